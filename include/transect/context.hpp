@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct CUstream_st;  // cudaStream_t points to this, so no CUDA header is needed.
+
+namespace transect {
+
+namespace detail {
+class ContextState;
+}
+
+enum class Backend : std::uint8_t { automatic, cpu, cuda };
+
+/// The vector instructions of the CPU path. Results do not depend on the choice.
+enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
+struct ContextOptions {
+  Backend backend = Backend::automatic;
+  int threads = 0;                                  ///< At most this many; 0 for all cores.
+  std::optional<InstructionSet> instruction_set{};  ///< By default, the widest that runs here.
+  int device = 0;
+  CUstream_st* stream = nullptr;  ///< Must outlive the context and its device buffers.
+  std::size_t device_memory = 0;  ///< The most bytes to hold on the card at once; 0 for no limit.
+  bool time_transfers = false;    ///< Fill `transfer_times()`. Copies then do not overlap kernels.
+};
+
+/// Seconds that calls on host data have spent copying to and from the card.
+struct TransferTimes {
+  double upload = 0;
+  double download = 0;
+};
+
+/// Says where work runs. Copies share their state, and several threads may use one at once.
+///
+/// A call on host memory returns when its result is there. A call on device memory queues work on
+/// the context's stream, and its result is ready in stream order.
+class Context {
+ public:
+  /// Device data goes to the GPU. Host data goes where its size suggests it will finish sooner.
+  Context();
+  /// Throws `Unavailable` for a back end or instruction set that is not there.
+  explicit Context(const ContextOptions& options);
+  explicit Context(std::shared_ptr<detail::ContextState> state);
+
+  static Context cpu(int threads = 0);
+  static Context cuda(int device = 0, CUstream_st* stream = nullptr);
+
+  /// The back end that ran the latest call; `automatic` before the first.
+  [[nodiscard]] Backend last_backend() const;
+  [[nodiscard]] int threads() const;
+  [[nodiscard]] InstructionSet instruction_set() const;
+  [[nodiscard]] TransferTimes transfer_times() const;
+
+  /// Waits for the work on the context's stream, and throws if any of it failed.
+  void synchronize() const;
+
+  [[nodiscard]] detail::ContextState& state() const { return *state_; }
+
+ private:
+  std::shared_ptr<detail::ContextState> state_;
+};
+
+struct CudaDevice {
+  std::string name;
+  int compute_capability;  ///< 90 for 9.0.
+  std::size_t memory;      ///< In bytes.
+};
+
+struct CudaSupport {
+  std::vector<CudaDevice> devices;
+  std::string reason;  ///< Why there are no devices; empty if there are some.
+};
+
+[[nodiscard]] CudaSupport cuda_support();
+
+/// Those that this processor runs, the widest last.
+[[nodiscard]] std::vector<InstructionSet> instruction_sets();
+
+[[nodiscard]] std::string_view version();
+[[nodiscard]] std::string_view name(Backend backend);
+[[nodiscard]] std::string_view name(InstructionSet instruction_set);
+
+}  // namespace transect

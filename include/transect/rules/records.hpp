@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+// What the row-by-row operations write. No record has padding, a zero parameter is +0 and an
+// undefined one is the default quiet NaN, so results can be compared with memcmp.
+namespace transect {
+
+/// How two closed segments meet. `shared_end` and `t_junction` are the two kinds of touch.
+enum class Relation : std::uint8_t {
+  disjoint,
+  cross,       ///< The interiors cross at one point.
+  shared_end,  ///< One common point, an end of both.
+  t_junction,  ///< One common point, an end of exactly one.
+  overlap,     ///< Collinear, with more than one common point.
+  invalid,     ///< A coordinate is NaN, infinite or out of range.
+};
+
+/// Where on a segment's line the other segment's line meets it.
+enum class Place : std::uint8_t { none, before, start, inside, end, after };
+
+/// The meeting of segments AB and CD, where A + lambda (B - A) = C + mu (D - C).
+template <class T>
+struct Intersection {
+  T lambda;       ///< The first common point along AB, else where the lines meet, else NaN.
+  T mu;           ///< The same point along CD.
+  T lambda_last;  ///< The last common point along AB; NaN if there is no common point.
+  Relation relation;
+  Place on_ab;  ///< `none` for parallel lines and for points.
+  Place on_cd;
+  std::uint8_t reserved[sizeof(T) - 3];  ///< Zero.
+};
+
+enum class ClipStatus : std::uint8_t { miss, hit, invalid };
+
+/// The part of a segment within a convex polygon. Without a hit, parameters are NaN and edges -1.
+template <class T>
+struct Clip {
+  T t_enter;
+  T t_exit;
+  /// -1 if the start is in the polygon. Otherwise the lowest-numbered edge that holds the entry
+  /// point and has the start strictly on its outer side.
+  std::int32_t edge_enter;
+  std::int32_t edge_exit;  ///< The same for the segment's end.
+  ClipStatus status;
+  std::uint8_t reserved[sizeof(T) - 1];  ///< Zero.
+};
+
+static_assert(sizeof(Intersection<float>) == 16 && sizeof(Intersection<double>) == 32);
+static_assert(sizeof(Clip<float>) == 20 && sizeof(Clip<double>) == 32);
+
+}  // namespace transect
