@@ -1,0 +1,45 @@
+find_package(GDAL 3.4 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+# Everything but the argument parser, so that tests can link to it.
+add_library(transect_commands STATIC
+  commands/clip.cpp
+  commands/contour.cpp
+  commands/contour_levels.cpp
+  commands/demo.cpp
+  commands/demo_data.cpp
+  commands/info.cpp
+  commands/intersect.cpp
+  commands/source_columns.cpp
+  gdal/checked_files.cpp
+  gdal/crs.cpp
+  gdal/dataset.cpp
+  gdal/errors.cpp
+  input/layer_reader.cpp
+  input/polygon_input.cpp
+  input/raster_reader.cpp
+  input/segment_input.cpp
+  input/text_table.cpp
+  number_text.cpp
+  output/csv_writer.cpp
+  output/destination.cpp
+  output/layer_writer.cpp
+  output/staged_output.cpp
+  output/svg_writer.cpp
+  output/text_stream.cpp
+  run/first_difference.cpp
+  run/job.cpp
+  run/messages.cpp)
+target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(transect_commands
+  PUBLIC transect::transect GDAL::GDAL
+  PRIVATE TBB::tbb Threads::Threads)
+
+add_executable(transect_cli main.cpp)
+target_link_libraries(transect_cli PRIVATE transect_commands CLI11::CLI11)
+set_target_properties(transect_cli PROPERTIES
+  OUTPUT_NAME transect
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS transect_cli)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "transect/raster.hpp"
+
+namespace transect::cli {
+
+/// Exactly one of `interval`, `listed` and `exp_base` is given.
+struct LevelOptions {
+  std::optional<double> interval{};
+  double offset = 0;
+  std::vector<double> listed{};
+  std::optional<double> exp_base{};
+};
+
+/// Throws `InvalidInput` for options that are wrong whatever the raster holds.
+void check_level_options(const LevelOptions& options);
+
+/// The levels for values in this range. Throws `InvalidInput` if there would be too many.
+[[nodiscard]] std::vector<double> choose_levels(const LevelOptions& options, ValueRange range);
+
+}  // namespace transect::cli

@@ -1,0 +1,120 @@
+#include "cli/commands/demo.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+
+#include "cli/commands/clip.hpp"
+#include "cli/commands/contour.hpp"
+#include "cli/commands/demo_data.hpp"
+#include "cli/commands/info.hpp"
+#include "cli/commands/intersect.hpp"
+#include "cli/file_error.hpp"
+#include "cli/number_text.hpp"
+#include "cli/output/text_stream.hpp"
+#include "transect/levels.hpp"
+
+// Each part times a large batch, and draws a small one that a browser can show.
+namespace transect::cli {
+namespace {
+
+constexpr std::size_t batch_size = 2'000'000;
+constexpr int timed_runs = 5;
+
+/// Prints the best rate of a step, which includes the allocation of its result.
+template <class Step>
+void print_rate(Job& job, const std::string& work, std::size_t items, const char* unit,
+                const Step& step) {
+  job.compute(step);  // Warms up, and verifies if asked to.
+  double best = std::numeric_limits<double>::infinity();
+  for (int run = 0; run < timed_runs; ++run) {
+    double seconds = 0;
+    {
+      const Stopwatch stopwatch(seconds);
+      step(job.context());
+    }
+    best = std::min(best, seconds);
+  }
+  print(work + ": " + rounded_text(1000 * best, 1) + " ms on " +
+        std::string(name(job.context().last_backend())) + ", " +
+        rounded_text(static_cast<double>(items) / best / 1e6, 0) + " million " + unit +
+        " a second\n");
+}
+
+template <class Draw>
+void draw_picture(Job& job, const std::filesystem::path& path, const Draw& draw) {
+  Destination destination({.path = path, .overwrite = true});
+  job.write([&] { draw(destination); });
+  print("  picture: " + path.string() + '\n');
+}
+
+void show_contours(Job& job, const std::filesystem::path& picture) {
+  constexpr std::int64_t rows = 2000;
+  constexpr std::int64_t columns = 3000;
+  const std::vector<float> heights = job.read([] { return island_heights(rows, columns); });
+  const Raster raster{.samples = heights.data(), .rows = rows, .columns = columns};
+  const ValueRange range = value_range(job.context(), raster).value();
+  const std::vector<double> levels = levels_at_interval(range, 40);
+  print_rate(job,
+             "contour " + std::to_string(columns) + " x " + std::to_string(rows) +
+                 " float32 samples at " + std::to_string(levels.size()) + " levels",
+             heights.size(), "samples",
+             [&](const Context& context) { return isolines(context, raster, levels); });
+
+  constexpr std::int64_t coarser = 5;
+  const std::vector<float> overview = island_heights(rows / coarser, columns / coarser);
+  const Raster small{
+      .samples = overview.data(), .rows = rows / coarser, .columns = columns / coarser};
+  draw_picture(job, picture, [&](Destination& destination) {
+    write_contours(isolines(job.context(), small, levels), {}, nullptr,
+                   frame_of(small, "Contour lines of a generated island"), range, destination);
+  });
+}
+
+void show_pairs(Job& job, const std::filesystem::path& picture) {
+  const auto segments = [&](std::size_t count, std::uint32_t seed) {
+    return job.read([&] { return scattered_segments(count, 0.16, seed); });
+  };
+  SegmentInput a = segments(batch_size, 1);
+  SegmentInput b = segments(batch_size, 2);
+  print_rate(job, "intersect " + std::to_string(batch_size) + " float64 pairs", batch_size, "pairs",
+             [&](const Context& context) { return intersect_rows(context, a, b); });
+
+  a = segments(200, 1);
+  b = segments(200, 2);
+  draw_picture(job, picture, [&](Destination& destination) {
+    write_intersections(a, b, intersect_rows(job.context(), a, b), destination);
+  });
+}
+
+void show_clips(Job& job, const std::filesystem::path& picture) {
+  const auto segments = [&](std::size_t count) {
+    return job.read([&] { return scattered_segments(count, 0.4, 3); });
+  };
+  const RingInput hexagon = central_hexagon();
+  const ConvexPolygons<double> convex = check_convex(hexagon);
+  SegmentInput batch = segments(batch_size);
+  print_rate(job, "clip " + std::to_string(batch_size) + " float64 segments to a hexagon",
+             batch_size, "segments",
+             [&](const Context& context) { return clip_rows(context, batch, convex); });
+
+  batch = segments(400);
+  draw_picture(job, picture, [&](Destination& destination) {
+    write_clips(batch, hexagon, clip_rows(job.context(), batch, convex), destination);
+  });
+}
+
+}  // namespace
+
+void run_demo(const std::string& folder, Job& job) {
+  const std::filesystem::path pictures(folder);
+  std::error_code error;
+  std::filesystem::create_directories(pictures, error);
+  if (error) throw write_error(folder, error.value());
+  run_info(job.context());
+  show_contours(job, pictures / "demo-contours.svg");
+  show_pairs(job, pictures / "demo-pairs.svg");
+  show_clips(job, pictures / "demo-clips.svg");
+}
+
+}  // namespace transect::cli

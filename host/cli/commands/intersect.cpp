@@ -1,0 +1,88 @@
+#include "cli/commands/intersect.hpp"
+
+#include <algorithm>
+
+#include "cli/commands/segment_rows.hpp"
+#include "cli/commands/source_columns.hpp"
+#include "cli/file_error.hpp"
+#include "cli/output/palette.hpp"
+#include "transect/pairs.hpp"
+
+namespace transect::cli {
+namespace {
+
+Schema schema_for(const Source& a, const Source& b) {
+  Schema schema{.layer_name = "intersections",
+                .fields = {{"a", FieldType::integer},
+                           {"b", FieldType::integer},
+                           {"relation", FieldType::text},
+                           {"lambda", FieldType::real},
+                           {"mu", FieldType::real},
+                           {"on_ab", FieldType::text},
+                           {"on_cd", FieldType::text}},
+                .geometry = GeometryKind::line,
+                .geometry_in_tables = false,
+                .crs = joint_crs(a.path, a.crs, b.path, b.crs)};
+  add_source_fields(schema.fields, {"a", a}, {"b", b});
+  return schema;
+}
+
+}  // namespace
+
+void run_intersect(const IntersectOptions& options, Destination& destination, Job& job) {
+  SegmentInput a;
+  SegmentInput b;
+  job.read([&] {
+    job.run_both([&] { a = read_segments(options.a); }, [&] { b = read_segments(options.b); });
+  });
+  if (a.size() != b.size()) {
+    throw FileError(options.b, "has " + std::to_string(b.size()) + " segments and " + options.a +
+                                   " has " + std::to_string(a.size()) +
+                                   ", but intersect pairs them row by row");
+  }
+  const auto results =
+      job.compute([&](const Context& context) { return intersect_rows(context, a, b); });
+  job.write([&] { write_intersections(a, b, results, destination); });
+}
+
+Buffer<Intersection<double>> intersect_rows(const Context& context, const SegmentInput& a,
+                                            const SegmentInput& b) {
+  Buffer<Intersection<double>> results(a.size());
+  intersect(context, a.view(), b.view(), results);
+  return results;
+}
+
+void write_intersections(const SegmentInput& a, const SegmentInput& b,
+                         std::span<const Intersection<double>> results, Destination& destination) {
+  Frame frame{.title = a.source.path + " and " + b.source.path};
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    frame.include(a[i]);
+    frame.include(b[i]);
+  }
+  const auto writer = destination.open(schema_for(a.source, b.source), frame, results.size());
+
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const Intersection<double>& result = results[i];
+    values = {integer_value(i),          integer_value(i),      name(result.relation),
+              real_value(result.lambda), real_value(result.mu), name(result.on_ab),
+              name(result.on_cd)};
+    add_source_values(values, a.source, i);
+    add_source_values(values, b.source, i);
+
+    const bool meet = relations::meet.contains(result.relation);
+    writer->sketch({GeometryKind::line, ends_of(b[i])},
+                   {meet ? palette::second_input : palette::faint, 1.5});
+    writer->write(values, {GeometryKind::line, ends_of(a[i])},
+                  {meet ? palette::first_input : palette::faint, 1.5});
+    if (meet) {
+      const std::array common{point_at(a[i], result.lambda), point_at(a[i], result.lambda_last)};
+      writer->sketch({GeometryKind::line, common}, {palette::answer, 6});
+    }
+  }
+  writer->finish();
+  note_invalid_rows(
+      std::ranges::count(results, Relation::invalid, &Intersection<double>::relation));
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "cli/feature.hpp"
+#include "cli/input/source.hpp"
+
+// The columns that follow a result's own, and say where its two items came from.
+namespace transect::cli {
+
+/// An input and the result's field that numbers its items, such as "a" or "segment".
+struct NamedSource {
+  std::string role;
+  const Source& source;
+};
+
+/// Adds, for each input, ROLE_feature and ROLE_edge if it is taken edge by edge, and then its
+/// attributes. An attribute keeps its name if that is free, and otherwise gets ROLE_ in front.
+void add_source_fields(std::vector<Field>& fields, const NamedSource& first,
+                       const NamedSource& second);
+
+/// Adds one input's values for those fields.
+void add_source_values(std::vector<Value>& values, const Source& source, std::size_t item);
+
+}  // namespace transect::cli

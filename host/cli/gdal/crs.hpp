@@ -1,0 +1,22 @@
+#pragma once
+
+#include <ogr_srs_api.h>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+namespace transect::cli {
+
+/// A coordinate reference system; null where the data has none.
+using Crs = std::shared_ptr<std::remove_pointer_t<OGRSpatialReferenceH>>;
+
+/// Keeps a dataset's or layer's CRS, which may be null, beyond the life of its owner.
+[[nodiscard]] Crs keep_crs(OGRSpatialReferenceH crs);
+
+/// The CRS of two inputs. One that has none is taken to be in the other's. Throws `FileError` if
+/// they differ.
+[[nodiscard]] Crs joint_crs(const std::string& first_path, const Crs& first,
+                            const std::string& second_path, const Crs& second);
+
+}  // namespace transect::cli

@@ -1,0 +1,40 @@
+#include "cli/gdal/dataset.hpp"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+
+#include <mutex>
+
+#include "cli/gdal/errors.hpp"
+
+namespace transect::cli {
+
+void load_gdal_drivers() {
+  static std::once_flag loaded;
+  std::call_once(loaded, [] {
+    // These drivers would guess float32 or int32 from the text, and round the values.
+    CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
+    CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
+    // A truncated JPEG would be padded with grey.
+    CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+    GDALAllRegister();
+  });
+}
+
+Dataset open_dataset(const std::string& path, unsigned kind) {
+  load_gdal_drivers();
+  Dataset dataset(GDALOpenEx(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, nullptr,
+                             nullptr, nullptr));
+  check_gdal(path, dataset != nullptr, "cannot be opened");
+  return dataset;
+}
+
+std::string driver_name(const Dataset& dataset) {
+  return GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()));
+}
+
+std::string extension_of(const std::string& path) {
+  return CPLString(CPLGetExtension(path.c_str())).tolower();
+}
+
+}  // namespace transect::cli

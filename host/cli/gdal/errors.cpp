@@ -1,0 +1,41 @@
+#include "cli/gdal/errors.hpp"
+
+#include <cpl_error.h>
+
+#include <optional>
+#include <utility>
+
+#include "cli/file_error.hpp"
+#include "cli/run/messages.hpp"
+
+namespace transect::cli {
+namespace {
+
+std::optional<std::string>& first_failure() {
+  thread_local std::optional<std::string> failure;
+  return failure;
+}
+
+void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* message) {
+  if (severity == CE_Warning) {
+    add_notice(message);
+  } else if (severity == CE_Failure) {
+    if (!first_failure()) first_failure() = message;
+  } else {
+    CPLDefaultErrorHandler(severity, number, message);
+  }
+}
+
+}  // namespace
+
+void capture_gdal_errors() { CPLSetErrorHandler(keep_report); }
+
+void check_gdal(const std::string& path, bool succeeded, const char* cause) {
+  if (auto failure = std::exchange(first_failure(), std::nullopt)) {
+    if (failure->starts_with(path + ": ")) failure->erase(0, path.size() + 2);
+    throw FileError(path, *failure);
+  }
+  if (!succeeded) throw FileError(path, cause);
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,156 @@
+#include "cli/input/layer_reader.hpp"
+
+#include <algorithm>
+
+#include "cli/gdal/errors.hpp"
+#include "cli/gdal/field_types.hpp"
+
+namespace transect::cli {
+namespace {
+
+OGRLayerH only_layer(const std::string& path, const Dataset& dataset) {
+  const int count = GDALDatasetGetLayerCount(dataset.get());
+  if (count == 1) return GDALDatasetGetLayer(dataset.get(), 0);
+  if (count == 0) throw FileError(path, "has no layer");
+  std::vector<std::string_view> names(count);
+  for (int i = 0; i < count; ++i) names[i] = OGR_L_GetName(GDALDatasetGetLayer(dataset.get(), i));
+  throw FileError(path, "has " + std::to_string(count) + " layers (" + listed(names) +
+                            "); copy one to a file of its own with ogr2ogr");
+}
+
+Field field_of(OGRFieldDefnH definition) {
+  const auto* const known = std::ranges::find_if(ogr_field_types, [&](const OgrFieldType& entry) {
+    return entry.type == OGR_Fld_GetType(definition) &&
+           (entry.subtype == OFSTNone || entry.subtype == OGR_Fld_GetSubType(definition));
+  });
+  return {OGR_Fld_GetNameRef(definition),
+          known != ogr_field_types.end() ? known->ours : FieldType::text};
+}
+
+Value value_of(OGRFeatureH feature, int field, FieldType type) {
+  if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) return {};
+  if (type == FieldType::real) return OGR_F_GetFieldAsDouble(feature, field);
+  if (type == FieldType::integer || type == FieldType::boolean) {
+    return static_cast<std::int64_t>(OGR_F_GetFieldAsInteger64(feature, field));
+  }
+  return std::string_view(OGR_F_GetFieldAsString(feature, field));
+}
+
+}  // namespace
+
+LayerReader::LayerReader(const std::string& path)
+    : path_(path),
+      dataset_(open_dataset(path, GDAL_OF_VECTOR)),
+      layer_(only_layer(path, dataset_)) {
+  OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer_);
+  if (driver_name(dataset_) == "CSV") wkt_field_ = OGR_FD_GetFieldIndex(definition, "WKT");
+  std::vector<Field> fields;
+  for (int i = 0; i < OGR_FD_GetFieldCount(definition); ++i) {
+    if (i != wkt_field_) fields.push_back(field_of(OGR_FD_GetFieldDefn(definition, i)));
+  }
+  attributes_ = Attributes(std::move(fields));
+}
+
+Crs LayerReader::crs() const { return keep_crs(OGR_L_GetSpatialRef(layer_)); }
+
+bool LayerReader::has_geometry() const { return OGR_L_GetGeomType(layer_) != wkbNone; }
+
+bool LayerReader::next() {
+  const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
+  check_gdal(path_);
+  if (!feature) {
+    check_complete();
+    return false;
+  }
+  ++count_;
+
+  int index = 0;
+  for (const Field& field : attributes_.fields()) {
+    if (index == wkt_field_) ++index;
+    attributes_.append(value_of(feature.get(), index++, field.type));
+  }
+
+  parts_.clear();
+  if (OGRGeometryH geometry = OGR_F_GetGeometryRef(feature.get())) {
+    add_parts(geometry);
+  } else if (wkt_field_ >= 0 && *OGR_F_GetFieldAsString(feature.get(), wkt_field_) != '\0') {
+    throw FileError(path_, place() + ": the WKT cell is not a geometry");
+  }
+  return true;
+}
+
+void LayerReader::check_complete() const {
+  // A FlatGeobuf file that is cut between two features ends without an error.
+  if (driver_name(dataset_) != "FlatGeobuf") return;
+  const GIntBig promised = OGR_L_GetFeatureCount(layer_, FALSE);
+  if (promised > static_cast<GIntBig>(count_)) {
+    throw FileError(path_, "ends after " + std::to_string(count_) + " of its " +
+                               std::to_string(promised) + " features");
+  }
+}
+
+void LayerReader::add_parts(OGRGeometryH geometry) {
+  std::vector<OGRGeometryH> pending{geometry};
+  while (!pending.empty()) {
+    OGRGeometryH item = pending.back();
+    pending.pop_back();
+    const OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(item));
+    if (type == wkbPoint || type == wkbLineString) {
+      add_part(item, type == wkbPoint ? GeometryKind::point : GeometryKind::line, false);
+    } else if (OGR_GT_IsSubClassOf(type, wkbPolygon) != 0) {
+      for (int i = 0; i < OGR_G_GetGeometryCount(item); ++i) {
+        add_part(OGR_G_GetGeometryRef(item, i), GeometryKind::polygon, i > 0);
+      }
+    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
+      for (int i = OGR_G_GetGeometryCount(item); i > 0; --i) {
+        pending.push_back(OGR_G_GetGeometryRef(item, i - 1));
+      }
+    } else {
+      throw FileError(path_, place() + " is a " + OGRGeometryTypeToName(type) +
+                                 "; make it straight with ogr2ogr -nlt CONVERT_TO_LINEAR");
+    }
+  }
+}
+
+void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
+  if (OGR_G_IsEmpty(part) != 0) return;
+  std::vector<Point<double>> coords(OGR_G_GetPointCount(part));
+  constexpr int stride = sizeof(Point<double>);
+  OGR_G_GetPoints(part, &coords[0].x, stride, &coords[0].y, stride, nullptr, 0);
+  // GeoJSON as people type it often leaves a ring open.
+  if (kind == GeometryKind::polygon && coords.front() != coords.back()) {
+    coords.push_back(coords.front());
+  }
+  parts_.push_back({kind, is_hole, std::move(coords)});
+}
+
+std::vector<double> LayerReader::read_columns(ColumnNames columns) {
+  std::vector<std::string_view> header;
+  for (const Field& field : attributes_.fields()) header.emplace_back(field.name);
+  const auto positions = find_columns(path_, header, columns);
+  if (!positions) throw FileError(path_, "has neither geometry nor the columns " + listed(columns));
+
+  std::vector<double> numbers;
+  while (next()) {
+    const std::span<const Value> row = attributes_.row(number());
+    if (std::ranges::count(row, Value{}) == std::ssize(row)) continue;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const Value& cell = row[(*positions)[i]];
+      if (const auto* real = std::get_if<double>(&cell)) {
+        numbers.push_back(*real);
+      } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
+        numbers.push_back(static_cast<double>(*integer));
+      } else {
+        const auto* text = std::get_if<std::string_view>(&cell);
+        const std::string_view digits = text != nullptr ? trimmed(*text) : "";
+        const std::optional<double> parsed = parse_number(digits);
+        if (!parsed)
+          throw not_a_number(path_, "row " + std::to_string(number()), columns[i], digits);
+        numbers.push_back(*parsed);
+      }
+    }
+  }
+  return numbers;
+}
+
+}  // namespace transect::cli

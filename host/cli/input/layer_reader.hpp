@@ -1,0 +1,62 @@
+#pragma once
+
+#include <ogr_api.h>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/feature.hpp"
+#include "cli/file_error.hpp"
+#include "cli/gdal/crs.hpp"
+#include "cli/gdal/dataset.hpp"
+#include "cli/input/attributes.hpp"
+#include "cli/input/columns.hpp"
+
+namespace transect::cli {
+
+/// Goes through the features of a file's one layer. Every fault is a `FileError`.
+class LayerReader {
+ public:
+  /// A point, a line or a polygon's ring, as stored but without Z and M.
+  struct Part {
+    GeometryKind kind;
+    bool is_hole;
+    std::vector<Point<double>> coords;
+  };
+
+  explicit LayerReader(const std::string& path);
+
+  [[nodiscard]] Crs crs() const;
+  [[nodiscard]] bool has_geometry() const;
+
+  /// Moves to the next feature; false after the last.
+  bool next();
+  /// The feature's position in the layer, from 0.
+  [[nodiscard]] std::size_t number() const { return count_ - 1; }
+  /// The feature's parts in stored order; none if it is empty.
+  [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+
+  /// Reads the layer as a table: the named columns of all features, row by row.
+  [[nodiscard]] std::vector<double> read_columns(ColumnNames columns);
+
+  /// The attributes of all features, once they have been read.
+  [[nodiscard]] Attributes take_attributes() { return std::move(attributes_); }
+
+ private:
+  void add_parts(OGRGeometryH geometry);
+  void add_part(OGRGeometryH part, GeometryKind kind, bool is_hole);
+  void check_complete() const;
+  [[nodiscard]] std::string place() const { return "feature " + std::to_string(number()); }
+
+  std::string path_;
+  Dataset dataset_;
+  OGRLayerH layer_;
+  int wkt_field_ = -1;  ///< The column of a text file that holds the geometry.
+  Attributes attributes_;
+  std::size_t count_ = 0;
+  std::vector<Part> parts_;
+};
+
+}  // namespace transect::cli

@@ -1,0 +1,203 @@
+#include "cli/input/raster_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "cli/file_error.hpp"
+#include "cli/gdal/errors.hpp"
+#include "cli/run/messages.hpp"
+
+namespace transect::cli {
+namespace {
+
+// Small enough that GDAL's copy of a strip is still in the processor's cache when it is used.
+constexpr std::size_t strip_bytes = std::size_t{1} << 18;
+
+GDALRasterBandH band_of(const std::string& path, const Dataset& dataset, int band) {
+  const int count = GDALGetRasterCount(dataset.get());
+  if (count == 0) {
+    throw FileError(path,
+                    "has no band of its own; name one of the subdatasets that gdalinfo lists");
+  }
+  if (band > count) {
+    throw FileError(path,
+                    "has no band " + std::to_string(band) + ", only " + std::to_string(count));
+  }
+  return GDALGetRasterBand(dataset.get(), band);
+}
+
+std::optional<double> declared_nodata(GDALRasterBandH band) {
+  int declared = 0;
+  const double nodata = GDALGetRasterNoDataValue(band, &declared);
+  return declared != 0 ? std::optional(nodata) : std::nullopt;
+}
+
+/// Whether the band has a mask that says more than its nodata value does.
+bool has_mask(GDALRasterBandH band) {
+  const int flags = GDALGetMaskFlags(band);
+  return flags != GMF_ALL_VALID && flags != GMF_NODATA;
+}
+
+/// Before version 3.7, GDAL gives int8 samples as uint8 with a note in the metadata.
+bool has_signed_bytes([[maybe_unused]] GDALRasterBandH band) {
+#if GDAL_VERSION_NUM < GDAL_COMPUTE_VERSION(3, 7, 0)
+  const char* type = GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE");
+  return type != nullptr && EQUAL(type, "SIGNEDBYTE");
+#else
+  return false;
+#endif
+}
+
+/// Whether a value is float32's limit, printed with anything from 2 digits (3.4e38) up. Files use
+/// it as nodata, and often round it in one way in the header and in another in the samples.
+bool is_float_limit(double value) {
+  return std::abs(value) >= 3.4e38 && std::abs(value) <= 3.403e38;
+}
+
+bool is_nodata(double sample, double nodata) {
+  return sample == nodata ||
+         (is_float_limit(nodata) && is_float_limit(sample) && (sample < 0) == (nodata < 0));
+}
+
+Samples typed_samples(const void* samples, GDALDataType type) {
+  switch (type) {
+    case GDT_Byte:
+      return static_cast<const std::uint8_t*>(samples);
+    case GDT_Int16:
+      return static_cast<const std::int16_t*>(samples);
+    case GDT_UInt16:
+      return static_cast<const std::uint16_t*>(samples);
+    case GDT_Int32:
+      return static_cast<const std::int32_t*>(samples);
+    case GDT_Float32:
+      return static_cast<const float*>(samples);
+    default:
+      return static_cast<const double*>(samples);
+  }
+}
+
+bool is_64_bit_integer(GDALDataType type) {
+  return GDALDataTypeIsInteger(type) != 0 && GDALGetDataTypeSizeBytes(type) == 8;
+}
+
+}  // namespace
+
+RasterReader::RasterReader(const std::string& path, int band, std::optional<double> nodata)
+    : path_(path),
+      dataset_(open_dataset(path, GDAL_OF_RASTER)),
+      band_(band_of(path, dataset_, band)),
+      stored_type_(GDALGetRasterDataType(band_)),
+      nodata_(nodata ? nodata : declared_nodata(band_)),
+      scale_(GDALGetRasterScale(band_, nullptr)),
+      offset_(GDALGetRasterOffset(band_, nullptr)),
+      masked_(has_mask(band_)),
+      signed_bytes_(has_signed_bytes(band_)),
+      needs_decoding_(masked_ || signed_bytes_ || scale_ != 1 || offset_ != 0 ||
+                      is_64_bit_integer(stored_type_) || (nodata_ && is_float_limit(*nodata_))),
+      type_(choose_type()) {
+  if (nodata_ && stored_type_ == GDT_Float32 && !is_float_limit(*nodata_)) {
+    nodata_ = GDALAdjustValueToDataType(GDT_Float32, *nodata_, nullptr, nullptr);
+  }
+  std::array<double, 6> corners{};
+  has_geotransform_ = GDALGetGeoTransform(dataset_.get(), corners.data()) == CE_None;
+  if (!has_geotransform_) corners = {0, 1, 0, 0, 0, 1};
+  transform_ = GeoTransform::from_gdal(corners.data());
+  if (driver_name(dataset_) == "XYZ" && stored_type_ == GDT_Float32) {
+    add_notice(path + ": GDAL reads the values of an XYZ file as float32");
+  }
+  check_gdal(path);
+}
+
+GDALDataType RasterReader::choose_type() const {
+  if (GDALDataTypeIsComplex(stored_type_) != 0) throw FileError(path_, "has complex samples");
+  const auto holds_samples = [&](GDALDataType type) {
+    return GDALDataTypeIsConversionLossy(stored_type_, type) == 0;
+  };
+  if (scale_ != 1 || offset_ != 0) return GDT_Float64;
+  // Decoding marks voids with NaN, which takes a floating-point type.
+  if (!needs_decoding_) {
+    for (const GDALDataType type : {GDT_Byte, GDT_Int16, GDT_UInt16, GDT_Int32}) {
+      if (holds_samples(type)) return type;
+    }
+  }
+  return holds_samples(GDT_Float32) ? GDT_Float32 : GDT_Float64;
+}
+
+std::size_t RasterReader::row_bytes() const {
+  return static_cast<std::size_t>(columns()) * GDALGetDataTypeSizeBytes(type_);
+}
+
+Crs RasterReader::crs() const {
+  return has_geotransform_ ? keep_crs(GDALGetSpatialRef(dataset_.get())) : nullptr;
+}
+
+void RasterReader::read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
+                             void* to) const {
+  const CPLErr status = GDALRasterIO(band, GF_Read, 0, first_row, columns(), row_count, to,
+                                     columns(), row_count, type, 0, 0);
+  check_gdal(path_ + ", rows " + std::to_string(first_row) + " to " +
+                 std::to_string(first_row + row_count - 1),
+             status == CE_None, "cannot read");
+  GDALFlushRasterCache(band);
+}
+
+template <class T>
+void RasterReader::decode(std::span<T> samples, int first_row, int row_count) const {
+  std::vector<std::uint8_t> mask(masked_ ? samples.size() : 0);
+  if (masked_) read_rows(GDALGetMaskBand(band_), first_row, row_count, GDT_Byte, mask.data());
+  const double exact_limit =
+      is_64_bit_integer(stored_type_) ? 0x1p53 : std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const double stored = signed_bytes_ && samples[i] > 127 ? samples[i] - 256 : samples[i];
+    if (!std::isfinite(stored) || (masked_ && mask[i] == 0) ||
+        (nodata_ && is_nodata(stored, *nodata_))) {
+      samples[i] = std::numeric_limits<T>::quiet_NaN();
+    } else if (std::abs(stored) >= exact_limit) {
+      throw FileError(path_, "row " + std::to_string(first_row + i / columns()) +
+                                 " has an integer of 2^53 or more, which float64 would round");
+    } else {
+      samples[i] = static_cast<T>(stored * scale_ + offset_);
+    }
+  }
+}
+
+RasterWindow RasterReader::read(int first_row, int row_count) const {
+  int block_columns = 0;
+  int block_rows = 0;
+  GDALGetBlockSize(band_, &block_columns, &block_rows);
+  // Strips end where blocks do, so that no block is decompressed twice.
+  const int strip_rows =
+      (static_cast<int>(strip_bytes / row_bytes()) / block_rows + 1) * block_rows;
+
+  Buffer<std::byte> storage(row_bytes() * row_count);
+  Progress progress("reading", row_count);
+  for (int done = 0; done < row_count;) {
+    const int row = first_row + done;
+    const int count = std::min(strip_rows - row % strip_rows, row_count - done);
+    void* strip = storage.data() + row_bytes() * done;
+    read_rows(band_, row, count, type_, strip);
+    const std::size_t size = static_cast<std::size_t>(count) * columns();
+    if (needs_decoding_ && type_ == GDT_Float32) {
+      decode(std::span(static_cast<float*>(strip), size), row, count);
+    } else if (needs_decoding_) {
+      decode(std::span(static_cast<double*>(strip), size), row, count);
+    }
+    done += count;
+    progress.advance_to(done);
+  }
+
+  Raster raster{.samples = typed_samples(storage.data(), type_),
+                .rows = row_count,
+                .columns = columns(),
+                .nodata = needs_decoding_ ? std::nullopt : nodata_,
+                .transform = transform_};
+  const Point<double> origin = transform_(0, first_row);
+  raster.transform.x0 = origin.x;
+  raster.transform.y0 = origin.y;
+  return {std::move(storage), raster};
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "cli/input/source.hpp"
+#include "transect/segments.hpp"
+
+namespace transect::cli {
+
+struct SegmentInput {
+  Source source;
+  std::vector<double> coordinates{};  ///< x0, y0, x1, y1 of each segment in turn.
+
+  [[nodiscard]] std::size_t size() const { return coordinates.size() / 4; }
+  [[nodiscard]] Segment<double> operator[](std::size_t i) const { return view().columns()[i]; }
+  [[nodiscard]] Segments<double> view() const {
+    if (coordinates.empty()) return {{}, 0};
+    const double* first = coordinates.data();
+    return {{first, first + 1, first + 2, first + 3, 4}, size()};
+  }
+};
+
+/// Reads a table with the columns x0,y0,x1,y1, or the edges of a line or polygon layer.
+[[nodiscard]] SegmentInput read_segments(const std::string& path);
+
+}  // namespace transect::cli

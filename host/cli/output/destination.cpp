@@ -1,0 +1,80 @@
+#include "cli/output/destination.hpp"
+
+#include <cpl_string.h>
+#include <unistd.h>
+
+#include "cli/file_error.hpp"
+#include "cli/gdal/dataset.hpp"
+#include "cli/output/csv_writer.hpp"
+#include "cli/output/layer_writer.hpp"
+#include "cli/output/progress_writer.hpp"
+#include "cli/output/svg_writer.hpp"
+
+namespace transect::cli {
+namespace {
+
+bool writes_layers(GDALDriverH driver) {
+  return GDALGetMetadataItem(driver, GDAL_DCAP_VECTOR, nullptr) != nullptr &&
+         GDALGetMetadataItem(driver, GDAL_DCAP_CREATE, nullptr) != nullptr;
+}
+
+/// Drivers without an extension, such as those of databases, write no file that could be staged.
+CPLStringList extensions_of(GDALDriverH driver) {
+  const char* list = GDALGetMetadataItem(driver, GDAL_DMD_EXTENSIONS, nullptr);
+  return CPLStringList(CSLTokenizeString(list != nullptr && writes_layers(driver) ? list : ""));
+}
+
+std::string driver_for(const OutputOptions& options) {
+  load_gdal_drivers();
+  if (!options.format.empty()) {
+    GDALDriverH driver = GDALGetDriverByName(options.format.c_str());
+    if (driver == nullptr || extensions_of(driver).Count() == 0) {
+      throw InvalidInput("--format " + options.format +
+                         " is not a vector file format that GDAL writes");
+    }
+    if (options.path.empty()) throw InvalidInput("--format " + options.format + " needs -o FILE");
+    return options.format;
+  }
+  const std::string extension = extension_of(options.path);
+  for (int i = 0; i < GDALGetDriverCount(); ++i) {
+    GDALDriverH driver = GDALGetDriver(i);
+    if (extensions_of(driver).FindString(extension.c_str()) >= 0) {
+      return GDALGetDriverShortName(driver);
+    }
+  }
+  throw FileError(options.path,
+                  "the extension names no output format; use one such as .gpkg, .fgb, .geojson, "
+                  ".csv or .svg, or give --format");
+}
+
+std::string format_of(const OutputOptions& options) {
+  std::string format = options.format;
+  if (format.empty()) format = options.path.empty() ? "csv" : extension_of(options.path);
+  format = CPLString(format).toupper();
+  if (format != "CSV" && format != "SVG") return driver_for(options);
+  if (!options.layer_options.empty()) throw InvalidInput("--lco does not apply to " + format);
+  return format;
+}
+
+}  // namespace
+
+Destination::Destination(const OutputOptions& options)
+    : format_(format_of(options)), layer_options_(options.layer_options) {
+  if (!options.path.empty())
+    file_ = std::make_unique<StagedOutput>(options.path, options.overwrite);
+}
+
+std::unique_ptr<FeatureWriter> Destination::open(const Schema& schema, const Frame& frame,
+                                                 std::size_t features) {
+  // Progress would garble rows that go to the same terminal.
+  const bool on_terminal = !file_ && isatty(STDOUT_FILENO) != 0;
+  return std::make_unique<ProgressWriter>(open_format(schema, frame), on_terminal ? 0 : features);
+}
+
+std::unique_ptr<FeatureWriter> Destination::open_format(const Schema& schema, const Frame& frame) {
+  if (format_ == "CSV") return make_csv_writer(file_.get(), schema);
+  if (format_ == "SVG") return make_svg_writer(file_.get(), schema, frame);
+  return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), layer_options_, schema);
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gdal.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/output/feature_writer.hpp"
+#include "cli/output/staged_output.hpp"
+
+namespace transect::cli {
+
+/// Writes a layer through a GDAL driver. `layer_options` are NAME=VALUE, and replace the ones that
+/// are set to keep every coordinate bit and the row order.
+[[nodiscard]] std::unique_ptr<FeatureWriter> make_layer_writer(
+    StagedOutput& output, GDALDriverH driver, const std::vector<std::string>& layer_options,
+    const Schema& schema);
+
+}  // namespace transect::cli

@@ -1,0 +1,71 @@
+#include "cli/run/job.hpp"
+
+#include <cpl_vsi.h>
+#include <gdal.h>
+
+#include <future>
+
+#include "cli/file_error.hpp"
+#include "cli/number_text.hpp"
+#include "cli/run/messages.hpp"
+
+namespace transect::cli {
+namespace {
+
+// Rasters are read once from top to bottom, so GDAL's cache need only hold a strip of blocks.
+std::size_t cache_share(std::size_t budget) { return budget / 8; }
+
+Context make_context(const JobOptions& options) {
+  try {
+    return Context({.backend = options.verify ? Backend::cuda : options.backend,
+                    .threads = options.threads,
+                    .device_memory = options.memory,
+                    .time_transfers = options.timings});
+  } catch (const Unavailable& error) {
+    if (!options.verify) throw;
+    throw Unavailable(std::string("--verify compares the CPU with CUDA: ") + error.what());
+  }
+}
+
+}  // namespace
+
+Job::Job(const JobOptions& options) : options_(options), context_(make_context(options)) {
+  if (options.quiet) be_quiet();
+  if (options.verify) cpu_reference_ = Context::cpu(options.threads);
+  if (options.memory != 0) GDALSetCacheMax64(static_cast<GIntBig>(cache_share(options.memory)));
+}
+
+void Job::run_both(const std::function<void()>& first, const std::function<void()>& second) const {
+  const auto policy = context_.threads() > 1 ? std::launch::async : std::launch::deferred;
+  std::future<void> other = std::async(policy, second);
+  first();
+  other.get();
+}
+
+void Job::require_memory(const std::string& path, double bytes) const {
+  const auto require = [&](double limit, const std::string& holder) {
+    if (limit > 0 && bytes > limit) {
+      throw FileError(
+          path, "needs " + size_text(bytes) + " of memory, and " + holder + ' ' + size_text(limit));
+    }
+  };
+  require(static_cast<double>(options_.memory - cache_share(options_.memory)),
+          "after GDAL's cache --memory leaves");
+  require(static_cast<double>(CPLGetUsablePhysicalRAM()), "this machine allows");
+}
+
+void Job::report() const {
+  if (options_.verify) add_notice("cpu and cuda gave identical bytes");
+  print_notices();
+  if (!options_.timings) return;
+  const TransferTimes transfers = context_.transfer_times();
+  const auto stage = [](const std::string& label, double seconds) {
+    return label + ' ' + rounded_text(1000 * seconds, 1) + " ms";
+  };
+  print_message(stage("read", read_seconds_) + stage(", upload", transfers.upload) +
+                stage(", compute", compute_seconds_ - transfers.upload - transfers.download) +
+                stage(", download", transfers.download) + stage(", write", write_seconds_) + " (" +
+                std::string(name(context_.last_backend())) + ')');
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,13 @@
+add_executable(cli_tests
+  clip_test.cpp
+  command_fixture.cpp
+  contour_test.cpp
+  first_difference_test.cpp
+  intersect_test.cpp
+  output_test.cpp
+  program_test.cpp
+  read_back.cpp)
+target_link_libraries(cli_tests PRIVATE transect_commands GTest::gtest_main)
+target_compile_definitions(cli_tests PRIVATE TRANSECT_PROGRAM="$<TARGET_FILE:transect_cli>")
+add_dependencies(cli_tests transect_cli)
+gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -1,0 +1,56 @@
+#include "cli/run/first_difference.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace transect::cli {
+namespace {
+
+template <class T>
+Buffer<T> buffer_of(const std::vector<T>& items) {
+  Buffer<T> buffer(items.size());
+  std::ranges::copy(items, buffer.begin());
+  return buffer;
+}
+
+Lines two_lines() {
+  return {buffer_of<Point<double>>({{0, 0}, {1, 0}, {2, 2}, {3, 1}, {4, 0}}),
+          buffer_of<std::int64_t>({0, 2, 5}), buffer_of<double>({10, 20})};
+}
+
+TEST(FirstDifference, RowsAreComparedByTheirBytes) {
+  const auto rows = buffer_of<double>({1, NAN, 0.0, 4});
+  EXPECT_EQ(first_difference(rows, buffer_of<double>({1, NAN, 0.0, 4})), std::nullopt);
+  EXPECT_EQ(first_difference(rows, buffer_of<double>({1, NAN, -0.0, 5})),
+            "row 2: byte 7 is 0 on cpu and 128 on cuda");
+  EXPECT_EQ(first_difference(rows, buffer_of<double>({1})),
+            "the number of rows is 4 on cpu and 1 on cuda");
+}
+
+TEST(FirstDifference, LinesAreNamedWithTheirVertex) {
+  Lines other = two_lines();
+  EXPECT_EQ(first_difference(two_lines(), other), std::nullopt);
+  other.coords[4].y = -0.0;
+  EXPECT_EQ(first_difference(two_lines(), other),
+            "line 1: vertex 2 is (4, 0) on cpu and (4, -0) on cuda");
+  other.level[1] = 30;
+  EXPECT_EQ(first_difference(two_lines(), other), "line 1: the level is 20 on cpu and 30 on cuda");
+  other.offsets[1] = 3;
+  EXPECT_EQ(first_difference(two_lines(), other),
+            "line 0: the number of vertices is 2 on cpu and 3 on cuda");
+  EXPECT_EQ(first_difference(two_lines(), Lines{}),
+            "the number of lines is 2 on cpu and 0 on cuda");
+}
+
+TEST(FirstDifference, RangesMayBeEmpty) {
+  const std::optional<ValueRange> range({1, 2});
+  EXPECT_EQ(first_difference(range, range), std::nullopt);
+  EXPECT_EQ(first_difference(range, std::optional<ValueRange>{}),
+            "the range of values is (1, 2) on cpu and empty on cuda");
+}
+
+}  // namespace
+}  // namespace transect::cli

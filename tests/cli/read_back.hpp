@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "transect/rules/geometry.hpp"
+
+namespace transect::test {
+
+struct ReadFeature {
+  std::map<std::string, std::string> cells;  ///< Reals with all their digits; empty where null.
+  std::vector<Point<double>> vertices;       ///< Of a point or a line.
+  std::string wkt;
+
+  [[nodiscard]] double number(const std::string& field) const { return std::stod(cells.at(field)); }
+};
+
+struct ReadLayer {
+  std::vector<ReadFeature> features;
+  std::string epsg;
+};
+
+/// A file as GDAL shows it to other programs.
+[[nodiscard]] ReadLayer read_back(const std::string& path);
+
+}  // namespace transect::test
