@@ -47,12 +47,9 @@ class DeviceSpan {
  public:
   DeviceSpan() = default;
   explicit DeviceSpan(T* data, std::size_t size) : data_(data), size_(size) {}
-
-  operator DeviceSpan<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return DeviceSpan<const T>(data_, size_);
-  }
+  template <class Mutable>
+    requires std::is_same_v<const Mutable, T>
+  DeviceSpan(const DeviceSpan<Mutable>& other) : data_(other.data()), size_(other.size()) {}
 
   [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return size_; }

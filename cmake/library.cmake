@@ -1,0 +1,58 @@
+find_package(TBB 2021 REQUIRED)
+
+add_library(transect
+  host/api/buffer.cpp
+  host/api/chunked.cpp
+  host/api/clip.cpp
+  host/api/context.cpp
+  host/api/context_state.cpp
+  host/api/contour_plan.cpp
+  host/api/convex_polygons.cpp
+  host/api/device_memory.cpp
+  host/api/isolines.cpp
+  host/api/levels.cpp
+  host/api/pairs.cpp
+  host/api/raster.cpp
+  host/api/raster_input.cpp
+  host/cpu/clip.cpp
+  host/cpu/crossing_graph.cpp
+  host/cpu/isolines.cpp
+  host/cpu/pairs.cpp
+  host/cpu/raster.cpp
+  host/cpu/stitcher.cpp
+  host/cpu/strip_tracer.cpp
+  host/cpu/workers.cpp)
+add_library(transect::transect ALIAS transect)
+target_compile_features(transect PUBLIC cxx_std_20)
+target_include_directories(transect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                    PRIVATE host)
+target_link_libraries(transect PRIVATE TBB::tbb)
+set_source_files_properties(host/api/context.cpp PROPERTIES
+                            COMPILE_DEFINITIONS TRANSECT_VERSION="${PROJECT_VERSION}")
+set_target_properties(transect PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# Identical bytes need every rounding to be the one that is written, in users' code too.
+target_compile_options(transect PUBLIC
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--fmad=false;-Xcompiler=-ffp-contract=off>")
+# These change no value. They let the compiler compute both arms of a selection, and so vectorise.
+target_compile_options(transect PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math;-fno-math-errno>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-epilogues-nomask=0;-fno-semantic-interposition>")
+
+# The steps that the host twin compiles a second time.
+set(transect_kernel_sources
+  ${PROJECT_SOURCE_DIR}/kernels/batch.cu
+  ${PROJECT_SOURCE_DIR}/kernels/chains.cu
+  ${PROJECT_SOURCE_DIR}/kernels/extremes.cu
+  ${PROJECT_SOURCE_DIR}/kernels/isolines.cu
+  ${PROJECT_SOURCE_DIR}/kernels/primitives.cu
+  ${PROJECT_SOURCE_DIR}/kernels/segments.cu)
+
+if(TRANSECT_HAS_CUDA)
+  target_sources(transect PRIVATE ${transect_kernel_sources} kernels/cuda/runtime.cpp)
+  target_include_directories(transect PRIVATE kernels kernels/cuda)
+  target_link_libraries(transect PRIVATE CUDA::cudart_static)
+else()
+  target_sources(transect PRIVATE host/api/without_cuda.cpp)
+endif()

@@ -1,0 +1,78 @@
+#include "api/contour_plan.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "transect/error.hpp"
+#include "transect/levels.hpp"
+
+namespace transect::detail {
+namespace {
+
+std::vector<double> ascending(std::span<const double> given) {
+  if (given.size() > max_levels) {
+    throw InvalidInput(std::to_string(given.size()) + " levels are past the limit of " +
+                       std::to_string(max_levels));
+  }
+  std::vector<double> levels(given.begin(), given.end());
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (!std::isfinite(levels[i])) {
+      throw InvalidInput("level " + std::to_string(i) + " is NaN or infinite");
+    }
+    levels[i] += 0;  // -0 and +0 are one level.
+  }
+  std::ranges::sort(levels);
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+double determinant(const GeoTransform& t) {
+  return t.x_per_column * t.y_per_row - t.x_per_row * t.y_per_column;
+}
+
+/// The farthest that rounding can move a vertex, in cells along either axis of the grid.
+double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
+  // The grid coordinate, its product and the sum of products round once each, then the whole.
+  const auto error = [&](double origin, double per_column, double per_row) {
+    const double reach = columns * std::fabs(per_column) + rows * std::fabs(per_row);
+    return rules::roundoff<double> * (std::fabs(origin) + 4 * reach);
+  };
+  const double x = error(t.x0, t.x_per_column, t.x_per_row);
+  const double y = error(t.y0, t.y_per_column, t.y_per_row);
+  if (!std::isfinite(x + y) || !std::isnormal(determinant(t))) {
+    throw InvalidInput("the geotransform is not finite, or gives cells with no area");
+  }
+  return std::max(x * std::fabs(t.y_per_row) + y * std::fabs(t.x_per_row),
+                  x * std::fabs(t.y_per_column) + y * std::fabs(t.x_per_column)) /
+         std::fabs(determinant(t));
+}
+
+}  // namespace
+
+ContourPlan::ContourPlan(std::span<const double> levels, const GeoTransform& transform,
+                         std::int64_t rows, std::int64_t columns)
+    : levels_(ascending(levels)), transform_(transform), passages_(determinant(transform) < 0) {
+  // The fraction along an edge has four roundings of its own.
+  const double rounding =
+      rounding_in_cells(transform, static_cast<double>(rows), static_cast<double>(columns)) +
+      4 * rules::roundoff<double>;
+  const bool upright = (transform.x_per_row == 0 && transform.y_per_column == 0) ||
+                       (transform.x_per_column == 0 && transform.y_per_row == 0);
+  // In an upright grid, crossings stay exactly on their edges. In any other, rounding also moves
+  // them sideways, towards a chord that may be as near as the product of two steps.
+  if (!(rounding * (upright ? 1 : 4) < rules::rounding_allowance)) {
+    throw InvalidInput(
+        "float64 output coordinates are too coarse for cells so small and so far from the origin; "
+        "use a geotransform whose origin is nearer the raster");
+  }
+  spacing_.step = upright ? 2 * rounding : std::sqrt(8 * rounding);
+
+  double least_gap = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 1; i < levels_.size(); ++i) {
+    least_gap = std::min(least_gap, levels_[i] - levels_[i - 1]);
+  }
+  spacing_.crowded_span =
+      std::min(least_gap / (rules::edge_margin + spacing_.step), rules::largest<double>);
+}
+
+}  // namespace transect::detail

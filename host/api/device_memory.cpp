@@ -1,0 +1,58 @@
+#include "transect/device_memory.hpp"
+
+#include <limits>
+#include <string>
+
+#include "api/context_state.hpp"
+
+namespace transect::detail {
+
+DeviceAllocation::DeviceAllocation(std::shared_ptr<Gpu> gpu, std::size_t count,
+                                   std::size_t item_size) {
+  if (count == 0) return;
+  if (count > std::numeric_limits<std::ptrdiff_t>::max() / item_size) {
+    throw OutOfDeviceMemory("out of device memory: no card holds " + std::to_string(count) +
+                            " items");
+  }
+  const std::size_t bytes = count * item_size;
+  DeviceBudget& budget = *gpu->budget();
+  const std::size_t held = budget.held.fetch_add(bytes);
+  const bool affordable = held + bytes <= budget.limit;
+  void* data = nullptr;
+  try {
+    if (affordable) data = gpu->allocate(bytes);
+    if (data == nullptr) {
+      throw OutOfDeviceMemory(
+          "out of device memory: " + std::to_string(bytes) + " bytes more, on top of " +
+          std::to_string(held) + ", do not fit " +
+          (affordable ? "on the card" : "the budget of " + std::to_string(budget.limit)));
+    }
+  } catch (...) {
+    budget.held -= bytes;
+    throw;
+  }
+  data_ = {data, Release{std::move(gpu), bytes}};
+}
+
+void DeviceAllocation::Release::operator()(void* data) const {
+  gpu->release(data);
+  gpu->budget()->held -= bytes;
+}
+
+const std::shared_ptr<Gpu>& gpu_of(const Context& context) { return context.state().gpu(); }
+
+void copy_to_device(const Context& context, void* to, const void* from, std::size_t bytes) {
+  Gpu& gpu = *gpu_of(context);
+  if (bytes == 0) return;
+  context.state().transfer(gpu, &TransferTimes::upload, [&] { gpu.upload(to, from, bytes); });
+  gpu.synchronize();
+}
+
+void copy_to_host(const Context& context, void* to, const void* from, std::size_t bytes) {
+  Gpu& gpu = *gpu_of(context);
+  if (bytes == 0) return;
+  context.state().transfer(gpu, &TransferTimes::download, [&] { gpu.download(to, from, bytes); });
+  gpu.synchronize();
+}
+
+}  // namespace transect::detail

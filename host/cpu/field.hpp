@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "transect/rules/cell.hpp"
+
+namespace transect::cpu {
+
+/// What the CPU's marching squares asks of the thing that it contours, a batch at a time.
+class Field {
+ public:
+  Field(std::int32_t row_count, std::int32_t column_count, rules::Passages directions)
+      : rows(row_count), columns(column_count), passages(directions) {}
+  virtual ~Field() = default;
+
+  /// Writes the rank of each sample of a row.
+  virtual void rank_row(std::int32_t row, std::int32_t* ranks) const = 0;
+  [[nodiscard]] virtual std::int32_t saddle_split(rules::GridPoint cell,
+                                                  rules::LevelRange saddles) const = 0;
+  [[nodiscard]] virtual rules::GridPoint pivot(rules::GridEdge edge, std::int32_t level) const = 0;
+  /// Writes the vertex of each crossing.
+  virtual void place(const rules::GridEdge* edges, const std::int32_t* levels, std::size_t count,
+                     Point<double>* vertices) const = 0;
+
+  const std::int32_t rows;
+  const std::int32_t columns;
+  const rules::Passages passages;
+};
+
+}  // namespace transect::cpu

@@ -1,0 +1,117 @@
+#include "cpu/raster.hpp"
+
+#include <mutex>
+
+#include "backend/refusals.hpp"
+#include "cpu/extremes.hpp"
+#include "cpu/row_ranker.hpp"
+#include "cpu/vectorised.hpp"
+
+namespace transect::cpu {
+namespace {
+
+using rules::GridEdge;
+using rules::GridPoint;
+
+template <class Sample>
+class RasterReader final : public Field {
+ public:
+  RasterReader(const rules::RasterField<Sample>& raster, InstructionSet instruction_set)
+      : Field(raster.samples.rows, raster.samples.columns, raster.passages),
+        raster_(raster),
+        ranker_(raster),
+        instruction_set_(instruction_set) {}
+
+  void rank_row(std::int32_t row, std::int32_t* ranks) const override {
+    vectorised(instruction_set_, [&] { ranker_(raster_.samples.row(row), columns, ranks); });
+  }
+
+  [[nodiscard]] std::int32_t saddle_split(GridPoint cell,
+                                          rules::LevelRange saddles) const override {
+    return raster_.saddle_split(cell, saddles);
+  }
+
+  [[nodiscard]] GridPoint pivot(GridEdge edge, std::int32_t level) const override {
+    return raster_.pivot(edge, level);
+  }
+
+  void place(const GridEdge* edges, const std::int32_t* levels, std::size_t count,
+             Point<double>* vertices) const override {
+    for (std::size_t first = 0; first < count; first += piece) {
+      const std::size_t size = std::min(piece, count - first);
+      bool crowded = false;
+      vectorised(instruction_set_, [&] {
+        crowded = place_uncrowded(edges + first, levels + first, size, vertices + first);
+      });
+      for (std::size_t i = first; crowded && i < first + size; ++i) {
+        vertices[i] = raster_.vertex(edges[i], levels[i]);
+        if (std::isnan(vertices[i].x)) detail::refuse_crowded_edge(edges[i]);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t piece = 256;
+
+  /// Returns whether any edge is crowded after all.
+  bool place_uncrowded(const GridEdge* __restrict edges, const std::int32_t* __restrict levels,
+                       std::size_t count, Point<double>* __restrict vertices) const {
+    const rules::RasterField<Sample> raster = raster_;
+    Sample a[piece];
+    Sample b[piece];
+    double level[piece];
+    for (std::size_t i = 0; i < count; ++i) {
+      const GridPoint start = rules::start_of(edges[i]);
+      const Sample* sample = raster.samples.row(rules::row_of(start)) + rules::column_of(start);
+      a[i] = sample[0];
+      b[i] = sample[1 + static_cast<std::int64_t>(edges[i] & 1) * (raster.samples.row_stride - 1)];
+      level[i] = raster.levels[levels[i]];
+    }
+    std::int64_t crowded = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Point<double> vertex =
+          raster.along(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
+      vertices[i].x = vertex.x;
+      vertices[i].y = vertex.y;
+      crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+    }
+    return crowded != 0;
+  }
+
+  rules::RasterField<Sample> raster_;
+  RowRanker<Sample> ranker_;
+  InstructionSet instruction_set_;
+};
+
+}  // namespace
+
+std::unique_ptr<Field> make_field(const rules::AnyRasterField& raster,
+                                  InstructionSet instruction_set) {
+  return std::visit(
+      [&]<class Sample>(const rules::RasterField<Sample>& typed) -> std::unique_ptr<Field> {
+        return std::make_unique<RasterReader<Sample>>(typed, instruction_set);
+      },
+      raster);
+}
+
+rules::Extremes<double> extremes(const Workers& workers, const rules::AnySampleGrid& samples) {
+  rules::Extremes<double> all;
+  std::mutex mutex;
+  const auto scan = [&](const auto& grid) {
+    const std::size_t grain = 1 + (std::size_t{1} << 17) / grid.columns;
+    workers.for_ranges(grid.rows, grain, [&](std::size_t first, std::size_t last) {
+      rules::Extremes<double> some;
+      vectorised(workers.instruction_set(), [&] {
+        for (std::size_t row = first; row < last; ++row) {
+          some.add(extremes(grid, grid.row(static_cast<std::int64_t>(row)), grid.columns));
+        }
+      });
+      const std::scoped_lock lock(mutex);
+      all.add(some);
+    });
+  };
+  std::visit(scan, samples);
+  return all;
+}
+
+}  // namespace transect::cpu

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <variant>
+
+#include "transect/rules/cell.hpp"
+#include "transect/rules/crossing.hpp"
+#include "transect/rules/saddle.hpp"
+
+namespace transect::rules {
+
+/// The narrowest floating-point type that holds every sample exactly.
+template <class Sample>
+using Value =
+    std::conditional_t<(sizeof(Sample) < 4 || std::is_same_v<Sample, float>), float, double>;
+
+/// The samples of a raster, in the memory of the back end that reads them.
+template <class Sample>
+struct SampleGrid {
+  const Sample* data;
+  std::int32_t rows;
+  std::int32_t columns;
+  std::int64_t row_stride;
+  Value<Sample> nodata;  ///< NaN if there is none.
+
+  [[nodiscard]] TRANSECT_RULE const Sample* row(std::int64_t r) const {
+    return data + r * row_stride;
+  }
+  TRANSECT_RULE Value<Sample> operator[](GridPoint point) const {
+    return row(row_of(point))[column_of(point)];
+  }
+  [[nodiscard]] TRANSECT_RULE bool is_void(Value<Sample> value) const {
+    if constexpr (std::is_integral_v<Sample>) return value == nodata;
+    return !(std::fabs(value) <= largest<Value<Sample>>) | (value == nodata);
+  }
+};
+
+/// The lowest and highest of the samples seen so far; low > high before the first.
+template <class T>
+struct Extremes {
+  T low = largest<T>;
+  T high = -largest<T>;
+
+  TRANSECT_RULE void add(T value, bool is_void) {
+    low = lesser(low, is_void ? largest<T> : value);
+    high = greater(high, is_void ? -largest<T> : value);
+  }
+  template <class Other>
+  TRANSECT_RULE void add(const Extremes<Other>& other) {
+    add(other.low, other.low > other.high);
+    add(other.high, other.low > other.high);
+  }
+};
+
+/// Everything that marching squares asks of a raster and its levels.
+template <class Sample>
+struct RasterField {
+  SampleGrid<Sample> samples;
+  const double* levels;  ///< Strictly ascending; at least one.
+  /// For each level, the least value that a sample inside it can have.
+  const Value<Sample>* thresholds;
+  std::int32_t level_count;
+  Spacing spacing;
+  GeoTransform transform;
+  Passages passages;
+
+  /// The rank of a value that is not a void.
+  [[nodiscard]] TRANSECT_RULE std::int32_t search_rank(Value<Sample> value) const {
+    std::int32_t below = 0;
+    for (std::int32_t left = level_count; left > 1; left -= left / 2) {
+      below += thresholds[below + left / 2 - 1] <= value ? left / 2 : 0;
+    }
+    return below + (thresholds[below] <= value ? 1 : 0);
+  }
+
+  [[nodiscard]] TRANSECT_RULE std::int32_t rank(Value<Sample> value) const {
+    return samples.is_void(value) ? void_rank : search_rank(value);
+  }
+
+  /// The first of a cell's saddle levels at which its high corners are not joined.
+  [[nodiscard]] TRANSECT_RULE std::int32_t saddle_split(GridPoint cell, LevelRange saddles) const {
+    while (saddles.size() > 0) {
+      const std::int32_t middle = saddles.first + saddles.size() / 2;
+      const bool joined =
+          mean_reaches<Sample>(samples[cell], samples[cell + 1], samples[cell + next_row],
+                               samples[cell + next_row + 1], levels[middle]);
+      saddles = {joined ? middle + 1 : saddles.first, joined ? saddles.last : middle};
+    }
+    return saddles.first;
+  }
+
+  /// The end of a crossed edge that equals the level, or `no_point`. A line is a dot when all its
+  /// crossings have one such pivot.
+  [[nodiscard]] TRANSECT_RULE GridPoint pivot(GridEdge edge, std::int32_t level) const {
+    if (samples[start_of(edge)] == levels[level]) return start_of(edge);
+    return samples[end_of(edge)] == levels[level] ? end_of(edge) : no_point;
+  }
+
+  [[nodiscard]] TRANSECT_RULE bool crowded(double a, double b) const {
+    return std::fabs(b - a) >= spacing.crowded_span;
+  }
+
+  /// The point at a fraction of an edge, in output coordinates.
+  [[nodiscard]] TRANSECT_RULE Point<double> along(GridEdge edge, double fraction) const {
+    const double down = runs_down(edge) ? fraction : 0;
+    return transform(column_of(start_of(edge)) + (fraction - down), row_of(start_of(edge)) + down);
+  }
+
+  /// Where a level crosses an edge. NaN if the edge is too crowded for the output coordinates.
+  [[nodiscard]] TRANSECT_RULE Point<double> vertex(GridEdge edge, std::int32_t level) const {
+    const Value<Sample> a = samples[start_of(edge)];
+    const Value<Sample> b = samples[end_of(edge)];
+    if (!crowded(a, b)) return along(edge, crossing_fraction(a, b, levels[level]));
+    const LevelRange crossed = levels_between(search_rank(a), search_rank(b));
+    const int before = a < b ? level - crossed.first : crossed.last - 1 - level;
+    return along(
+        edge, crowded_crossing_fraction(a, b, levels[level], before, crossed.size(), spacing.step));
+  }
+};
+
+template <template <class> class Of>
+using ForAnySample = std::variant<Of<std::uint8_t>, Of<std::int16_t>, Of<std::uint16_t>,
+                                  Of<std::int32_t>, Of<float>, Of<double>>;
+
+using AnySampleGrid = ForAnySample<SampleGrid>;
+using AnyRasterField = ForAnySample<RasterField>;
+
+}  // namespace transect::rules

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "stream.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+
+/// The operations of the GPU back end, on a `Stream` of either launch layer.
+class Device final : public Stream {
+ public:
+  using Stream::Stream;
+
+  std::shared_ptr<Gpu> fork() override { return std::make_shared<Device>(this); }
+  void run(const rules::Batch& batch) override;
+  rules::Extremes<double> extremes(const rules::AnySampleGrid& samples) override;
+  DeviceLines isolines(const rules::AnyRasterField& raster) override;
+};
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,12 @@
+# The sources in kernels/, compiled as plain C++ over the launch layer in this folder.
+find_path(TRANSECT_THRUST_DIR thrust/scan.h REQUIRED
+          HINTS ${CUDAToolkit_INCLUDE_DIRS} /usr/local/cuda/include PATH_SUFFIXES cccl)
+
+add_library(transect_twin STATIC runtime.cpp ${transect_kernel_sources})
+set_source_files_properties(${transect_kernel_sources} PROPERTIES LANGUAGE CXX)
+target_compile_definitions(transect_twin PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
+target_include_directories(transect_twin PRIVATE . ${PROJECT_SOURCE_DIR}/kernels
+                                                 ${PROJECT_SOURCE_DIR}/host
+                                         INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(transect_twin SYSTEM PRIVATE ${TRANSECT_THRUST_DIR})
+target_link_libraries(transect_twin PUBLIC transect::transect PRIVATE TBB::tbb)
