@@ -1,0 +1,88 @@
+#include <cstdint>
+#include <span>
+
+#include "support/backend_test.hpp"
+#include "support/shapes.hpp"
+#include "support/terrain.hpp"
+
+namespace transect::test {
+namespace {
+
+SUITE_ON_EVERY_BACKEND(IdenticalBytes);
+
+/// Of the answers to the whole workload. It changes only with a rule or with the generators, and
+/// then the tests against the oracle say whether the new answers are right.
+constexpr std::uint64_t stored_hash = 0x749a44156aa17e6c;
+
+/// FNV-1a over every answer of one runner.
+class Workload {
+ public:
+  explicit Workload(const Runner& runner) : runner_(runner) {
+    add_segments<float>();
+    add_segments<double>();
+    const GeoTransform rotated{1000.1, 0.8, 0.6, -500.7, 0.6, -0.8};
+    const GeoTransform north_up{-72, 1.0 / 1200, 0, 45, 0, -1.0 / 1200};
+    add_lines(hills<float>(600, 130, 3), rotated, even_levels(0.3, 7.7, 13));
+    add_lines(hills<double>(90, 300, 4), {}, {50});
+    add_lines(integer_noise<std::int16_t>(400, 50, 9, 5), north_up, {1, 2, 4, 4 + 0x1p-50, 7.5});
+    add_lines(spiral(500, 41), rotated, {1});
+  }
+
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+ private:
+  template <class T>
+  void add(const Buffer<T>& items) {
+    for (const std::byte byte : std::as_bytes(std::span(items))) {
+      hash_ = (hash_ ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3;
+    }
+  }
+
+  template <class T>
+  void add_segments() {
+    for (const Family family : families) {
+      // The random batch is long enough to be shared between threads.
+      const std::size_t count = family == Family::uniform ? 70'001 : 1001;
+      const auto [ab, cd] = Shapes<T>(family, 1).pairs(count);
+      add(runner_.classify<T>(ab, cd));
+      add(runner_.intersect<T>(ab, cd));
+      const auto batch = Shapes<T>(family, 2).clips(10, count / 2);
+      add(runner_.clip<T>(batch.segments, batch.polygons(), batch.which));
+      add(runner_.clip<T>(batch.segments, ConvexPolygons<T>(batch.rings[0])));
+    }
+  }
+
+  template <class T>
+  void add_lines(const Grid<T>& grid, const GeoTransform& transform,
+                 const std::vector<double>& levels) {
+    Raster raster = grid.raster();
+    raster.nodata = 9;
+    raster.transform = transform;
+    const Lines lines = runner_.isolines(raster, levels);
+    add(lines.coords);
+    add(lines.offsets);
+    add(lines.level);
+  }
+
+  const Runner& runner_;
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+TEST_P(IdenticalBytes, EveryWayOfRunningGivesTheStoredHash) {
+  EXPECT_EQ(Workload(runner()).hash(), stored_hash);
+  if (GetParam().processor == Processor::twin) {
+    const Runner reshuffled(twin::context({.backend = Backend::cuda}, 2), GetParam().memory);
+    EXPECT_EQ(Workload(reshuffled).hash(), stored_hash) << "in another order";
+  }
+  if (GetParam().processor != Processor::cpu) return;
+  for (const InstructionSet set : instruction_sets()) {
+    for (const int threads : {1, 2, 7}) {
+      EXPECT_EQ(Workload(make_runner({.threads = threads, .instruction_set = set})).hash(),
+                stored_hash)
+          << name(set) << ", " << threads << " threads";
+    }
+  }
+}
+
+}  // namespace
+}  // namespace transect::test
