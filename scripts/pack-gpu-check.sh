@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Packs the GPU tests and benchmarks of a build, with every library they need apart from glibc.
+# Usage: pack-gpu-check.sh BUILD_FOLDER
+set -euo pipefail
+
+build=$1
+name=transect-gpu-check
+bundle=$build/$name
+archive=$bundle.tar.gz
+most_bytes=$((50 * 1024 * 1024))
+
+rm -rf "$bundle" "$archive"
+mkdir -p "$bundle/bin" "$bundle/lib"
+install scripts/gpu-check.sh "$bundle/run"
+install --strip "$build/tests/list_gpus" "$build/tests/library/transect_tests" \
+  "$build/bench/transect_bench_backends" "$bundle/bin"
+git describe --always --dirty >"$bundle/revision" 2>/dev/null || echo unknown >"$bundle/revision"
+
+# glibc has to be the host's own, since the driver is loaded into the same process.
+ldd "$bundle"/bin/* |
+  awk '$2 == "=>" && $1 !~ /^(lib(c|m|dl|rt|pthread)\.so|.*ld-linux)/ { print $3 }' | sort -u |
+  xargs cp --dereference --target-directory "$bundle/lib"
+
+if [[ -d ../shared/cases ]]; then
+  mkdir "$bundle/shared"
+  target=$(realpath "$bundle/shared")
+  (cd ../shared &&
+    cp -r --parents --no-preserve=mode cases data/{rasters,SOURCES.md,*-LICENSE} "$target")
+fi
+
+tar -C "$build" -czf "$archive" "$name"
+bytes=$(du --summarize --bytes "$bundle" | cut -f1)
+if ((bytes > most_bytes)); then
+  echo "$bundle holds $bytes bytes, over the limit of $most_bytes." >&2
+  exit 1
+fi
+glibc=$(objdump -T "$bundle"/{bin,lib}/* | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+echo "Packed $archive ($((bytes / 1024 / 1024)) MiB unpacked)."
+echo "On a GPU host with glibc ${glibc#GLIBC_} or later: tar -xf $name.tar.gz && $name/run"
