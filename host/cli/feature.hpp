@@ -35,7 +35,9 @@ using Value = std::variant<std::monostate, std::int64_t, double, std::string_vie
   return std::isnan(number) ? Value{} : Value{number};
 }
 
-[[nodiscard]] inline bool is_finite(Point<double> p) { return std::isfinite(p.x) && std::isfinite(p.y); }
+[[nodiscard]] inline bool is_finite(Point<double> p) {
+  return std::isfinite(p.x) && std::isfinite(p.y);
+}
 
 enum class GeometryKind : std::uint8_t { point, line, polygon };
 
@@ -54,14 +56,15 @@ struct Geometry {
   [[nodiscard]] std::span<const Point<double>> part(std::size_t i) const {
     if (ring_offsets.empty()) return coords;
     return {coords.begin() + ring_offsets[i], coords.begin() + ring_offsets[i + 1]};
-}
-/// False for an invalid input row's geometry, which has no place on a map.
-[[nodiscard]] bool is_finite() const {
- for (std::size_t i = 0; i < parts(); ++i) {
-   if (!std::ranges::all_of(part(i), [](Point<double> p) { return cli::is_finite(p); })) return false;
- }
- return true;
-}
+  }
+  /// False for an invalid input row's geometry, which has no place on a map.
+  [[nodiscard]] bool is_finite() const {
+    for (std::size_t i = 0; i < parts(); ++i) {
+      if (!std::ranges::all_of(part(i), [](Point<double> p) { return cli::is_finite(p); }))
+        return false;
+    }
+    return true;
+  }
 };
 
 }  // namespace transect::cli

@@ -57,11 +57,11 @@ TEST_F(ClipCommand, AnInvalidSegmentIsNeitherHitNorMiss) {
   write_file("segments.csv", "x0,y0,x1,y1\nnan,2,6,2\n");
   EXPECT_EQ(succeed({"clip", "segments.csv", "square.geojson"}), header + "\n0,0,invalid,,,,\n");
   for (const std::string file : {"out.gpkg", "out.fgb", "out.geojson"}) {
-succeed({"clip", "segments.csv", "square.geojson", "-o", file});
-const auto rows = read_back(file).features;
-ASSERT_EQ(rows.size(), 1U) << file;
-EXPECT_EQ(rows[0].cells.at("hit"), "") << file;
-}
+    succeed({"clip", "segments.csv", "square.geojson", "-o", file});
+    const auto rows = read_back(file).features;
+    ASSERT_EQ(rows.size(), 1U) << file;
+    EXPECT_EQ(rows[0].cells.at("hit"), "") << file;
+  }
 }
 
 TEST_F(ClipCommand, APolygonThatIsNotConvexIsRefusedByNumber) {
@@ -75,6 +75,12 @@ TEST_F(ClipCommand, APolygonThatIsNotConvexIsRefusedByNumber) {
     write_polygons({square, shape});
     expect_refusal({"clip", "segments.csv", "polygons.csv"}, {"polygons.csv", "polygon 1", cause});
   }
+}
+
+TEST_F(ClipCommand, BlankRowsAreNoPolygons) {
+  write_file("polygons.csv", "room,WKT\n  \nhall,\"" + square + "\"\n,\n");
+  EXPECT_EQ(succeed({"clip", "segments.csv", "polygons.csv"}),
+            header + ",room\n0,0,1,0.25,0.75,3,1,hall\n1,0,0,,,,,hall\n");
 }
 
 TEST_F(ClipCommand, OtherPolygonCountsAreRefused) {

@@ -38,6 +38,7 @@ pid_t CommandFixture::start(const Arguments& arguments, const Surroundings& surr
                                                                : surroundings.standard_output;
   const std::string err = root_ / "err";
 
+  std::fflush(nullptr);  // Or the child would print what is buffered again.
   const pid_t program = fork();
   if (program != 0) return program;
   if (std::freopen(out.c_str(), "w", stdout) == nullptr) _exit(127);

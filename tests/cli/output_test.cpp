@@ -135,6 +135,17 @@ TEST_F(Output, TheFormatAndItsOptionsCanBeChosen) {
   expect_refusal({"contour", "in.asc", "--levels", "3", "--format", "GPKG"}, {"-o"});
 }
 
+TEST_F(Output, FormatsWithoutFieldsOrGeometryGetWhatTheyHold) {
+  write_file("in.asc", ascii_grid(2, 2, "4 4\n0 0"));
+  succeed({"contour", "in.asc", "--levels", "3", "-o", "out.dxf"});
+  EXPECT_EQ(read_back("out.dxf").features.at(0).vertices.size(), 2U);
+
+  write_file("a.csv", "0,0,1,0\n");
+  succeed({"intersect", "a.csv", "a.csv", "-o", "out.xlsx"});
+  EXPECT_EQ(read_back("out.xlsx").features.at(0).cells.at("relation"), "overlap");
+  expect_refusal(contour_to("out.xlsx"), {"no geometry"});
+}
+
 TEST_F(Output, AnExistingFileNeedsOverwrite) {
   write_noise_grid();
   write_file("out.gpkg", "old");

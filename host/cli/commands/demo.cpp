@@ -51,7 +51,9 @@ void draw_picture(Job& job, const std::filesystem::path& path, const Draw& draw)
 void show_contours(Job& job, const std::filesystem::path& picture) {
   constexpr std::int64_t rows = 2000;
   constexpr std::int64_t columns = 3000;
-  const std::vector<float> heights = job.read([] { return island_heights(rows, columns); });
+  const int threads = job.context().threads();
+  const std::vector<float> heights =
+      job.read([&] { return island_heights(rows, columns, threads); });
   const Raster raster{.samples = heights.data(), .rows = rows, .columns = columns};
   const ValueRange range = value_range(job.context(), raster).value();
   const std::vector<double> levels = levels_at_interval(range, 40);
@@ -62,7 +64,7 @@ void show_contours(Job& job, const std::filesystem::path& picture) {
              [&](const Context& context) { return isolines(context, raster, levels); });
 
   constexpr std::int64_t coarser = 5;
-  const std::vector<float> overview = island_heights(rows / coarser, columns / coarser);
+  const std::vector<float> overview = island_heights(rows / coarser, columns / coarser, threads);
   const Raster small{
       .samples = overview.data(), .rows = rows / coarser, .columns = columns / coarser};
   draw_picture(job, picture, [&](Destination& destination) {

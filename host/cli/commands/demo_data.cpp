@@ -1,6 +1,7 @@
 #include "cli/commands/demo_data.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <cmath>
 #include <numbers>
@@ -66,16 +67,17 @@ double island_height(const Noise& noise, double x, double y) {
 
 }  // namespace
 
-std::vector<float> island_heights(std::size_t rows, std::size_t columns) {
+std::vector<float> island_heights(std::size_t rows, std::size_t columns, int threads) {
   const Noise noise;
   std::vector<float> heights(rows * columns);
-  tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) {
+  const auto fill_row = [&](std::size_t row) {
     const double y = field_height * static_cast<double>(row) / static_cast<double>(rows);
     for (std::size_t column = 0; column < columns; ++column) {
       const double x = field_width * static_cast<double>(column) / static_cast<double>(columns);
       heights[row * columns + column] = static_cast<float>(island_height(noise, x, y));
     }
-  });
+  };
+  tbb::task_arena(threads).execute([&] { tbb::parallel_for(std::size_t{0}, rows, fill_row); });
   return heights;
 }
 

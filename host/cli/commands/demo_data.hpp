@@ -11,7 +11,7 @@
 namespace transect::cli {
 
 /// The heights of an island in metres, row by row. Any grid size shows the same island.
-[[nodiscard]] std::vector<float> island_heights(std::size_t rows, std::size_t columns);
+[[nodiscard]] std::vector<float> island_heights(std::size_t rows, std::size_t columns, int threads);
 
 /// Segments of one length in random directions. Whatever the seed, segment i lies near the same
 /// spot, so that about half the pairs from two seeds meet.

@@ -77,7 +77,7 @@ std::string checked_path(const std::string& path) {
     forward_path_calls(*calls);
     VSIInstallPluginHandler(prefix, calls);
     VSIFreeFilesystemPluginCallbacksStruct(calls);
-CPLSetConfigOption("SQLITE_USE_OGR_VFS", "YES");  // Or SQLite would open the name itself.
+    CPLSetConfigOption("SQLITE_USE_OGR_VFS", "YES");  // Or SQLite would open the name itself.
   });
   return prefix + path;
 }

@@ -1,12 +1,24 @@
 #include "cli/input/layer_reader.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
 
 namespace transect::cli {
 namespace {
+
+Dataset open_layers(const std::string& path) {
+  try {
+    return open_dataset(path, GDAL_OF_VECTOR);
+  } catch (const FileError& error) {
+    if (extension_of(path) != "csv" || !std::filesystem::exists(path)) throw;
+    // Older versions of GDAL do not take a single column for CSV.
+    throw Error(std::string(error.what()) +
+                " A CSV layer needs a WKT column and at least one other.");
+  }
+}
 
 OGRLayerH only_layer(const std::string& path, const Dataset& dataset) {
   const int count = GDALDatasetGetLayerCount(dataset.get());
@@ -36,12 +48,17 @@ Value value_of(OGRFeatureH feature, int field, FieldType type) {
   return std::string_view(OGR_F_GetFieldAsString(feature, field));
 }
 
+bool is_blank_row(OGRFeatureH feature) {
+  for (int i = 0; i < OGR_F_GetFieldCount(feature); ++i) {
+    if (!trimmed(OGR_F_GetFieldAsString(feature, i)).empty()) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 LayerReader::LayerReader(const std::string& path)
-    : path_(path),
-      dataset_(open_dataset(path, GDAL_OF_VECTOR)),
-      layer_(only_layer(path, dataset_)) {
+    : path_(path), dataset_(open_layers(path)), layer_(only_layer(path, dataset_)) {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer_);
   if (driver_name(dataset_) == "CSV") wkt_field_ = OGR_FD_GetFieldIndex(definition, "WKT");
   std::vector<Field> fields;
@@ -56,7 +73,9 @@ Crs LayerReader::crs() const { return keep_crs(OGR_L_GetSpatialRef(layer_)); }
 bool LayerReader::has_geometry() const { return OGR_L_GetGeomType(layer_) != wkbNone; }
 
 bool LayerReader::next() {
-  const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
+  Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
+  while (feature && wkt_field_ >= 0 && is_blank_row(feature.get()))
+    feature.reset(OGR_L_GetNextFeature(layer_));
   check_gdal(path_);
   if (!feature) {
     check_complete();

@@ -60,16 +60,25 @@ class LayerWriter final : public FeatureWriter {
     const std::string path = virtual_io ? checked_path(output.path()) : output.path();
     dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
     check(dataset_ != nullptr);
+    needs_geometry_ = driver_name(dataset_) == "FlatGeobuf";
     in_transaction_ = GDALDatasetTestCapability(dataset_.get(), ODsCTransactions) != 0;
     if (in_transaction_) check(GDALDatasetStartTransaction(dataset_.get(), FALSE) == OGRERR_NONE);
     layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), schema.crs.get(),
                                     ogr_type(schema), options_for(driver, options).List());
     check(layer_ != nullptr);
-    for (const Field& field : fields_) create_field(field);
+    if (OGR_L_TestCapability(layer_, OLCCreateField) != 0) {
+      for (const Field& field : fields_) create_field(field);
+    } else {
+      add_notice(output.name() + ": the format has no fields, so only geometry is written");
+    }
+    has_geometry_ = OGR_FD_GetGeomFieldCount(OGR_L_GetLayerDefn(layer_)) != 0;
+    if (!has_geometry_ && schema.geometry_in_tables)
+      throw FileError(output.name(), "the format holds no geometry");
 
     // One feature is filled again for every row, which saves its allocations.
     feature_.reset(OGR_F_Create(OGR_L_GetLayerDefn(layer_)));
-    OGR_F_SetGeometryDirectly(feature_.get(), OGR_G_CreateGeometry(ogr_type(schema)));
+    if (has_geometry_)
+      OGR_F_SetGeometryDirectly(feature_.get(), OGR_G_CreateGeometry(ogr_type(schema)));
     if (driver_name(dataset_) == "GeoJSON" && schema.crs &&
         OSRGetAuthorityCode(schema.crs.get(), nullptr) == nullptr) {
       add_notice(output.name() + ": the CRS has no EPSG code, so GeoJSON may not name it");
@@ -78,8 +87,8 @@ class LayerWriter final : public FeatureWriter {
 
   void write(std::span<const Value> values, const Geometry& geometry, Pen /*pen*/) override {
     OGR_F_SetFID(feature_.get(), OGRNullFID);
-    for (std::size_t i = 0; i < values.size(); ++i) set_field(i, values[i]);
-    set_geometry(geometry);
+    for (std::size_t i = 0; i < field_indices_.size(); ++i) set_field(i, values[i]);
+    if (has_geometry_) set_geometry(geometry);
     check(OGR_L_CreateFeature(layer_, feature_.get()) == OGRERR_NONE);
   }
 
@@ -126,10 +135,10 @@ class LayerWriter final : public FeatureWriter {
 
   void set_geometry(const Geometry& geometry) {
     OGRGeometryH shape = OGR_F_GetGeometryRef(feature_.get());
-if (!geometry.is_finite()) {
-  OGR_G_Empty(shape);
-  return;
-}
+    if (!needs_geometry_ && !geometry.is_finite()) {
+      OGR_G_Empty(shape);
+      return;
+    }
     if (geometry.kind != GeometryKind::polygon) {
       set_vertices(shape, geometry.coords, geometry.z);
       return;
@@ -160,6 +169,9 @@ if (!geometry.is_finite()) {
   Dataset dataset_;
   OGRLayerH layer_ = nullptr;
   bool in_transaction_ = false;
+  bool has_geometry_ = false;
+  /// FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
+  bool needs_geometry_ = false;
   Handle<OGRFeatureH, OGR_F_Destroy> feature_;
   std::vector<double> heights_;
 };

@@ -42,9 +42,10 @@ class SvgWriter final : public FeatureWriter {
     const std::int64_t height = (corner.y + margin) / units_per_pixel;
 
     std::string& out = stream_.next_record();
-    out += R"(<svg xmlns="http://www.w3.org/2000/svg" width=")" +
-           std::to_string(width) + R"(" height=")" +
-           std::to_string(height) + R"(" viewBox="0 0 )" + std::to_string(width * units_per_pixel) + ' ' + std::to_string(height * units_per_pixel) +
+    out += R"(<svg xmlns="http://www.w3.org/2000/svg" width=")" + std::to_string(width) +
+           R"(" height=")" + std::to_string(height) + R"(" viewBox="0 0 )" +
+           std::to_string(width * units_per_pixel) + ' ' +
+           std::to_string(height * units_per_pixel) +
            R"(" fill="none" fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round">)";
     out += "\n<title>";
     append_text(out, frame_.title);
@@ -86,7 +87,7 @@ class SvgWriter final : public FeatureWriter {
 
   /// Starts the element, unless the shape has no place in the plane.
   bool open_path(std::string& out, const Geometry& geometry, Pen pen) const {
-if (!geometry.is_finite()) return false;
+    if (!geometry.is_finite()) return false;
     const std::string colour = colour_text(pen.colour);
     out += "<path stroke=\"" + colour + "\" stroke-width=\"" +
            rounded_text(pen.width * units_per_pixel, 0);
