@@ -17,6 +17,7 @@ add_library(transect_commands STATIC
   gdal/crs.cpp
   gdal/dataset.cpp
   gdal/errors.cpp
+  input/ascii_grid_check.cpp
   input/layer_reader.cpp
   input/polygon_input.cpp
   input/raster_reader.cpp

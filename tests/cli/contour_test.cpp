@@ -99,6 +99,13 @@ TEST_F(ContourCommand, NoSampleLosesPrecision) {
   EXPECT_EQ(contour({"in.tif", "--levels", "4000000002"}).size(), 1U);
 }
 
+TEST_F(ContourCommand, AWordInAnAsciiGridIsNotReadAsZero) {
+  write_file("in.asc", ascii_grid(2, 2, "5 9\n5 NA"));
+  expect_refusal({"contour", "in.asc", "--levels", "1"}, {"in.asc", "line 7, column 2", "NA"});
+  write_file("in.asc", ascii_grid(2, 2, " 5,5\t9 \r\n5,5 9\r"));
+  EXPECT_EQ(levels({"in.asc", "--levels", "5.25,6"}), std::vector<double>{6});
+}
+
 TEST_F(ContourCommand, ScaleAndOffsetApplyAfterNodata) {
   write_tiff(GDT_Int16, {0, 100, 0, 100, 0, 999}, [](GDALDatasetH, GDALRasterBandH band) {
     GDALSetRasterScale(band, 0.1);

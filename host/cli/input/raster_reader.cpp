@@ -8,6 +8,7 @@
 
 #include "cli/file_error.hpp"
 #include "cli/gdal/errors.hpp"
+#include "cli/input/ascii_grid_check.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
@@ -105,6 +106,7 @@ RasterReader::RasterReader(const std::string& path, int band, std::optional<doub
   has_geotransform_ = GDALGetGeoTransform(dataset_.get(), corners.data()) == CE_None;
   if (!has_geotransform_) corners = {0, 1, 0, 0, 0, 1};
   transform_ = GeoTransform::from_gdal(corners.data());
+  if (driver_name(dataset_) == "AAIGrid") check_ascii_grid(path);
   if (driver_name(dataset_) == "XYZ" && stored_type_ == GDT_Float32) {
     add_notice(path + ": GDAL reads the values of an XYZ file as float32");
   }
