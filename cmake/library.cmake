@@ -36,9 +36,13 @@ target_compile_options(transect PUBLIC
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--fmad=false;-Xcompiler=-ffp-contract=off>")
 # These change no value. They let the compiler compute both arms of a selection, and so vectorise.
-target_compile_options(transect PRIVATE
+target_compile_options(transect PUBLIC
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math;-fno-math-errno>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-epilogues-nomask=0;-fno-semantic-interposition>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-trapping-math,-fno-math-errno>")
+target_compile_options(transect PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-epilogues-nomask=0;-fno-semantic-interposition>"
+  # GCC would otherwise turn the rules' selections into branches before its vectoriser sees them.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
 
 # The steps that the host twin compiles a second time.
 set(transect_kernel_sources

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "api/context_state.hpp"
-#include "cpu/vectorised.hpp"
+#include "transect/vectorised.hpp"
 
 namespace transect {
 

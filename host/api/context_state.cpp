@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "cpu/vectorised.hpp"
+#include "transect/vectorised.hpp"
 
 namespace transect::detail {
 namespace {

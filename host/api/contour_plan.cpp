@@ -59,13 +59,15 @@ ContourPlan::ContourPlan(std::span<const double> levels, const GeoTransform& tra
   const bool upright = (transform.x_per_row == 0 && transform.y_per_column == 0) ||
                        (transform.x_per_column == 0 && transform.y_per_row == 0);
   // In an upright grid, crossings stay exactly on their edges. In any other, rounding also moves
-  // them sideways, towards a chord that may be as near as the product of two steps.
+  // them sideways, towards a chord that may be as near as step (step + margin) / sqrt(2).
   if (!(rounding * (upright ? 1 : 4) < rules::rounding_allowance)) {
     throw InvalidInput(
         "float64 output coordinates are too coarse for cells so small and so far from the origin; "
         "use a geotransform whose origin is nearer the raster");
   }
-  spacing_.step = upright ? 2 * rounding : std::sqrt(8 * rounding);
+  constexpr double half_margin = rules::edge_margin / 2;
+  spacing_.step =
+      upright ? 2 * rounding : std::sqrt(half_margin * half_margin + 4 * rounding) - half_margin;
 
   double least_gap = std::numeric_limits<double>::infinity();
   for (std::size_t i = 1; i < levels_.size(); ++i) {

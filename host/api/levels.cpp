@@ -6,8 +6,10 @@
 #include "transect/error.hpp"
 
 namespace transect {
+namespace {
 
-std::vector<double> levels_at_interval(ValueRange range, double interval, double offset) {
+/// The levels within the range, and the nearest one beyond each end.
+std::vector<double> levels_around(ValueRange range, double interval, double offset) {
   const auto refuse = [&](const auto&... cause) {
     std::ostringstream message;
     message << "an interval of " << interval << " over values from " << range.min << " to "
@@ -25,19 +27,36 @@ std::vector<double> levels_at_interval(ValueRange range, double interval, double
   };
   refuse_if_over(std::floor(range.max / interval - range.min / interval), max_levels + 1);
 
-  // The divisions round, so look a step further each way and keep what is really in the range.
-  const double first = std::floor(range.min / interval - offset / interval) - 1;
-  const double last = std::ceil(range.max / interval - offset / interval) + 1;
+  // The divisions round, so look further each way and go by the levels themselves.
+  const double first = std::floor(range.min / interval - offset / interval) - 2;
+  const double last = std::ceil(range.max / interval - offset / interval) + 2;
   if (!(std::fabs(first) < 0x1p52 && std::fabs(last) < 0x1p52)) {
     refuse("is too fine for float64 so far from the offset ", offset);
   }
   std::vector<double> levels;
   for (auto k = static_cast<std::int64_t>(first); k <= static_cast<std::int64_t>(last); ++k) {
     const double level = offset + static_cast<double>(k) * interval;
-    const bool is_new = levels.empty() || level > levels.back();
-    if (is_new && level >= range.min && level <= range.max) levels.push_back(level);
+    if (!levels.empty() && levels.back() > range.max) break;
+    if (level < range.min) levels.clear();
+    if (levels.empty() || level > levels.back()) levels.push_back(level);
   }
-  refuse_if_over(static_cast<double>(levels.size()), max_levels);
+  if (levels.front() >= range.min || levels.back() <= range.max) {
+    refuse("is too fine for float64 so far from the offset ", offset);
+  }
+  refuse_if_over(static_cast<double>(levels.size() - 2), max_levels);
+  return levels;
+}
+
+}  // namespace
+
+std::vector<double> levels_at_interval(ValueRange range, double interval, double offset) {
+  const std::vector<double> levels = levels_around(range, interval, offset);
+  return {levels.begin() + 1, levels.end() - 1};
+}
+
+std::vector<double> band_levels_at_interval(ValueRange range, double interval, double offset) {
+  std::vector<double> levels = levels_around(range, interval, offset);
+  if (levels[1] == range.min) levels.erase(levels.begin());
   return levels;
 }
 

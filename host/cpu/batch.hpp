@@ -5,10 +5,8 @@
 
 namespace transect::cpu {
 
-template <class T>
-void run(const Workers& workers, const rules::PairBatch<T, Relation>& batch);
-template <class T>
-void run(const Workers& workers, const rules::PairBatch<T, Intersection<T>>& batch);
+template <class T, class Record>
+void run(const Workers& workers, const rules::PairBatch<T, Record>& batch);
 template <class T>
 void run(const Workers& workers, const rules::ClipBatch<T>& batch);
 

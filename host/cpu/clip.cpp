@@ -1,5 +1,6 @@
 #include "transect/rules/clip.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "cpu/batch.hpp"
@@ -28,24 +29,26 @@ class ClipBlock {
         count_(count) {}
 
   void run(Clip<T>* out) {
-    if (count_ < 4) {
-      std::fill_n(enter_, count_, undecided);
-    } else {
-      if (which_ != nullptr) look_up_polygons();
-      if (worth_another_pass(find_gates<Effort::quick>(), count_)) {
-        find_gates<Effort::compensated>();
-      }
-      if (which_ != nullptr) set_aside_large_polygons();
-      find_parameters(out);
-    }
-    for (std::size_t i = 0, left = count_undecided(enter_, count_); left > 0; ++i) {
-      if (enter_[i] != undecided) continue;
+    const auto settle = [&](std::size_t i) {
       out[i] = rules::clip(segments_.data()[i], polygons_, which_ != nullptr ? which_[i] : 0);
-      --left;
+    };
+    if (count_ < fewest_for_vectors) {
+      for (std::size_t i = 0; i < count_; ++i) settle(i);
+      return;
     }
+    if (which_ != nullptr) look_up_polygons();
+    if (worth_another_pass(find_gates<Effort::quick>())) find_gates<Effort::compensated>();
+    if (which_ != nullptr) set_aside_large_polygons();
+    find_parameters(enter_, t_[0], number_[0]);
+    find_parameters(exit_, t_[1], number_[1]);
+    write_records(out);
+    for (const std::uint32_t i : Undecided(enter_, count_)) settle(i);
   }
 
  private:
+  /// Whether a vector pass over the whole block costs less than settling so many items singly.
+  [[nodiscard]] bool worth_another_pass(std::size_t items) const { return items * 12 > count_; }
+
   void look_up_polygons() {
     for (std::size_t i = 0; i < count_; ++i) {
       const bool exists = which_[i] < polygons_.polygon_count;
@@ -86,69 +89,95 @@ class ClipBlock {
     }
     if (which_ == nullptr) {
       for (Word<T> index = 0; index < polygons_.offsets[1]; ++index) {
-        const Segment<T> edge = polygons_.edges[index];
+        Segment<T> edge = polygons_.edges[index];
         for (std::size_t i = 0; i < count; ++i) visit<Level>(i, segment(i), edge, index);
       }
     }
     // A lane that has run out of edges visits its last one again, which changes nothing.
     for (std::int32_t step = 0; step < steps_; ++step) {
+      alignas(64) std::int32_t index[block_size];
+      alignas(64) Segment<T> edges[block_size];
       for (std::size_t i = 0; i < count; ++i) {
-        index_[0][i] = first_edge_[i] + std::min(step, last_edge_[i] - first_edge_[i]);
+        index[i] = first_edge_[i] + rules::lesser(step, last_edge_[i] - first_edge_[i]);
       }
-      gather_edges(0);
+      const Segment<T>* all_edges = polygons_.edges;
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) {
-        visit<Level>(i, segment(i), edge_[0][i], index_[0][i]);
+        std::memcpy(edges + i, all_edges + index[i], sizeof(Segment<T>));
       }
+      for (std::size_t i = 0; i < count; ++i) visit<Level>(i, segment(i), edges[i], index[i]);
     }
-    return count_undecided(enter_, count);
+    return Undecided(enter_, count).size();
   }
 
-  void gather_edges(int end) {
-    const Segment<T>* edges = polygons_.edges;
-    for (std::size_t i = 0, count = count_; i < count; ++i) {
-      std::memcpy(&edge_[end][i], edges + index_[end][i], sizeof(Segment<T>));
+  /// Works only on the segments whose gate is an edge, which in real levels are few.
+  void find_parameters(Word<T>* gates, T* t, std::int32_t* numbers) {
+    std::fill_n(t, count_, T{0});
+    std::fill_n(numbers, count_, 0);
+    std::fill(gates + count_, gates + block_size, Gates<T>::inside);
+    std::uint32_t items[select_room(block_size)];
+    const auto is_edge = [&](std::size_t i) {
+      return (gates[i] >= 0) & (gates[i] < Gates<T>::outside);
+    };
+    const std::size_t size = select(count_, is_edge, items);
+    if (size == 0) return;
+
+    alignas(64) Segment<T> segments[block_size];
+    alignas(64) Segment<T> edges[block_size];
+    const Segment<T>* all_segments = segments_.data();
+    const Segment<T>* all_edges = polygons_.edges;
+    const std::int32_t* all_numbers = polygons_.numbers;
+    const std::size_t padded = (size + 15) / 16 * 16;
+    for (std::size_t k = 0; k < padded; ++k) {
+      const std::uint32_t i = items[rules::lesser(k, size - 1)];
+      std::memcpy(segments + k, all_segments + i, sizeof(Segment<T>));
+      std::memcpy(edges + k, all_edges + gates[i], sizeof(Segment<T>));
+      numbers[i] = all_numbers[gates[i]];
     }
+    alignas(64) T found[block_size];
+    for (std::size_t k = 0; k < padded; ++k) {
+      found[k] = rules::try_parameter<Effort::quick>(segments[k], edges[k]);
+    }
+    if (Undecided(found, size).size() > 0) {
+      for (std::size_t k = 0; k < padded; ++k) {
+        const T better = rules::try_parameter<Effort::compensated>(segments[k], edges[k]);
+        found[k] = found[k] == undecided ? better : found[k];
+      }
+    }
+    for (std::size_t k = 0; k < size; ++k) t[items[k]] = found[k];
   }
 
-  void find_parameters(Clip<T>* out) {
+  void write_records(Clip<T>* out) {
     const std::size_t count = count_;
-    const auto is_edge = [](Word<T> gate) { return (gate >= 0) & (gate < Gates<T>::outside); };
-    for (std::size_t i = 0; i < count; ++i) {
-      index_[0][i] = static_cast<std::int32_t>(is_edge(enter_[i]) ? enter_[i] : 0);
-      index_[1][i] = static_cast<std::int32_t>(is_edge(exit_[i]) ? exit_[i] : 0);
-    }
-    alignas(64) std::int32_t number[2][block_size];
-    for (int end = 0; end < 2; ++end) {
-      gather_edges(end);
-      for (std::size_t i = 0; i < count; ++i) number[end][i] = polygons_.numbers[index_[end][i]];
-    }
-
-    alignas(64) T t[2][block_size];
+    // All but the status, as words of T's width, which a vector loop can store.
+    constexpr std::size_t words = 2 + 8 / sizeof(T);
+    alignas(64) Word<T> fields[block_size * words];
     alignas(64) Word<T> status[block_size];
     for (std::size_t i = 0; i < count; ++i) {
-      const Segment<T> s = segment(i);
-      const Gates<T> gates{enter_[i], exit_[i]};
-      const T t_enter = rules::try_parameter(s, edge_[0][i]);
-      const T t_exit = rules::try_parameter(s, edge_[1][i]);
-      const bool settled = rules::moderate(s) & (!is_edge(gates.enter) | (t_enter >= 0)) &
-                           (!is_edge(gates.exit) | (t_exit >= 0));
-      const Clip<T> hit = rules::hit(s, gates, t_enter, t_exit, number[0][i], number[1][i]);
-      const Clip<T> miss = rules::no_hit<T>(ClipStatus::miss);
+      Segment<T> s = segment(i);
+      Gates<T> gates{enter_[i], exit_[i]};
+      Clip<T> hit = rules::hit(s, gates, t_[0][i], t_[1][i], number_[0][i], number_[1][i]);
+      Clip<T> miss = rules::no_hit<T>(ClipStatus::miss);
       const bool misses = gates.enter == Gates<T>::outside;
-      t[0][i] = misses ? miss.t_enter : hit.t_enter;
-      t[1][i] = misses ? miss.t_exit : hit.t_exit;
-      number[0][i] = misses ? miss.edge_enter : hit.edge_enter;
-      number[1][i] = misses ? miss.edge_exit : hit.edge_exit;
+      const std::int32_t edge_enter = misses ? miss.edge_enter : hit.edge_enter;
+      const std::int32_t edge_exit = misses ? miss.edge_exit : hit.edge_exit;
+      fields[words * i] = std::bit_cast<Word<T>>(misses ? miss.t_enter : hit.t_enter);
+      fields[words * i + 1] = std::bit_cast<Word<T>>(misses ? miss.t_exit : hit.t_exit);
+      if constexpr (sizeof(T) == 4) {
+        fields[words * i + 2] = edge_enter;
+        fields[words * i + 3] = edge_exit;
+      } else {
+        fields[words * i + 2] = Word<T>{edge_exit} << 32 | static_cast<std::uint32_t>(edge_enter);
+      }
       status[i] = static_cast<Word<T>>(misses ? miss.status : hit.status);
+      const bool settled = rules::valid(s) & (t_[0][i] >= 0) & (t_[1][i] >= 0);
       enter_[i] = settled ? gates.enter : undecided;
     }
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
-      out[i].t_enter = t[0][i];
-      out[i].t_exit = t[1][i];
-      out[i].edge_enter = number[0][i];
-      out[i].edge_exit = number[1][i];
-      std::memcpy(reinterpret_cast<char*>(out + i) + offsetof(Clip<T>, status), &status[i],
-                  sizeof status[i]);
+      auto* record = reinterpret_cast<char*>(out + i);
+      std::memcpy(record, fields + words * i, words * sizeof(T));
+      std::memcpy(record + offsetof(Clip<T>, status), status + i, sizeof(T));
     }
   }
 
@@ -165,8 +194,8 @@ class ClipBlock {
   Word<T> exit_[block_size];
   std::int32_t first_edge_[block_size];
   std::int32_t last_edge_[block_size];
-  std::int32_t index_[2][block_size];
-  Segment<T> edge_[2][block_size];
+  T t_[2][block_size];  // At the entry, then at the exit.
+  std::int32_t number_[2][block_size];
   rules::ConvexEdges<T> polygons_;
   const std::uint32_t* which_;
   std::size_t count_;

@@ -1,12 +1,13 @@
 #include "cpu/crossing_graph.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <cstring>
 #include <string>
 
-#include "cpu/vectorised.hpp"
+#include "cpu/select.hpp"
 #include "transect/error.hpp"
+#include "transect/vectorised.hpp"
 
 namespace transect::cpu {
 namespace {
@@ -15,11 +16,9 @@ using rules::Cell;
 using rules::LevelRange;
 using rules::Passage;
 
-/// Cells are tested a word of flags at a time, so rows of ranks are padded with voids to match.
-constexpr std::size_t word_bits = 32;
-
+/// Rows of ranks are padded with voids to a whole number of vectors.
 std::size_t padded_cells(std::int32_t columns) {
-  return (static_cast<std::size_t>(columns) + word_bits) / word_bits * word_bits;
+  return (static_cast<std::size_t>(columns) + select_width) / select_width * select_width;
 }
 
 unsigned column_bits(std::int32_t columns) {
@@ -30,13 +29,34 @@ Cell cell_at(const std::int32_t* upper, const std::int32_t* lower, std::size_t c
   return {{upper[column], upper[column + 1], lower[column + 1], lower[column]}};
 }
 
-/// Numbers a side's crossings from `size` on, and returns the new size.
-std::uint32_t number(LevelRange crossed, std::uint32_t size, std::uint32_t& base) {
-  base = size - crossed.first;
-  return size + crossed.size();
+/// The levels that cross a side; none if either end is a void.
+LevelRange crossed(std::int32_t from, std::int32_t to) {
+  LevelRange levels = rules::levels_between(from, to);
+  return {levels.first, levels.first < 0 ? levels.first : levels.last};
 }
 
+/// The most levels of each cell that the vector loop links. Few cells have more.
+constexpr std::int32_t first_levels = 3;
+
 }  // namespace
+
+/// Some active cells of one row. The work on them alternates between vector loops and short scalar
+/// ones that gather, count or scatter. Vector loops run on to a whole number of vectors.
+struct CrossingGraph::CellBatch {
+  static constexpr std::size_t capacity = 256;
+
+  std::size_t size;
+  std::size_t padded_size;
+  const std::uint32_t* columns;
+  std::uint32_t row_entry;
+  alignas(64) Cell cells[capacity];
+  std::uint32_t entry[capacity];
+  // A side's crossing at level k is its base plus k. A cell's left base is the right base before.
+  std::uint32_t top[capacity];
+  std::uint32_t bottom[capacity];
+  std::uint32_t left[capacity + 1];
+  std::uint32_t has_more[capacity];
+};
 
 CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
     : field_(field),
@@ -44,7 +64,7 @@ CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
       decoder_{column_bits(field.columns), 0},
       upper_(padded_cells(field.columns) + 1),
       lower_(upper_.size()),
-      active_(upper_.size()),
+      active_(select_room(upper_.size())),
       top_base_(upper_.size()) {
   std::ranges::fill(top_base_, 0);
 }
@@ -66,90 +86,176 @@ void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
     } else {
       std::ranges::fill(lower_, rules::void_rank);
     }
-    vectorised(instruction_set_, [&] { link_row(row - first_row, find_active_cells()); });
+    const auto upcoming = row < last_row ? field_.row_memory(row + 1) : std::span<std::byte>();
+    vectorised(instruction_set_, [&] { link_row(row - first_row, upcoming); });
   }
 }
 
-inline std::size_t CrossingGraph::find_active_cells() {
-  static constexpr auto bits = [] {
-    std::array<std::uint32_t, word_bits> table{};
-    for (std::size_t i = 0; i < word_bits; ++i) table[i] = 1U << i;
-    return table;
-  }();
+inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std::byte> upcoming) {
   const std::int32_t* upper = upper_.data();
   const std::int32_t* lower = lower_.data();
-  std::uint32_t* active = active_.data();
-  for (std::size_t first = 0, last = upper_.size() - 1; first < last; first += word_bits) {
-    std::uint32_t flags = 0;
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < word_bits; ++i) {
-      const std::uint32_t bit = bits[i];
-      flags |= cell_at(upper, lower, first + i).levels().size() > 0 ? bit : 0;
-    }
-    for (; flags != 0; flags &= flags - 1) *active++ = first + std::countr_zero(flags);
-  }
-  return active - active_.data();
-}
-
-inline void CrossingGraph::link_row(std::uint32_t local_row, std::size_t active_count) {
-  const std::int32_t* upper = upper_.data();
-  const std::int32_t* lower = lower_.data();
-  const rules::Passages passages = field_.passages;
-  const std::uint32_t row_entry = local_row << decoder_.column_bits << 2;
-  std::uint32_t size = size_;
-  std::uint32_t base[4] = {};  // A side's crossing at level k is base[side] + k.
-
-  for (const std::uint32_t column : std::span(active_.data(), active_count)) {
-    const Cell cell = cell_at(upper, lower, column);
-    const LevelRange levels = cell.levels();
-    const std::uint32_t entry = row_entry + 4 * column;
-    if (const std::size_t wanted = size + 2 * static_cast<std::size_t>(levels.size());
-        wanted > crossings_.size()) [[unlikely]] {
-      reserve(size, wanted);
-    }
-    base[rules::top] = top_base_[column];
-    base[rules::left] = base[rules::right];
-
-    if (cell.has_void()) [[unlikely]] {
-      size = link_void(cell, entry, size, base);
-    } else {
-      size = number(rules::levels_between(cell.rank[1], cell.rank[2]), size, base[rules::right]);
-      size = number(rules::levels_between(cell.rank[2], cell.rank[3]), size, base[rules::bottom]);
-      const auto add = [&](Passage passage, std::int32_t level) {
-        const std::uint32_t crossing = base[passage.entry] + level;
-        crossings_[crossing] = {base[passage.exit] + level, entry + passage.entry};
-        levels_[crossing] = level;
-      };
-      std::int32_t level = levels.first;
-      do {
-        add(passages(cell.inside(level)), level);
-      } while (++level < levels.last);
-
-      if (const LevelRange saddles = cell.saddles(); saddles.size() > 0) [[unlikely]] {
-        const std::int32_t split = field_.saddle_split(decoder_.cell(entry), saddles);
-        for (level = saddles.first; level < saddles.last; ++level) {
-          const Passage passage = passages(cell.inside(level), level < split);
-          add(passage, level);
-          add(passage.opposite(), level);
+  // Fetching the next row a little at a time hides the wait for memory behind this loop.
+  const std::size_t cell_count = upper_.size() - 1;
+  const std::size_t sample_size = upcoming.size() / field_.columns;
+  const std::size_t active_count = select(
+      cell_count, [&](std::size_t i) { return cell_at(upper, lower, i).levels().size() > 0; },
+      active_.data(),
+      [&](std::size_t first) {
+        const std::size_t last = std::min((first + select_width) * sample_size, upcoming.size());
+        for (std::size_t at = first * sample_size; at < last; at += 64) {
+          __builtin_prefetch(&upcoming[at], 0, 2);
+          asm volatile("");  // Or the compiler drops the loop as having no effect.
         }
+      });
+
+  CellBatch batch;
+  batch.row_entry = local_row << decoder_.column_bits << 2;
+  for (std::size_t first = 0; first < active_count; first += CellBatch::capacity) {
+    batch.left[0] = first == 0 ? 0 : batch.left[CellBatch::capacity];
+    batch.size = std::min(CellBatch::capacity, active_count - first);
+    batch.padded_size = (batch.size + 15) / 16 * 16;
+    batch.columns = active_.data() + first;
+    number_crossings(batch);
+    link_first_levels(batch);
+    const std::size_t tested = (batch.size + select_width - 1) / select_width * select_width;
+    std::fill(batch.has_more + batch.size, batch.has_more + tested, 0);
+
+    std::uint32_t unfinished[select_room(CellBatch::capacity)];
+    const auto has_more = [&](std::size_t i) { return batch.has_more[i] != 0; };
+    for (const std::uint32_t i : std::span(unfinished, select(batch.size, has_more, unfinished))) {
+      const std::uint32_t base[] = {batch.top[i], batch.left[i + 1], batch.bottom[i],
+                                    batch.left[i]};
+      if (batch.cells[i].has_void()) {
+        link_void(batch.cells[i], batch.entry[i], base);
+      } else {
+        link_other_levels(batch.cells[i], batch.entry[i], base);
       }
     }
-    top_base_[column] = base[rules::bottom];
   }
-  size_ = size;
 }
 
-std::uint32_t CrossingGraph::link_void(const Cell& cell, std::uint32_t entry, std::uint32_t size,
-                                       std::uint32_t* base) {
+inline void CrossingGraph::number_crossings(CellBatch& batch) {
+  const std::int32_t* upper = upper_.data();
+  const std::int32_t* lower = lower_.data();
+  const std::uint32_t* columns = batch.columns;
+  const std::size_t size = batch.size;
+  const std::size_t padded_size = batch.padded_size;
+  struct Pair {
+    std::int32_t left;
+    std::int32_t right;
+  };
+  alignas(64) Pair above[CellBatch::capacity];
+  alignas(64) Pair below[CellBatch::capacity];
+  for (std::size_t i = 0; i < size; ++i) {
+    std::memcpy(above + i, upper + columns[i], sizeof(Pair));
+    std::memcpy(below + i, lower + columns[i], sizeof(Pair));
+  }
+  for (std::size_t i = size; i < padded_size; ++i) above[i] = below[i] = {0, 0};
+
+  alignas(64) std::uint32_t owned[CellBatch::capacity];
+  std::uint32_t all_owned = 0;
+  for (std::size_t i = 0; i < padded_size; ++i) {
+    Cell cell{{above[i].left, above[i].right, below[i].right, below[i].left}};
+    for (int corner = 0; corner < 4; ++corner) batch.cells[i].rank[corner] = cell.rank[corner];
+    LevelRange right = crossed(cell.rank[1], cell.rank[2]);
+    LevelRange bottom = crossed(cell.rank[2], cell.rank[3]);
+    batch.left[i + 1] = -right.first;
+    batch.bottom[i] = right.size() - bottom.first;
+    owned[i] = right.size() + bottom.size();
+    all_owned += owned[i];
+  }
+  // One more, for a place where the vector loop can put what void cells do not have.
+  if (std::size_t{size_} + all_owned >= crossings_.size())
+    reserve(std::size_t{size_} + all_owned + 1);
+
+  std::uint32_t* top_base = top_base_.data();
+  std::uint32_t count = size_;
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::uint32_t column = columns[i];
+    batch.entry[i] = batch.row_entry + 4 * column;
+    batch.top[i] = top_base[column];
+    batch.left[i + 1] += count;
+    top_base[column] = batch.bottom[i] += count;
+    count += owned[i];
+  }
+  for (std::size_t i = size; i < padded_size; ++i) batch.entry[i] = batch.top[i] = 0;
+  size_ = count;
+}
+
+/// Saddles are linked wrongly here, and again later. A cell with one level links it twice.
+inline void CrossingGraph::link_first_levels(CellBatch& batch) {
+  rules::Passages passages = field_.passages;
+  const std::uint32_t spare = size_;
+  const std::size_t size = batch.size;
+  const std::size_t padded_size = batch.padded_size;
+  Crossing* crossings = crossings_.data();
+  std::int32_t* levels = levels_.data();
+  for (std::int32_t round = 0; round < first_levels; ++round) {
+    alignas(64) std::uint32_t from[CellBatch::capacity];
+    alignas(64) Crossing link[CellBatch::capacity];
+    alignas(64) std::int32_t level_of[CellBatch::capacity];
+    std::int32_t levels_left = 0;
+    for (std::size_t i = 0; i < padded_size; ++i) {
+      Cell cell{{batch.cells[i].rank[0], batch.cells[i].rank[1], batch.cells[i].rank[2],
+                 batch.cells[i].rank[3]}};
+      const std::uint32_t top = batch.top[i];
+      const std::uint32_t right = batch.left[i + 1];
+      const std::uint32_t bottom = batch.bottom[i];
+      const std::uint32_t left = batch.left[i];
+      const auto base = [&](unsigned side) {
+        return (side & 2) != 0 ? ((side & 1) != 0 ? left : bottom)
+                               : ((side & 1) != 0 ? right : top);
+      };
+      LevelRange range = cell.levels();
+      const std::int32_t level = rules::lesser(range.first + round, range.last - 1);
+      Passage passage = passages(cell.inside(level));
+      from[i] = cell.has_void() ? spare : base(passage.entry) + level;
+      link[i].next = base(passage.exit) + level;
+      link[i].entry = batch.entry[i] + passage.entry;
+      level_of[i] = level;
+      levels_left += range.size() > round + 1 ? 1 : 0;
+      batch.has_more[i] =
+          cell.has_void() | (range.size() > round + 1) | (cell.saddles().size() > 0) ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::uint32_t crossing = from[i];
+      crossings[crossing] = link[i];
+      levels[crossing] = level_of[i];
+    }
+    // A few cells with another level are cheaper to finish one by one.
+    if (static_cast<std::size_t>(levels_left) * 12 < size) break;
+  }
+}
+
+void CrossingGraph::link_other_levels(const Cell& cell, std::uint32_t entry,
+                                      const std::uint32_t* base) {
+  const auto add = [&](Passage passage, std::int32_t level) {
+    const std::uint32_t crossing = base[passage.entry] + level;
+    crossings_[crossing] = {base[passage.exit] + level, entry + passage.entry};
+    levels_[crossing] = level;
+  };
+  const LevelRange levels = cell.levels();
+  for (std::int32_t level = levels.first + 1; level < levels.last; ++level) {
+    add(field_.passages(cell.inside(level)), level);
+  }
+  const LevelRange saddles = cell.saddles();
+  if (saddles.size() == 0) return;
+  const std::int32_t split = field_.saddle_split(decoder_.cell(entry), saddles);
+  for (std::int32_t level = saddles.first; level < saddles.last; ++level) {
+    const Passage passage = field_.passages(cell.inside(level), level < split);
+    add(passage, level);
+    add(passage.opposite(), level);
+  }
+}
+
+void CrossingGraph::link_void(const Cell& cell, std::uint32_t entry, const std::uint32_t* base) {
   for (unsigned side = 0; side < 4; ++side) {
     const std::int32_t from = cell.rank[side];
     const std::int32_t to = cell.rank[(side + 1) % 4];
-    if (from == rules::void_rank || to == rules::void_rank) continue;
-    const LevelRange crossed = rules::levels_between(from, to);
-    if (side == rules::right || side == rules::bottom) size = number(crossed, size, base[side]);
+    const LevelRange levels = crossed(from, to);
     const unsigned higher = from > to ? side : (side + 1) % 4;
     const bool leads_in = field_.passages(1U << higher).entry == side;
-    for (std::int32_t level = crossed.first; level < crossed.last; ++level) {
+    for (std::int32_t level = levels.first; level < levels.last; ++level) {
       const std::uint32_t crossing = base[side] + level;
       if (leads_in) {
         crossings_[crossing] = {none, entry + side};
@@ -159,10 +265,9 @@ std::uint32_t CrossingGraph::link_void(const Cell& cell, std::uint32_t entry, st
       }
     }
   }
-  return size;
 }
 
-[[gnu::noinline]] void CrossingGraph::reserve(std::size_t kept, std::size_t wanted) {
+[[gnu::noinline]] void CrossingGraph::reserve(std::size_t wanted) {
   if (wanted >= none) {
     throw InvalidInput("the contours near row " +
                        std::to_string(rules::row_of(decoder_.origin + rules::next_row + 1)) +
@@ -171,8 +276,8 @@ std::uint32_t CrossingGraph::link_void(const Cell& cell, std::uint32_t entry, st
   const std::size_t capacity = std::clamp<std::size_t>(2 * wanted, 256, none - 1);
   Buffer<Crossing> crossings(capacity);
   Buffer<std::int32_t> levels(capacity);
-  std::copy_n(crossings_.data(), kept, crossings.data());
-  std::copy_n(levels_.data(), kept, levels.data());
+  std::copy_n(crossings_.data(), size_, crossings.data());
+  std::copy_n(levels_.data(), size_, levels.data());
   crossings_ = std::move(crossings);
   levels_ = std::move(levels);
 }

@@ -53,11 +53,14 @@ class CrossingGraph {
   [[nodiscard]] Decoder decoder() const { return decoder_; }
 
  private:
-  std::size_t find_active_cells();
-  void link_row(std::uint32_t local_row, std::size_t active_count);
-  std::uint32_t link_void(const rules::Cell& cell, std::uint32_t entry, std::uint32_t size,
-                          std::uint32_t* base);
-  void reserve(std::size_t kept, std::size_t wanted);
+  struct CellBatch;
+
+  void link_row(std::uint32_t local_row, std::span<const std::byte> upcoming);
+  void number_crossings(CellBatch& batch);
+  void link_first_levels(CellBatch& batch);
+  void link_other_levels(const rules::Cell& cell, std::uint32_t entry, const std::uint32_t* base);
+  void link_void(const rules::Cell& cell, std::uint32_t entry, const std::uint32_t* base);
+  void reserve(std::size_t wanted);
 
   const Field& field_;
   InstructionSet instruction_set_;

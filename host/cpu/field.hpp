@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "transect/rules/cell.hpp"
 
@@ -14,6 +15,8 @@ class Field {
       : rows(row_count), columns(column_count), passages(directions) {}
   virtual ~Field() = default;
 
+  /// What `rank_row` will read, so that it can be fetched ahead.
+  [[nodiscard]] virtual std::span<const std::byte> row_memory(std::int32_t row) const = 0;
   /// Writes the rank of each sample of a row.
   virtual void rank_row(std::int32_t row, std::int32_t* ranks) const = 0;
   [[nodiscard]] virtual std::int32_t saddle_split(rules::GridPoint cell,

@@ -13,65 +13,76 @@ using rules::undecided;
 using rules::Word;
 
 template <Effort Level, class T>
-std::size_t try_classify(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd,
-                         std::size_t count, Word<T>* __restrict answers) {
-  for (std::size_t i = 0; i < count; ++i) answers[i] = rules::try_classify<Level>(ab[i], cd[i]);
-  return count_undecided(answers, count);
+void attempt(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd, std::size_t count,
+             Relation* __restrict out, Word<T>* __restrict codes) {
+  for (std::size_t i = 0; i < count; ++i) codes[i] = rules::try_classify<Level>(ab[i], cd[i]);
+  for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<Relation>(codes[i]);
 }
 
-template <class T>
-void classify(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Relation* out) {
-  alignas(64) Word<T> answers[block_size];
-  std::size_t left = try_classify<Effort::quick>(ab, cd, count, answers);
-  if (worth_another_pass(left, count)) {
-    left = try_classify<Effort::compensated>(ab, cd, count, answers);
-  }
-  for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<Relation>(answers[i]);
-  for (std::size_t i = 0; left > 0; ++i) {
-    if (answers[i] != undecided) continue;
-    out[i] = rules::classify(ab[i], cd[i]);
-    --left;
-  }
-}
-
-template <class T>
-void intersect(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd, std::size_t count,
-               Intersection<T>* __restrict out) {
+template <Effort Level, class T>
+void attempt(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd, std::size_t count,
+             Intersection<T>* __restrict out, Word<T>* __restrict codes) {
   // A record is stored as four words, since stores of mixed widths do not vectorise.
   static_assert(std::endian::native == std::endian::little);
   using Alias [[gnu::may_alias]] = T;
   auto* __restrict words = reinterpret_cast<Alias*>(out);
-  alignas(64) Word<T> codes[block_size];
   for (std::size_t i = 0; i < count; ++i) {
-    const rules::Meeting<T> meeting = rules::try_intersect(ab[i], cd[i]);
+    rules::Meeting<T> meeting = rules::try_intersect<Level>(ab[i], cd[i]);
     words[4 * i] = meeting.lambda;
     words[4 * i + 1] = meeting.mu;
     words[4 * i + 2] = meeting.lambda_last;
     words[4 * i + 3] = std::bit_cast<T>(meeting.codes);
     codes[i] = meeting.codes;
   }
-  for (std::size_t i = 0, left = count_undecided(codes, count); left > 0; ++i) {
-    if (codes[i] != undecided) continue;
-    const Intersection<T> record = rules::intersect_exactly(ab[i], cd[i]);
-    std::memcpy(&words[4 * i], &record, sizeof record);
-    --left;
+}
+
+template <class Record, class T>
+void settle(const Segment<T>& ab, const Segment<T>& cd, Record& out) {
+  if constexpr (std::is_same_v<Record, Relation>) {
+    out = rules::classify(ab, cd);
+  } else {
+    const Record record = rules::intersect(ab, cd);
+    std::memcpy(&out, &record, sizeof record);
   }
+}
+
+template <class T, class Record>
+void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
+  if (count < fewest_for_vectors) {
+    for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i]);
+    return;
+  }
+  alignas(64) Word<T> codes[block_size];
+  attempt<Effort::quick>(ab, cd, count, out, codes);
+  const Undecided hard(codes, count);
+  if (hard.size() == 0) return;
+
+  // A relation is the same at every level, so a block that is mostly hard is redone where it lies.
+  const bool in_place = hard.size() > (std::is_same_v<Record, Relation> ? count / 2 : count - 1);
+  alignas(64) Segment<T> hard_ab[block_size];
+  alignas(64) Segment<T> hard_cd[block_size];
+  alignas(64) Record hard_out[block_size];
+  if (!in_place) {
+    hard.gather(ab, hard_ab);
+    count = hard.gather(cd, hard_cd);
+    ab = hard_ab;
+    cd = hard_cd;
+  }
+  Record* answers = in_place ? out : hard_out;
+  attempt<Effort::compensated>(ab, cd, count, answers, codes);
+  for (const std::uint32_t i : Undecided(codes, in_place ? count : hard.size())) {
+    settle(ab[i], cd[i], answers[i]);
+  }
+  if (in_place) return;
+  for (const std::uint32_t i : hard) std::memcpy(out + i, answers++, sizeof(Record));
 }
 
 }  // namespace
 
-template <class T>
-void run(const Workers& workers, const rules::PairBatch<T, Relation>& batch) {
+template <class T, class Record>
+void run(const Workers& workers, const rules::PairBatch<T, Record>& batch) {
   for_blocks(workers, batch.size, [&](std::size_t first, std::size_t count) {
-    classify(SegmentBlock(batch.ab, first, count).data(),
-             SegmentBlock(batch.cd, first, count).data(), count, batch.out + first);
-  });
-}
-
-template <class T>
-void run(const Workers& workers, const rules::PairBatch<T, Intersection<T>>& batch) {
-  for_blocks(workers, batch.size, [&](std::size_t first, std::size_t count) {
-    intersect(SegmentBlock(batch.ab, first, count).data(),
+    run_block(SegmentBlock(batch.ab, first, count).data(),
               SegmentBlock(batch.cd, first, count).data(), count, batch.out + first);
   });
 }

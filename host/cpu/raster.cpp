@@ -5,7 +5,7 @@
 #include "backend/refusals.hpp"
 #include "cpu/extremes.hpp"
 #include "cpu/row_ranker.hpp"
-#include "cpu/vectorised.hpp"
+#include "transect/vectorised.hpp"
 
 namespace transect::cpu {
 namespace {
@@ -21,6 +21,10 @@ class RasterReader final : public Field {
         raster_(raster),
         ranker_(raster),
         instruction_set_(instruction_set) {}
+
+  [[nodiscard]] std::span<const std::byte> row_memory(std::int32_t row) const override {
+    return std::as_bytes(std::span(raster_.samples.row(row), columns));
+  }
 
   void rank_row(std::int32_t row, std::int32_t* ranks) const override {
     vectorised(instruction_set_, [&] { ranker_(raster_.samples.row(row), columns, ranks); });
@@ -56,7 +60,7 @@ class RasterReader final : public Field {
   /// Returns whether any edge is crowded after all.
   bool place_uncrowded(const GridEdge* __restrict edges, const std::int32_t* __restrict levels,
                        std::size_t count, Point<double>* __restrict vertices) const {
-    const rules::RasterField<Sample> raster = raster_;
+    rules::RasterField<Sample> raster = raster_;
     Sample a[piece];
     Sample b[piece];
     double level[piece];
@@ -69,8 +73,7 @@ class RasterReader final : public Field {
     }
     std::int64_t crowded = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      const Point<double> vertex =
-          raster.along(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
+      Point<double> vertex = raster.along(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
       vertices[i].x = vertex.x;
       vertices[i].y = vertex.y;
       crowded += raster.crowded(a[i], b[i]) ? 1 : 0;

@@ -69,8 +69,8 @@ class RowRanker {
   void by_scaling(const Sample* __restrict samples, std::int32_t count,
                   std::int32_t* __restrict ranks) const {
     constexpr std::int32_t unsure = -2;
-    const rules::SampleGrid<Sample> grid = field_.samples;
-    const Line line = line_;
+    rules::SampleGrid<Sample> grid = field_.samples;
+    Line line = line_;
     const Value above = clear_above_;
     const Value below = clear_below_;
     const Value top = static_cast<Value>(field_.level_count) + Value{0.5};
@@ -82,7 +82,7 @@ class RowRanker {
       const Value past = image - static_cast<Value>(floor);
       const std::int32_t rank = (past > above) & (past - 1 < below) ? floor : unsure;
       ranks[i] = grid.is_void(value) ? rules::void_rank : rank;
-      least = std::min(least, ranks[i]);
+      least = rules::lesser(least, ranks[i]);
     }
     if (least != unsure) return;
     for (std::int32_t i = 0; i < count; ++i) {
@@ -100,10 +100,10 @@ class RowRanker {
   void by_comparing(const Sample* __restrict samples, std::int32_t count,
                     std::int32_t* __restrict ranks) const {
     constexpr std::int32_t most_counted = 64;
-    const rules::SampleGrid<Sample> grid = field_.samples;
+    rules::SampleGrid<Sample> grid = field_.samples;
     rules::LevelRange levels{0, field_.level_count};
     if (levels.size() > 8) {
-      const rules::Extremes<Value> range = extremes(grid, samples, count);
+      rules::Extremes<Value> range = extremes(grid, samples, count);
       levels = rules::levels_between(field_.search_rank(range.low), field_.search_rank(range.high));
       levels.first = std::min(levels.first, field_.level_count - 1);
     }

@@ -3,21 +3,26 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "cpu/vectorised.hpp"
+#include "cpu/select.hpp"
 #include "cpu/workers.hpp"
 #include "transect/rules/sides.hpp"
+#include "transect/vectorised.hpp"
 
 // Row-by-row batches go through the CPU in blocks: a vector loop tries a rule on the whole block,
-// and the items that it leaves undecided are then settled one by one.
+// the items that it leaves undecided get a second loop with more effort, and the rest are settled
+// one by one. Each item so meets the same rules in the same order as it would on a GPU.
 namespace transect::cpu {
 
 /// Small enough that a block's input, scratch and output stay in the first-level cache.
-inline constexpr std::size_t block_size = 128;
+inline constexpr std::size_t block_size = 256;
+
+/// Fewer items than this are not worth a vector loop.
+inline constexpr std::size_t fewest_for_vectors = 3;
 
 /// Calls `body(first, count)` for each block of a batch, on all threads, vectorised.
 template <class Body>
 void for_blocks(const Workers& workers, std::size_t size, const Body& body) {
-  constexpr std::size_t grain = 64 * block_size;  // Some 10 us, well above the cost of a task.
+  constexpr std::size_t grain = 32 * block_size;  // Some 10 us, well above the cost of a task.
   workers.for_ranges(size, grain, [&](std::size_t begin, std::size_t end) {
     vectorised(workers.instruction_set(), [&] {
       for (std::size_t first = begin; first < end; first += block_size) {
@@ -48,16 +53,34 @@ class SegmentBlock {
   const Segment<T>* data_ = copy_;
 };
 
-template <class Word>
-std::size_t count_undecided(const Word* answers, std::size_t count) {
-  Word total = 0;
-  for (std::size_t i = 0; i < count; ++i) total += answers[i] == rules::undecided ? 1 : 0;
-  return static_cast<std::size_t>(total);
-}
+/// The items of a block that a rule has left undecided.
+class Undecided {
+ public:
+  /// `answers` has room for a whole block.
+  template <class Answer>
+  Undecided(Answer* answers, std::size_t count) {
+    const std::size_t tested = (count + select_width - 1) / select_width * select_width;
+    std::fill(answers + count, answers + tested, Answer{0});
+    size_ = select(count, [&](std::size_t i) { return answers[i] == rules::undecided; }, items_);
+  }
 
-/// Whether a second vector pass over a block costs less than settling its undecided items singly.
-inline bool worth_another_pass(std::size_t undecided, std::size_t count) {
-  return undecided * 16 > count;
-}
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const std::uint32_t* begin() const { return items_; }
+  [[nodiscard]] const std::uint32_t* end() const { return items_ + size_; }
+
+  /// Copies the undecided items side by side, and repeats the last up to a whole number of vectors.
+  /// Returns that padded size.
+  template <class Item>
+  std::size_t gather(const Item* block, Item* out) const {
+    for (std::size_t i = 0; i < size_; ++i) std::memcpy(out + i, block + items_[i], sizeof(Item));
+    std::size_t padded = size_;
+    for (; padded % 16 != 0; ++padded) std::memcpy(out + padded, out + size_ - 1, sizeof(Item));
+    return padded;
+  }
+
+ private:
+  std::uint32_t items_[select_room(block_size)];
+  std::size_t size_;
+};
 
 }  // namespace transect::cpu

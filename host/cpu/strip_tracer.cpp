@@ -43,26 +43,31 @@ StripTracer::Path StripTracer::follow(std::uint32_t first, bool closed) {
   if (waiting_ >= worth_placing) place_waiting();
 
   CrossingGraph::Crossing* crossings = graph_.crossings().data();
-  const CrossingGraph::Decoder decoder = graph_.decoder();
+  CrossingGraph::Decoder decoder = graph_.decoder();
   const std::int32_t level = graph_.level(first);
   GridEdge* edges = edges_.data() + waiting_;
   std::int32_t* levels = levels_.data() + waiting_;
-  std::size_t count = 0;
+  std::uint32_t count = 0;
   std::uint32_t last_entry = 0;
-  for (CrossingGraph::Crossing* at = crossings + first;; ++count) {
-    const auto [next, entry] = *at;
-    if (next == CrossingGraph::none && closed) break;
+  std::uint64_t lowest = ~std::uint64_t{0};  // The crossing, then its position.
+  std::uint32_t at = first;
+  for (std::uint32_t next = 0; (next = crossings[at].next) != CrossingGraph::none; at = next) {
+    const std::uint32_t entry = crossings[at].entry;
+    crossings[at].next = CrossingGraph::none;
+    last_entry = rules::greater(last_entry, entry);
+    lowest = rules::lesser(lowest, std::uint64_t{at} << 32 | count);
     edges[count] = decoder.edge(entry);
-    levels[count] = level;
-    if (next == CrossingGraph::none) {
-      ++count;
-      break;
-    }
-    last_entry = std::max(last_entry, entry);
-    at->next = CrossingGraph::none;
-    at = crossings + next;
+    levels[count++] = level;
   }
-  const Path path{{edges, count}, unplaced_ + waiting_, level, decoder.cell(last_entry)};
+  if (!closed) {
+    edges[count] = decoder.edge(crossings[at].entry);
+    levels[count++] = level;
+  }
+  const Path path{{edges, count},
+                  unplaced_ + waiting_,
+                  level,
+                  decoder.cell(last_entry),
+                  static_cast<std::uint32_t>(lowest)};
   waiting_ += count;
   return path;
 }
@@ -85,14 +90,12 @@ void StripTracer::add_fragment(const Path& path, Strip& strip) const {
         .push_back({edge, path.level, is_head, index});
     return true;
   };
-  // The last crossing is left out, as it is the next fragment's first.
-  const auto lowest = std::min_element(path.edges.begin(), path.edges.end() - 1);
   strip.fragments.push_back({.vertices = path.vertices,
                              .segments = static_cast<std::uint32_t>(path.edges.size() - 1),
                              .level = path.level,
                              .first_edge = path.edges.front(),
-                             .lowest_edge = *lowest,
-                             .lowest_at = static_cast<std::uint32_t>(lowest - path.edges.begin()),
+                             .lowest_edge = path.edges[path.lowest_at],
+                             .lowest_at = path.lowest_at,
                              .last_cell = path.last_cell,
                              .pivot = common_pivot(path),
                              .head_waits = waits(path.edges.front(), true),

@@ -22,6 +22,7 @@ class StripTracer {
     const Point<double>* vertices;
     std::int32_t level;
     rules::GridPoint last_cell;
+    std::uint32_t lowest_at;  ///< Where a loop must start, if that is anywhere on this path.
   };
 
   Path follow(std::uint32_t first, bool closed);

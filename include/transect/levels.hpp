@@ -15,4 +15,9 @@ inline constexpr std::size_t max_levels = 100'000;
 [[nodiscard]] std::vector<double> levels_at_interval(ValueRange range, double interval,
                                                      double offset = 0);
 
+/// The same levels, and where needed one more at each end, so that the bands between them hold the
+/// whole range.
+[[nodiscard]] std::vector<double> band_levels_at_interval(ValueRange range, double interval,
+                                                          double offset = 0);
+
 }  // namespace transect

@@ -8,7 +8,8 @@
 #include "transect/rules/geometry.hpp"
 
 // Rules are branch-free where they are hot (`&` and `|` on truth values, selections in place of
-// jumps), so that a loop over them vectorises and a warp does not diverge.
+// jumps), so that a loop over them vectorises and a warp does not diverge. Their local structs
+// are not const, because GCC 12 leaves those in memory and then gives up on the loop.
 namespace transect::rules {
 
 template <class T>
@@ -81,7 +82,7 @@ class Expansion {
     if (term == 0) return;
     int kept = 0;
     for (int i = 0; i < size_; ++i) {
-      const Unrounded<double> sum = exact_sum(term, parts_[i]);
+      Unrounded<double> sum = exact_sum(term, parts_[i]);
       if (sum.tail != 0) parts_[kept++] = sum.tail;
       term = sum.head;
     }
@@ -90,7 +91,7 @@ class Expansion {
   }
 
   TRANSECT_RULE void add_product(double a, double b) {
-    const Unrounded<double> product = exact_product(a, b);
+    Unrounded<double> product = exact_product(a, b);
     add(product.tail);
     add(product.head);
   }

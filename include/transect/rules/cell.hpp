@@ -60,18 +60,19 @@ class Passages {
       while (!is_inside(entry) || is_inside(entry + 1)) ++entry;
       unsigned exit = (entry + 3) % 4;
       while (is_inside(exit)) exit = (exit + 3) % 4;
-      table_ |= std::uint64_t{mirrored ? exit | entry << 2 : entry | exit << 2} << 4 * inside;
+      entries_ |= (mirrored ? exit : entry) << 2 * inside;
+      exits_ |= (mirrored ? entry : exit) << 2 * inside;
     }
   }
 
   /// For a saddle, one of the two passages; `joined` if its inside corners connect.
   TRANSECT_RULE Passage operator()(unsigned inside, bool joined = false) const {
-    const auto sides = static_cast<unsigned>(table_ >> 4 * inside);
-    return {sides & 3, (sides >> 2 & 3) ^ (joined ? 2 : 0)};
+    return {entries_ >> 2 * inside & 3, (exits_ >> 2 * inside & 3) ^ (joined ? 2 : 0)};
   }
 
  private:
-  std::uint64_t table_ = 0;
+  std::uint32_t entries_ = 0;  // Two bits for each set.
+  std::uint32_t exits_ = 0;
 };
 
 /// The levels from `first` up to, but not including, `last`.
@@ -100,7 +101,7 @@ struct Cell {
   /// The levels that pass between two corners that are not voids.
   [[nodiscard]] TRANSECT_RULE LevelRange levels() const {
     // A void is the lowest rank as a signed number and the highest as an unsigned one.
-    const auto low =
+    auto low =
         lesser(lesser<std::uint32_t>(rank[0], rank[1]), lesser<std::uint32_t>(rank[2], rank[3]));
     return {static_cast<std::int32_t>(low),
             greater(greater(rank[0], rank[1]), greater(rank[2], rank[3]))};
@@ -108,8 +109,8 @@ struct Cell {
 
   /// The levels at which the cell is a saddle.
   [[nodiscard]] TRANSECT_RULE LevelRange saddles() const {
-    const LevelRange one = levels_between(rank[0], rank[2]);
-    const LevelRange other = levels_between(rank[1], rank[3]);
+    LevelRange one = levels_between(rank[0], rank[2]);
+    LevelRange other = levels_between(rank[1], rank[3]);
     const std::int32_t first = lesser(one.last, other.last);
     return {first, greater(first, greater(one.first, other.first))};
   }

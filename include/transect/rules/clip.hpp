@@ -29,7 +29,7 @@ struct Gates {
 
   template <Effort Level>
   TRANSECT_RULE void visit(const Segment<T>& segment, const Segment<T>& edge, Word<T> index) {
-    const auto side = sides<Level>(segment, edge);
+    auto side = sides<Level>(segment, edge);
     const bool enters = (side.b >= 0) & (side.c >= 0) & (side.d <= 0);
     const bool exits = (side.a >= 0) & (side.c <= 0) & (side.d >= 0);
     const Word<T> start = side.a < 0 ? (enters ? index : outside) : inside;
@@ -54,11 +54,11 @@ TRANSECT_RULE T passing(T start_side, T end_side) {
 }
 
 /// That parameter, or `undecided`.
-template <class T>
+template <Effort Level, class T>
 TRANSECT_RULE T try_parameter(const Segment<T>& segment, const Segment<T>& edge) {
-  const SideEstimates<T> area = estimate_sides(segment, edge);
+  auto area = estimate_sides<Level>(segment, edge);
   const T size = std::fabs(area.a.value) + std::fabs(area.b.value);
-  const bool known = area.moderate & area.a.sign_known() & area.b.sign_known() &
+  const bool known = area.bounds_hold & area.a.sign_known() & area.b.sign_known() &
                      area.a.accurate_beside(size) & area.b.accurate_beside(size);
   const T t = passing(area.a.value, area.b.value);
   return known ? t : T{undecided};
@@ -66,13 +66,14 @@ TRANSECT_RULE T try_parameter(const Segment<T>& segment, const Segment<T>& edge)
 
 template <class T>
 TRANSECT_RARE T exact_parameter(Segment<T> segment, Segment<T> edge) {
-  const Sides<double> side = sides<Effort::exact>(segment, edge);
+  Sides<double> side = sides<Effort::exact>(segment, edge);
   return static_cast<T>(passing(side.a, side.b));
 }
 
 template <class T>
 TRANSECT_RULE T parameter(const Segment<T>& segment, const Segment<T>& edge) {
-  const T t = try_parameter(segment, edge);
+  T t = try_parameter<Effort::quick>(segment, edge);
+  if (t == undecided) t = try_parameter<Effort::compensated>(segment, edge);
   return t == undecided ? exact_parameter(segment, edge) : t;
 }
 

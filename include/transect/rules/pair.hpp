@@ -38,7 +38,7 @@ TRANSECT_RULE bool straddle_each_other(const Sides<T>& side) {
 
 template <class T>
 TRANSECT_RULE Word<T> relation(const Segment<T>& ab, const Segment<T>& cd, const Sides<T>& side) {
-  const CommonBox<T> box(ab, cd);
+  CommonBox<T> box(ab, cd);
   const bool meet =
       straddle_each_other(side) & (box.low.x <= box.high.x) & (box.low.y <= box.high.y);
   const bool end_on_line = (side.a == 0) | (side.b == 0) | (side.c == 0) | (side.d == 0);
@@ -53,19 +53,25 @@ TRANSECT_RULE Word<T> relation(const Segment<T>& ab, const Segment<T>& cd, const
   return meet ? answer : code<T>(Relation::disjoint);
 }
 
+/// At the quick level, where no side is zero.
+template <class T>
+TRANSECT_RULE Word<T> general_relation(const Sides<T>& side) {
+  return straddle_each_other(side) ? code<T>(Relation::cross) : code<T>(Relation::disjoint);
+}
+
+/// The check that the quick level leaves out. A float32 that is not finite fails by itself.
+template <Effort Level, class T>
+TRANSECT_RULE bool in_range(const Segment<T>& ab, const Segment<T>& cd) {
+  if constexpr (Level == Effort::quick && sizeof(T) == 8) return valid(ab) & valid(cd);
+  return true;
+}
+
 /// The code of a `Relation`, or `undecided`.
 template <Effort Level, class T>
 TRANSECT_RULE Word<T> try_classify(const Segment<T>& ab, const Segment<T>& cd) {
-  const Sides<T> side = sides<Level>(ab, cd);
-  if constexpr (Level == Effort::quick) {
-    const bool in_range = sizeof(T) == 4 || (moderate(ab) & moderate(cd));
-    const Word<T> answer =
-        straddle_each_other(side) ? code<T>(Relation::cross) : code<T>(Relation::disjoint);
-    return (side.known & in_range) ? answer : undecided;
-  } else {
-    const Word<T> answer = relation(ab, cd, side);
-    return side.known ? answer : undecided;
-  }
+  Sides<T> side = sides<Level>(ab, cd);
+  const Word<T> answer = Level == Effort::quick ? general_relation(side) : relation(ab, cd, side);
+  return (side.known & in_range<Level>(ab, cd)) ? answer : undecided;
 }
 
 template <class T>
@@ -116,24 +122,27 @@ TRANSECT_RULE T settled(T t, T from_end) {
   return ((from_end >= 0) & (t < 1)) | ((from_end <= 0) & (t > 1)) ? T{1} : t;
 }
 
-/// `turn` is (B - A) x (D - C), with its exact sign.
+/// For lines that meet at one point: lambda = a / turn and lambda - 1 = b / turn; mu = -c / turn
+/// and mu - 1 = -d / turn, where turn is (B - A) x (D - C).
 template <class T>
-TRANSECT_RULE Meeting<T> meeting(const Segment<T>& ab, const Segment<T>& cd, const Sides<T>& side,
-                                 T turn) {
-  const Word<T> how = relation(ab, cd, side);
-  const bool meet = how != code<T>(Relation::disjoint);
-  const bool parallel = turn == 0;
-
-  // Lines that meet: lambda = a / turn and lambda - 1 = b / turn; mu = -c / turn, and so on.
+TRANSECT_RULE Meeting<T> meeting_of_lines(const Sides<T>& side, T turn, Word<T> how) {
   const T sign = turn < 0 ? -1 : 1;
   const T from_a = side.a * sign;
   const T from_b = side.b * sign;
   const T from_c = -side.c * sign;
   const T from_d = -side.d * sign;
-  const Word<T> places = place(from_a, from_b) << 8 | place(from_c, from_d) << 16;
+  // Adding zero turns -0 into +0.
+  const T lambda = settled(from_a / std::fabs(turn), from_b) + 0;
+  return {lambda, settled(from_c / std::fabs(turn), from_d) + 0,
+          how != code<T>(Relation::disjoint) ? lambda : undefined<T>,
+          how | place(from_a, from_b) << 8 | place(from_c, from_d) << 16};
+}
 
-  // Segments on one line: measure along an axis on which they are not both points.
-  const CommonBox<T> box(ab, cd);
+/// For parallel segments and points: measures along an axis on which they are not both points.
+template <class T>
+TRANSECT_RULE Meeting<T> meeting_on_one_line(const Segment<T>& ab, const Segment<T>& cd,
+                                             Word<T> how) {
+  CommonBox<T> box(ab, cd);
   const bool use_x = (ab.start.x != ab.end.x) | (cd.start.x != cd.end.x);
   const T a = use_x ? ab.start.x : ab.start.y;
   const T c = use_x ? cd.start.x : cd.start.y;
@@ -143,35 +152,37 @@ TRANSECT_RULE Meeting<T> meeting(const Segment<T>& ab, const Segment<T>& cd, con
   const T high = use_x ? box.high.x : box.high.y;
   const T first = ab_length < 0 ? high : low;
   const T last = ab_length < 0 ? low : high;
-
-  const T ab_unit = parallel ? (ab_length == 0 ? T{1} : ab_length) : std::fabs(turn);
-  const T cd_unit = parallel ? (cd_length == 0 ? T{1} : cd_length) : std::fabs(turn);
-  const T raw_lambda = (parallel ? first - a : from_a) / ab_unit;
-  const T raw_mu = (parallel ? first - c : from_c) / cd_unit;
-  const T raw_last = (last - a) / ab_unit;
-  // Adding zero turns -0 into +0.
-  const T lambda = (parallel ? raw_lambda : settled(raw_lambda, from_b)) + 0;
-  const T mu = (parallel ? raw_mu : settled(raw_mu, from_d)) + 0;
-  const T lambda_last = parallel ? raw_last + 0 : lambda;
-
-  const bool defined = meet | (turn != 0);
-  return {defined ? lambda : undefined<T>, defined ? mu : undefined<T>,
-          meet ? lambda_last : undefined<T>, how | (parallel ? 0 : places)};
+  const auto along = [how](T distance, T length) {
+    const T t = distance / (length == 0 ? T{1} : length) + 0;
+    return how != code<T>(Relation::disjoint) ? t : undefined<T>;
+  };
+  return {along(first - a, ab_length), along(first - c, cd_length), along(last - a, ab_length),
+          how};
 }
 
 template <class T>
+TRANSECT_RULE Meeting<T> meeting(const Segment<T>& ab, const Segment<T>& cd, const Sides<T>& side,
+                                 T turn) {
+  const Word<T> how = relation(ab, cd, side);
+  Meeting<T> flat = meeting_on_one_line(ab, cd, how);
+  Meeting<T> lines = meeting_of_lines(side, turn, how);
+  const bool parallel = turn == 0;
+  return {parallel ? flat.lambda : lines.lambda, parallel ? flat.mu : lines.mu,
+          parallel ? flat.lambda_last : lines.lambda_last, parallel ? flat.codes : lines.codes};
+}
+
+template <Effort Level, class T>
 TRANSECT_RULE Meeting<T> try_intersect(const Segment<T>& ab, const Segment<T>& cd) {
-  const SideEstimates<T> area = estimate_sides(ab, cd);
-  const Sides<T> side = area.sides();
-  const Estimate<T> turn =
-      compensated_cross(Offset<T>(ab.start, ab.end), Offset<T>(cd.start, cd.end))
-          .zero_if((side.c == 0) & (side.d == 0));
-  const T size = std::fabs(turn.value);
-  const bool accurate = turn.accurate_beside(size) &
+  auto area = estimate_sides<Level>(ab, cd);
+  Sides<T> side = area.sides();
+  const T turn = area.turn.value;
+  const T size = std::fabs(turn);
+  const bool accurate = area.turn.accurate_beside(size) &
                         ((size == 0) | (area.a.accurate_beside(greater(size, std::fabs(side.a))) &
                                         area.c.accurate_beside(greater(size, std::fabs(side.c)))));
-  Meeting<T> answer = meeting(ab, cd, side, turn.value);
-  answer.codes = (side.known & accurate) ? answer.codes : undecided;
+  Meeting<T> answer = Level == Effort::quick ? meeting_of_lines(side, turn, general_relation(side))
+                                             : meeting(ab, cd, side, turn);
+  answer.codes = (side.known & accurate & in_range<Level>(ab, cd)) ? answer.codes : undecided;
   return answer;
 }
 
@@ -181,15 +192,16 @@ TRANSECT_RARE Intersection<T> intersect_exactly(Segment<T> ab, Segment<T> cd) {
     return {
         undefined<T>, undefined<T>, undefined<T>, Relation::invalid, Place::none, Place::none, {}};
   }
-  const Segment<double> p = widened(ab);
-  const Segment<double> q = widened(cd);
+  Segment<double> p = widened(ab);
+  Segment<double> q = widened(cd);
   return meeting(p, q, sides<Effort::exact>(p, q), exact_cross(p.start, p.end, q.start, q.end))
       .template record<T>();
 }
 
 template <class T>
 TRANSECT_RULE Intersection<T> intersect(const Segment<T>& ab, const Segment<T>& cd) {
-  const Meeting<T> answer = try_intersect(ab, cd);
+  Meeting<T> answer = try_intersect<Effort::quick>(ab, cd);
+  if (answer.codes == undecided) answer = try_intersect<Effort::compensated>(ab, cd);
   return answer.codes == undecided ? intersect_exactly(ab, cd) : answer.template record<T>();
 }
 

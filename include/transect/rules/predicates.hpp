@@ -33,29 +33,43 @@ TRANSECT_RULE Segment<double> widened(const Segment<T>& s) {
   return {widened(s.start), widened(s.end)};
 }
 
-/// Every finite float32 is moderate as a float64.
+/// Every finite float32 is valid, being moderate as a float64.
 template <class T>
 TRANSECT_RULE bool valid(const Segment<T>& s) {
-  return moderate(widened(s));
+  if constexpr (sizeof(T) == 8) return moderate(s);
+  const auto finite = [](T coordinate) { return std::fabs(coordinate) <= largest<T>; };
+  return finite(s.start.x) & finite(s.start.y) & finite(s.end.x) & finite(s.end.y);
 }
 
-/// A number whose sign is the true one if `known`.
+/// The difference of two rounded products. Each has three roundings, so it is within about
+/// 3u (|left| + |right|) of the truth; `smallest_normal` covers a product that underflows.
 template <class T>
-struct Signed {
+struct Rough {
   T value;
-  bool known;
+  T sum;  ///< Of the two products. |left| + |right| is the larger of |sum| and |value|.
+
+  /// Never true of a zero, nor after an overflow or a NaN.
+  [[nodiscard]] TRANSECT_RULE bool sign_known() const {
+    return std::fabs(value) > 4 * roundoff<T> * std::fabs(sum) + smallest_normal<T>;
+  }
+
+  /// Whether the error is at most 0.45 tolerance |size|, given a size no less than the value's. A
+  /// ratio of two such numbers is within the tolerance for parameters.
+  [[nodiscard]] TRANSECT_RULE bool accurate_beside(T size) const {
+    constexpr T tolerance = sizeof(T) == 4 ? 1e-5 : 1e-12;
+    constexpr T cancellation = static_cast<T>((0.45 * tolerance / roundoff<T> - 1) / 3);
+    return (std::fabs(sum) + smallest_normal<T> <= cancellation * std::fabs(size)) &
+           (std::fabs(size) <= largest<T> / (2 * cancellation));
+  }
 };
 
-/// (q - p) x (s - r). Never knows a zero. Overflow and NaN give an unknown.
+/// (q - p) x (s - r).
 template <class T>
-TRANSECT_RULE Signed<T> quick_cross(const Point<T>& p, const Point<T>& q, const Point<T>& r,
-                                    const Point<T>& s) {
+TRANSECT_RULE Rough<T> quick_cross(const Point<T>& p, const Point<T>& q, const Point<T>& r,
+                                   const Point<T>& s) {
   const T left = (q.x - p.x) * (s.y - r.y);
   const T right = (q.y - p.y) * (s.x - r.x);
-  const T value = left - right;
-  // Each product has three roundings, so the error is about 3u (|left| + |right|), and the sign is
-  // in doubt only when the two are of one size. The last term covers a product that underflows.
-  return {value, std::fabs(value) > 4 * roundoff<T> * std::fabs(left + right) + smallest_normal<T>};
+  return {left - right, left + right};
 }
 
 /// The exact vector from one point to another.
@@ -97,7 +111,7 @@ struct Estimate {
 /// leaving out the second-order ones costs under 13u^2 (|left| + |right|).
 template <class T>
 TRANSECT_RULE Estimate<T> compensated_cross(const Offset<T>& u, const Offset<T>& v) {
-  const Unrounded<T> right = exact_product(u.y.head, v.x.head);
+  Unrounded<T> right = exact_product(u.y.head, v.x.head);
   const T heads = std::fma(u.x.head, v.y.head, -right.head) - right.tail;
   T tails = u.x.head * v.y.tail;
   tails = std::fma(u.x.tail, v.y.head, tails);
@@ -109,9 +123,9 @@ TRANSECT_RULE Estimate<T> compensated_cross(const Offset<T>& u, const Offset<T>&
 /// (q - p) x (s - r) for valid points, with the exact sign and within 36u.
 TRANSECT_RARE double exact_cross(Point<double> p, Point<double> q, Point<double> r,
                                  Point<double> s) {
-  const Offset<double> u(p, q);
-  const Offset<double> v(r, s);
-  const Estimate<double> estimate = compensated_cross(u, v);
+  Offset<double> u(p, q);
+  Offset<double> v(r, s);
+  Estimate<double> estimate = compensated_cross(u, v);
   if (estimate.accurate_beside(estimate.value)) return estimate.value;
 
   Expansion<16> sum;
@@ -129,8 +143,9 @@ TRANSECT_RARE double exact_cross(Point<double> p, Point<double> q, Point<double>
 /// A number with the exact sign of the turn a, b, c: positive to the left. The points are valid.
 template <class T>
 TRANSECT_RULE double orientation(const Point<T>& a, const Point<T>& b, const Point<T>& c) {
-  const Signed<T> quick = quick_cross(a, b, a, c);
-  return quick.known ? quick.value : exact_cross(widened(a), widened(b), widened(a), widened(c));
+  Rough<T> quick = quick_cross(a, b, a, c);
+  return quick.sign_known() ? quick.value
+                            : exact_cross(widened(a), widened(b), widened(a), widened(c));
 }
 
 }  // namespace transect::rules

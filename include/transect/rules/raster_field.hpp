@@ -101,7 +101,7 @@ struct RasterField {
 
   /// The point at a fraction of an edge, in output coordinates.
   [[nodiscard]] TRANSECT_RULE Point<double> along(GridEdge edge, double fraction) const {
-    const double down = runs_down(edge) ? fraction : 0;
+    const double down = fraction * static_cast<std::int32_t>(edge & 1);
     return transform(column_of(start_of(edge)) + (fraction - down), row_of(start_of(edge)) + down);
   }
 
@@ -110,7 +110,7 @@ struct RasterField {
     const Value<Sample> a = samples[start_of(edge)];
     const Value<Sample> b = samples[end_of(edge)];
     if (!crowded(a, b)) return along(edge, crossing_fraction(a, b, levels[level]));
-    const LevelRange crossed = levels_between(search_rank(a), search_rank(b));
+    LevelRange crossed = levels_between(search_rank(a), search_rank(b));
     const int before = a < b ? level - crossed.first : crossed.last - 1 - level;
     return along(
         edge, crowded_crossing_fraction(a, b, levels[level], before, crossed.size(), spacing.step));

@@ -21,55 +21,66 @@ struct Sides {
   bool known;
 };
 
-/// The same areas with their error bounds, which hold for moderate segments.
-template <class T>
+/// The same areas with their error bounds, and (B - A) x (D - C).
+template <class Area>
 struct SideEstimates {
-  Estimate<T> a;
-  Estimate<T> b;
-  Estimate<T> c;
-  Estimate<T> d;
-  bool moderate;
+  Area a;
+  Area b;
+  Area c;
+  Area d;
+  Area turn;
+  bool bounds_hold;
 
-  [[nodiscard]] TRANSECT_RULE Sides<T> sides() const {
-    return {a.value, b.value, c.value, d.value,
-            static_cast<bool>(moderate & a.sign_known() & b.sign_known() & c.sign_known() &
-                              d.sign_known())};
+  [[nodiscard]] TRANSECT_RULE auto sides() const {
+    return Sides<decltype(a.value)>{
+        a.value, b.value, c.value, d.value,
+        static_cast<bool>(bounds_hold & a.sign_known() & b.sign_known() & c.sign_known() &
+                          d.sign_known())};
   }
 };
 
-template <class T>
-TRANSECT_RULE SideEstimates<T> estimate_sides(const Segment<T>& ab, const Segment<T>& cd) {
-  const Offset<T> along_ab(ab.start, ab.end);
-  const Offset<T> along_cd(cd.start, cd.end);
-  const Offset<T> a_to_c(ab.start, cd.start);
-  // A shared end that is not the origin of the offsets leaves two equal, possibly rounded vectors.
-  return {compensated_cross(a_to_c, along_cd).zero_if(ab.start == cd.end),
-          compensated_cross(along_cd, Offset<T>(cd.start, ab.end)).zero_if(ab.end == cd.end),
-          compensated_cross(along_ab, a_to_c).zero_if(ab.end == cd.start),
-          compensated_cross(along_ab, Offset<T>(ab.start, cd.end)).zero_if(ab.end == cd.end),
-          static_cast<bool>(moderate(ab) & moderate(cd))};
+/// The quick level knows only areas that are not zero, and does not check that float64 input is in
+/// range. What a caller does not read costs nothing.
+template <Effort Level, class T>
+TRANSECT_RULE auto estimate_sides(const Segment<T>& ab, const Segment<T>& cd) {
+  if constexpr (Level == Effort::quick) {
+    return SideEstimates<Rough<T>>{quick_cross(ab.start, cd.start, cd.start, cd.end),
+                                   quick_cross(cd.start, cd.end, cd.start, ab.end),
+                                   quick_cross(ab.start, ab.end, ab.start, cd.start),
+                                   quick_cross(ab.start, ab.end, ab.start, cd.end),
+                                   quick_cross(ab.start, ab.end, cd.start, cd.end),
+                                   true};
+  } else {
+    Offset<T> along_ab(ab.start, ab.end);
+    Offset<T> along_cd(cd.start, cd.end);
+    Offset<T> a_to_c(ab.start, cd.start);
+    // A shared end that is not the origin of the offsets leaves two equal, possibly rounded
+    // vectors.
+    Estimate<T> c = compensated_cross(along_ab, a_to_c).zero_if(ab.end == cd.start);
+    Estimate<T> d =
+        compensated_cross(along_ab, Offset<T>(ab.start, cd.end)).zero_if(ab.end == cd.end);
+    return SideEstimates<Estimate<T>>{
+        compensated_cross(a_to_c, along_cd).zero_if(ab.start == cd.end),
+        compensated_cross(along_cd, Offset<T>(cd.start, ab.end)).zero_if(ab.end == cd.end),
+        c,
+        d,
+        compensated_cross(along_ab, along_cd).zero_if((c.value == 0) & (d.value == 0)),
+        static_cast<bool>(moderate(ab) & moderate(cd))};
+  }
 }
 
-/// The quick level knows only sides that are all non-zero, and does not check that float64 input is
-/// in range. The exact level needs valid input, and gives float64 areas within 36u.
+/// The exact level needs valid input, and gives float64 areas within 36u.
 template <Effort Level, class T>
 TRANSECT_RULE auto sides(const Segment<T>& ab, const Segment<T>& cd) {
-  if constexpr (Level == Effort::quick) {
-    const Signed<T> a = quick_cross(ab.start, cd.start, cd.start, cd.end);
-    const Signed<T> b = quick_cross(cd.start, cd.end, cd.start, ab.end);
-    const Signed<T> c = quick_cross(ab.start, ab.end, ab.start, cd.start);
-    const Signed<T> d = quick_cross(ab.start, ab.end, ab.start, cd.end);
-    return Sides<T>{a.value, b.value, c.value, d.value,
-                    static_cast<bool>(a.known & b.known & c.known & d.known)};
-  } else if constexpr (Level == Effort::compensated) {
-    return estimate_sides(ab, cd).sides();
-  } else {
-    const Segment<double> p = widened(ab);
-    const Segment<double> q = widened(cd);
+  if constexpr (Level == Effort::exact) {
+    Segment<double> p = widened(ab);
+    Segment<double> q = widened(cd);
     return Sides<double>{exact_cross(q.start, q.end, q.start, p.start),
                          exact_cross(q.start, q.end, q.start, p.end),
                          exact_cross(p.start, p.end, p.start, q.start),
                          exact_cross(p.start, p.end, p.start, q.end), true};
+  } else {
+    return estimate_sides<Level>(ab, cd).sides();
   }
 }
 
