@@ -12,7 +12,7 @@ SUITE_ON_EVERY_BACKEND(IdenticalBytes);
 
 /// Of the answers to the whole workload. It changes only with a rule or with the generators, and
 /// then the tests against the oracle say whether the new answers are right.
-constexpr std::uint64_t stored_hash = 0x749a44156aa17e6c;
+constexpr std::uint64_t stored_hash = 16937587906205727488U;
 
 /// FNV-1a over every answer of one runner.
 class Workload {
