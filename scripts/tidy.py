@@ -19,6 +19,8 @@ Options = tuple[str, ...]
 
 # -w leaves warnings to the compiler that builds the code.
 CLANG_OPTIONS = ("-w", "-Xclang", "-analyzer-config", "-Xclang", "mode=shallow")
+# These steer code generation only, and clang rejects many of them.
+GCC_TUNING = ("-f", "--param")
 CHEAPEST_CHECK = "--checks=-*,misc-unused-alias-decls"
 
 
@@ -28,7 +30,9 @@ def host_options(build: Path) -> dict[Path, Options]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         compiler, *words = shlex.split(entry["command"])
         if Path(compiler).name != "nvcc":
-            options[Path(entry["file"]).resolve()] = tuple(words[: words.index("-o")])
+            options[Path(entry["file"]).resolve()] = tuple(
+                word for word in words[: words.index("-o")] if not word.startswith(GCC_TUNING)
+            )
     return options
 
 
