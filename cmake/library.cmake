@@ -60,3 +60,5 @@ if(TRANSECT_HAS_CUDA)
 else()
   target_sources(transect PRIVATE host/api/without_cuda.cpp)
 endif()
+
+include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake OPTIONAL)
