@@ -1,4 +1,5 @@
 find_package(TBB 2021 REQUIRED)
+find_package(Threads REQUIRED)
 
 add_library(transect
   host/api/buffer.cpp
@@ -7,26 +8,38 @@ add_library(transect
   host/api/context.cpp
   host/api/context_state.cpp
   host/api/contour_plan.cpp
+  host/api/contours.cpp
   host/api/convex_polygons.cpp
   host/api/device_memory.cpp
-  host/api/isolines.cpp
   host/api/levels.cpp
   host/api/pairs.cpp
   host/api/raster.cpp
   host/api/raster_input.cpp
+  host/api/shape_kinds.cpp
+  host/api/stream.cpp
+  host/api/trace.cpp
+  host/api/trace_grid.cpp
   host/cpu/clip.cpp
+  host/cpu/contours.cpp
   host/cpu/crossing_graph.cpp
-  host/cpu/isolines.cpp
   host/cpu/pairs.cpp
   host/cpu/raster.cpp
+  host/cpu/row_scans.cpp
+  host/cpu/spill.cpp
   host/cpu/stitcher.cpp
   host/cpu/strip_tracer.cpp
-  host/cpu/workers.cpp)
+  host/cpu/workers.cpp
+  host/stream/contouring.cpp
+  host/stream/line_joiner.cpp
+  host/stream/open_lines.cpp
+  host/stream/outline_store.cpp
+  host/stream/row_blocks.cpp
+  host/stream/windows.cpp)
 add_library(transect::transect ALIAS transect)
 target_compile_features(transect PUBLIC cxx_std_20)
 target_include_directories(transect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                     PRIVATE host)
-target_link_libraries(transect PRIVATE TBB::tbb)
+target_link_libraries(transect PRIVATE TBB::tbb Threads::Threads)
 set_source_files_properties(host/api/context.cpp PROPERTIES
                             COMPILE_DEFINITIONS TRANSECT_VERSION="${PROJECT_VERSION}")
 set_target_properties(transect PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -44,14 +57,15 @@ target_compile_options(transect PRIVATE
   # GCC would otherwise turn the rules' selections into branches before its vectoriser sees them.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
 
-# The steps that the host twin compiles a second time.
-set(transect_kernel_sources
-  ${PROJECT_SOURCE_DIR}/kernels/batch.cu
-  ${PROJECT_SOURCE_DIR}/kernels/chains.cu
-  ${PROJECT_SOURCE_DIR}/kernels/extremes.cu
-  ${PROJECT_SOURCE_DIR}/kernels/isolines.cu
-  ${PROJECT_SOURCE_DIR}/kernels/primitives.cu
-  ${PROJECT_SOURCE_DIR}/kernels/segments.cu)
+# The host twin compiles all of kernels/ a second time, and the CPU path the steps that it shares.
+set(transect_shared_steps
+  bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu rings.cu segments.cu trace.cu)
+set(transect_kernel_sources ${transect_shared_steps}
+  batch.cu chains.cu extremes.cu iso_function.cu primitives.cu raster.cu raster_cells.cu)
+list(TRANSFORM transect_shared_steps PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
+list(TRANSFORM transect_kernel_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
+add_subdirectory(host/cpu/steps)
+target_sources(transect PRIVATE $<TARGET_OBJECTS:transect_cpu_steps>)
 
 if(TRANSECT_HAS_CUDA)
   target_sources(transect PRIVATE ${transect_kernel_sources} kernels/cuda/runtime.cpp)
@@ -61,4 +75,4 @@ else()
   target_sources(transect PRIVATE host/api/without_cuda.cpp)
 endif()
 
-include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake OPTIONAL)
+include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake)

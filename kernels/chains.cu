@@ -2,7 +2,7 @@
 // from itself to the next leader. The runs are the nodes of a list about a third as long, which is
 // ranked in the same way; each leader then walks its run again to hand out the positions.
 #include "chains.hpp"
-#include "primitives.hpp"
+#include "numbering.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
@@ -54,11 +54,9 @@ struct List {
   }
 };
 
-DeviceBuffer<std::uint32_t> predecessors(Stream& stream, const std::uint32_t* next,
-                                         std::size_t size) {
-  auto buffer = scratch<std::uint32_t>(stream, size);
+Scratch<std::uint32_t> predecessors(Stream& stream, const std::uint32_t* next, std::size_t size) {
+  Scratch<std::uint32_t> buffer = filled(stream, size, no_node);
   std::uint32_t* previous = buffer.data();
-  for_each(stream, size, [=] TRANSECT_STEP(std::size_t node) { previous[node] = no_node; });
   for_each(stream, size, [=] TRANSECT_STEP(std::size_t node) {
     if (next[node] != no_node) previous[next[node]] = static_cast<std::uint32_t>(node);
   });
@@ -66,10 +64,10 @@ DeviceBuffer<std::uint32_t> predecessors(Stream& stream, const std::uint32_t* ne
 }
 
 /// Each round shortens every chain, a long one by about two thirds, which bounds the recursion.
-DeviceBuffer<Link> rank_runs(Stream& stream, const std::uint32_t* next, const Run* runs,
-                             std::size_t size) {
+Scratch<Link> rank_runs(Stream& stream, const std::uint32_t* next, const Run* runs,
+                        std::size_t size) {
   if (size == 0) return {};
-  const DeviceBuffer<std::uint32_t> previous = predecessors(stream, next, size);
+  const Scratch<std::uint32_t> previous = predecessors(stream, next, size);
   const List list{next, previous.data(), runs};
   const Numbering<std::uint32_t> leaders = number<std::uint32_t>(
       stream, size,
@@ -91,8 +89,7 @@ DeviceBuffer<Link> rank_runs(Stream& stream, const std::uint32_t* next, const Ru
     short_next[leader[first]] = node == no_node ? no_node : leader[node];
   });
 
-  const DeviceBuffer<Link> short_links_buffer =
-      rank_runs(stream, short_next, short_runs, leaders.total);
+  const Scratch<Link> short_links_buffer = rank_runs(stream, short_next, short_runs, leaders.total);
   const Link* short_links = short_links_buffer.data();
   auto buffer = scratch<Link>(stream, size);
   Link* links = buffer.data();
@@ -118,8 +115,8 @@ DeviceBuffer<Link> rank_runs(Stream& stream, const std::uint32_t* next, const Ru
 
 }  // namespace
 
-DeviceBuffer<Link> rank_chains(Stream& stream, DeviceSpan<const std::uint32_t> next) {
-  return rank_runs(stream, next.data(), nullptr, next.size());
+Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next, std::size_t size) {
+  return rank_runs(stream, next, nullptr, size);
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
-#include "stream.hpp"
-#include "transect/device_memory.hpp"
+#include "layer.hpp"
+#include "transect/error.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 
@@ -17,8 +18,16 @@ struct alignas(16) Link {
   std::uint32_t is_loop;
 };
 
-/// List ranking. `next` holds each node's successor or `no_node`, and no two nodes share one. There
-/// are fewer than 2^31 nodes. Takes linear work, and waits on the stream log(longest chain) times.
-[[nodiscard]] DeviceBuffer<Link> rank_chains(Stream& stream, DeviceSpan<const std::uint32_t> next);
+/// Refuses more nodes than `rank_chains` takes.
+inline void require_rankable(std::uint64_t count, const char* what) {
+  if (count < std::uint64_t{1} << 31) return;
+  throw InvalidInput("the job needs " + std::to_string(count) + " " + what +
+                     ", and the limit is 2^31 - 1");
+}
+
+/// List ranking, in linear work. `next` holds each node's successor or `no_node`, and no two nodes
+/// share one.
+[[nodiscard]] Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next,
+                                        std::size_t size);
 
 }  // namespace transect::TRANSECT_KERNELS

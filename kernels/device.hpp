@@ -12,7 +12,11 @@ class Device final : public Stream {
   std::shared_ptr<Gpu> fork() override { return std::make_shared<Device>(this); }
   void run(const rules::Batch& batch) override;
   rules::Extremes<double> extremes(const rules::AnySampleGrid& samples) override;
-  DeviceLines isolines(const rules::AnyRasterField& raster) override;
+  detail::DeviceContours contours(const rules::AnyRasterField& raster,
+                                  detail::Extras extras) override;
+  DeviceStackLines stack_lines(const rules::AnyRasterField& stack, std::int32_t count) override;
+  DeviceStackBands stack_bands(const rules::AnyRasterField& stack, std::int32_t count) override;
+  DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) override;
 };
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "device.hpp"
-#include "primitives.hpp"
+#include "layer.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {

@@ -1,8 +1,9 @@
 // The only file that includes Thrust, which is slow to compile.
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
+#include <thrust/sort.h>
 
-#include "primitives.hpp"
+#include "layer.hpp"
 #include "thrust_policy.hpp"
 
 namespace transect::TRANSECT_KERNELS {
@@ -19,15 +20,19 @@ struct CombineExtremes {
 }  // namespace
 
 template <class T>
-void prefix_sum(Stream& stream, DeviceSpan<T> values) {
-  T* first = values.data();
+void prefix_sum(Stream& stream, T* values, std::size_t size) {
   with_thrust(stream, [&](const auto& policy) {
-    thrust::exclusive_scan(policy, first, first + values.size(), first, T{0});
+    thrust::exclusive_scan(policy, values, values + size, values, T{0});
   });
 }
 
-template void prefix_sum(Stream&, DeviceSpan<std::uint32_t>);
-template void prefix_sum(Stream&, DeviceSpan<std::uint64_t>);
+template void prefix_sum(Stream&, std::uint32_t*, std::size_t);
+template void prefix_sum(Stream&, std::uint64_t*, std::size_t);
+
+void sort(Stream& stream, SortKey* keys, std::size_t size) {
+  if (size < 2) return;
+  with_thrust(stream, [&](const auto& policy) { thrust::sort(policy, keys, keys + size); });
+}
 
 rules::Extremes<double> combine(Stream& stream, DeviceSpan<const rules::Extremes<double>> parts) {
   return with_thrust(stream, [&](const auto& policy) {

@@ -8,7 +8,7 @@
 namespace transect::detail {
 namespace {
 
-const ContextOptions& checked(const ContextOptions& options) {
+ContextOptions checked(const ContextOptions& options) {
   if (options.threads < 0) throw InvalidInput("the number of threads is negative");
   if (options.instruction_set && !cpu::supported(*options.instruction_set)) {
     throw Unavailable("this processor does not run " + std::string(name(*options.instruction_set)));

@@ -31,19 +31,26 @@ class ContextState {
   Gpu& use_gpu();
   void synchronize();
 
-  /// Runs a job on host data with `on_cpu()` or `on_gpu()`, as the options and the cost say.
+  /// The back end for a job on host data, as the options and the cost say. It counts as having run.
+  Backend choose(const Cost& cost) {
+    const bool on_gpu =
+        options_.backend == Backend::cuda || (options_.backend != Backend::cpu && gpu_pays(cost));
+    last_backend_.store(on_gpu ? Backend::cuda : Backend::cpu, std::memory_order_relaxed);
+    return on_gpu ? Backend::cuda : Backend::cpu;
+  }
+
+  /// Runs such a job with `on_cpu()` or `on_gpu()`.
   template <class OnCpu, class OnGpu>
   auto run_host_job(const Cost& cost, const OnCpu& on_cpu, const OnGpu& on_gpu) {
-    if (options_.backend == Backend::cuda || (options_.backend != Backend::cpu && gpu_pays(cost))) {
+    if (choose(cost) == Backend::cuda) {
       try {
-        use_gpu();
         return on_gpu();
       } catch (const OutOfDeviceMemory&) {
         // Nobody asked for the GPU, and the CPU gives the same bytes.
         if (options_.backend == Backend::cuda) throw;
+        last_backend_ = Backend::cpu;
       }
     }
-    last_backend_.store(Backend::cpu, std::memory_order_relaxed);
     return on_cpu();
   }
 

@@ -3,27 +3,45 @@
 #include <algorithm>
 #include <string>
 
+#include "api/raster_input.hpp"
 #include "transect/error.hpp"
 #include "transect/levels.hpp"
 
 namespace transect::detail {
 namespace {
 
-std::vector<double> ascending(std::span<const double> given) {
-  if (given.size() > max_levels) {
+std::vector<double> ascending(std::span<const double> given, Shapes shapes) {
+  // Bands that cover a range have a level beyond each of its ends.
+  if (given.size() > max_levels + (shapes == Shapes::bands ? 2 : 0)) {
     throw InvalidInput(std::to_string(given.size()) + " levels are past the limit of " +
                        std::to_string(max_levels));
   }
   std::vector<double> levels(given.begin(), given.end());
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    if (!std::isfinite(levels[i])) {
-      throw InvalidInput("level " + std::to_string(i) + " is NaN or infinite");
+    if (std::isnan(levels[i]) || (shapes == Shapes::lines && std::isinf(levels[i]))) {
+      throw InvalidInput("level " + std::to_string(i) + " is " + std::to_string(levels[i]));
     }
     levels[i] += 0;  // -0 and +0 are one level.
   }
   std::ranges::sort(levels);
   levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
   return levels;
+}
+
+/// For each level, the least value that a sample inside it can have.
+template <class Sample>
+std::vector<std::byte> thresholds_of(std::span<const double> levels) {
+  using Value = rules::Value<Sample>;
+  std::vector<Value> least;
+  least.reserve(levels.size());
+  for (const double level : levels) {
+    const auto nearest = static_cast<Value>(std::is_integral_v<Sample> ? std::ceil(level) : level);
+    least.push_back(nearest < level
+                        ? std::nextafter(nearest, std::numeric_limits<Value>::infinity())
+                        : nearest);
+  }
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(least));
+  return {bytes.begin(), bytes.end()};
 }
 
 double determinant(const GeoTransform& t) {
@@ -49,9 +67,15 @@ double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
 
 }  // namespace
 
-ContourPlan::ContourPlan(std::span<const double> levels, const GeoTransform& transform,
-                         std::int64_t rows, std::int64_t columns)
-    : levels_(ascending(levels)), transform_(transform), passages_(determinant(transform) < 0) {
+ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
+                         const GeoTransform& transform, std::int64_t rows, std::int64_t columns)
+    : levels_(ascending(levels, shapes)),
+      thresholds_(std::visit(
+          [this]<class Sample>(const Sample*) { return thresholds_of<Sample>(levels_); }, type)),
+      transform_(transform),
+      passages_(determinant(transform) < 0),
+      gives_nothing_(rows < 2 || columns < 2 ||
+                     levels_.size() < (shapes == Shapes::bands ? 2 : 1)) {
   // The fraction along an edge has four roundings of its own.
   const double rounding =
       rounding_in_cells(transform, static_cast<double>(rows), static_cast<double>(columns)) +
@@ -75,6 +99,31 @@ ContourPlan::ContourPlan(std::span<const double> levels, const GeoTransform& tra
   }
   spacing_.crowded_span =
       std::min(least_gap / (rules::edge_margin + spacing_.step), rules::largest<double>);
+}
+
+rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, const double* levels,
+                                         const std::byte* thresholds, Seams seams) const {
+  return std::visit(
+      [&]<class Sample>(const rules::SampleGrid<Sample>& grid) -> rules::AnyRasterField {
+        return rules::RasterField<Sample>{grid,
+                                          levels,
+                                          reinterpret_cast<const rules::Value<Sample>*>(thresholds),
+                                          static_cast<std::int32_t>(levels_.size()),
+                                          spacing_,
+                                          transform_,
+                                          passages_,
+                                          seams.first_row,
+                                          seams.goes_on};
+      },
+      samples);
+}
+
+rules::AnyRasterField ContourPlan::field(const Raster& raster, Seams seams) const {
+  return field(checked_samples(raster), levels_.data(), thresholds_.data(), seams);
+}
+
+rules::AnyRasterField DevicePlan::field(const DeviceRaster& raster, Seams seams) const {
+  return plan_.field(checked_samples(raster), levels_.data(), thresholds_.data(), seams);
 }
 
 }  // namespace transect::detail

@@ -3,49 +3,72 @@
 #include <span>
 #include <vector>
 
+#include "transect/raster.hpp"
 #include "transect/rules/raster_field.hpp"
 
 namespace transect::detail {
+
+enum class Shapes : std::uint8_t { lines, bands };
+
+/// Where a window lies in a taller raster.
+struct Seams {
+  std::int32_t first_row = 0;
+  bool goes_on = false;
+};
 
 /// What contouring settles before it reads a sample. Throws `InvalidInput` for bad levels, and for
 /// a geotransform under which float64 cannot keep the contract.
 class ContourPlan {
  public:
-  ContourPlan(std::span<const double> levels, const GeoTransform& transform, std::int64_t rows,
-              std::int64_t columns);
+  /// For rasters of this one's size, sample type and geotransform, or windows of them.
+  template <Memory Where>
+  ContourPlan(Shapes shapes, std::span<const double> levels, const BasicRaster<Where>& raster)
+      : ContourPlan(shapes, levels, raster.samples, raster.transform, raster.rows, raster.columns) {
+  }
 
   /// Strictly ascending.
   [[nodiscard]] const std::vector<double>& levels() const { return levels_; }
-
-  template <class Sample>
-  [[nodiscard]] std::vector<rules::Value<Sample>> thresholds() const {
-    using Value = rules::Value<Sample>;
-    std::vector<Value> least;
-    least.reserve(levels_.size());
-    for (const double level : levels_) {
-      const auto nearest =
-          static_cast<Value>(std::is_integral_v<Sample> ? std::ceil(level) : level);
-      least.push_back(nearest < level
-                          ? std::nextafter(nearest, std::numeric_limits<Value>::infinity())
-                          : nearest);
-    }
-    return least;
+  /// Whether the raster has no cells, or the levels make no line or band.
+  [[nodiscard]] bool gives_nothing() const { return gives_nothing_; }
+  [[nodiscard]] bool mirrored() const { return passages_.mirrored(); }
+  /// Those that lie between two levels.
+  [[nodiscard]] rules::LevelRange bands() const {
+    return {1, static_cast<std::int32_t>(levels_.size())};
   }
 
-  /// The arrays are those above, in the memory that holds the samples.
-  template <class Sample>
-  [[nodiscard]] rules::RasterField<Sample> field(const rules::SampleGrid<Sample>& samples,
-                                                 const double* levels,
-                                                 const rules::Value<Sample>* thresholds) const {
-    return {samples,  levels,     thresholds, static_cast<std::int32_t>(levels_.size()),
-            spacing_, transform_, passages_};
-  }
+  [[nodiscard]] rules::AnyRasterField field(const Raster& raster, Seams seams = {}) const;
 
  private:
+  friend class DevicePlan;
+
+  ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
+              const GeoTransform& transform, std::int64_t rows, std::int64_t columns);
+  [[nodiscard]] rules::AnyRasterField field(const rules::AnySampleGrid& samples,
+                                            const double* levels, const std::byte* thresholds,
+                                            Seams seams) const;
+
   std::vector<double> levels_;
+  std::vector<std::byte> thresholds_;  // In the value type of the samples.
   GeoTransform transform_;
   rules::Passages passages_;
   rules::Spacing spacing_{};
+  bool gives_nothing_;
+};
+
+/// A plan's arrays on the card.
+class DevicePlan {
+ public:
+  DevicePlan(const Context& context, const ContourPlan& plan)
+      : plan_(plan),
+        levels_(upload(context, plan.levels_)),
+        thresholds_(upload(context, plan.thresholds_)) {}
+
+  [[nodiscard]] rules::AnyRasterField field(const DeviceRaster& raster, Seams seams = {}) const;
+
+ private:
+  const ContourPlan& plan_;
+  DeviceBuffer<double> levels_;
+  DeviceBuffer<std::byte> thresholds_;
 };
 
 }  // namespace transect::detail

@@ -21,18 +21,35 @@ std::int64_t row_stride(const BasicRaster<Where>& raster) {
   return raster.row_stride == 0 ? raster.columns : raster.row_stride;
 }
 
+[[noreturn]] void refuse_shape(std::int64_t rows, std::int64_t columns, const std::string& cause) {
+  throw InvalidInput("a raster of " + std::to_string(rows) + " rows and " +
+                     std::to_string(columns) + " columns " + cause);
+}
+
+const std::byte* row_address(const Raster& raster, std::int64_t row) {
+  return std::visit(
+      [&](const auto* data) {
+        return reinterpret_cast<const std::byte*>(data + row * row_stride(raster));
+      },
+      raster.samples);
+}
+
 }  // namespace
+
+void check_size(std::int64_t rows, std::int64_t columns) {
+  if (std::min(rows, columns) < 0) refuse_shape(rows, columns, "has a negative size");
+  if (std::max(rows, columns) > max_raster_side) {
+    refuse_shape(rows, columns,
+                 "is past the limit of " + std::to_string(max_raster_side) + " each way");
+  }
+}
 
 template <Memory Where>
 rules::AnySampleGrid checked_samples(const BasicRaster<Where>& raster) {
   const auto refuse = [&](const std::string& cause) {
-    throw InvalidInput("a raster of " + std::to_string(raster.rows) + " rows and " +
-                       std::to_string(raster.columns) + " columns " + cause);
+    refuse_shape(raster.rows, raster.columns, cause);
   };
-  if (std::min(raster.rows, raster.columns) < 0) refuse("has a negative size");
-  if (std::max(raster.rows, raster.columns) > max_raster_side) {
-    refuse("is past the limit of " + std::to_string(max_raster_side) + " each way");
-  }
+  check_size(raster.rows, raster.columns);
   const std::int64_t stride = row_stride(raster);
   if (-raster.columns < stride && stride < raster.columns) {
     refuse("cannot have a row stride of " + std::to_string(stride));
@@ -54,28 +71,48 @@ std::size_t sample_size(const Samples& samples) {
   return std::visit([](const auto* data) { return sizeof *data; }, samples);
 }
 
+Samples samples_at(const Samples& type, const void* address) {
+  return std::visit(
+      [&]<class Sample>(const Sample*) -> Samples { return static_cast<const Sample*>(address); },
+      type);
+}
+
+Raster rows_of(const Raster& raster, std::size_t first, std::size_t count) {
+  Raster rows = raster;
+  rows.samples = samples_at(raster.samples, row_address(raster, static_cast<std::int64_t>(first)));
+  rows.rows = static_cast<std::int64_t>(count);
+  return rows;
+}
+
+void pack_rows(const Raster& raster, void* out) {
+  const std::size_t row_bytes = raster.columns * sample_size(raster.samples);
+  for (std::int64_t row = 0; row < raster.rows; ++row) {
+    std::copy_n(row_address(raster, row), row_bytes,
+                static_cast<std::byte*>(out) + row * row_bytes);
+  }
+}
+
 UploadedRaster::UploadedRaster(const Context& context, const Raster& raster)
     : memory(context, raster.rows * raster.columns * sample_size(raster.samples)),
-      view{{}, raster.rows, raster.columns, 0, raster.nodata, raster.transform} {
-  const auto copy = [&]<class Sample>(const Sample* data) {
-    auto* on_device = reinterpret_cast<Sample*>(memory.data());
-    view.samples = on_device;
-    const std::int64_t stride = row_stride(raster);
-    if (stride == raster.columns) return copy_to_device(context, on_device, data, memory.size());
-
-    // Rows that lie apart are packed first, some megabytes at a time.
-    const std::int64_t height = std::min(raster.rows, 1 + (1 << 22) / raster.columns);
-    Buffer<Sample> packed(height * raster.columns);
-    for (std::int64_t first = 0; first < raster.rows; first += height) {
-      const std::int64_t count = std::min(height, raster.rows - first);
-      for (std::int64_t row = 0; row < count; ++row) {
-        std::copy_n(data + (first + row) * stride, raster.columns, &packed[row * raster.columns]);
-      }
-      copy_to_device(context, on_device + first * raster.columns, packed.data(),
-                     count * raster.columns * sizeof(Sample));
-    }
-  };
-  std::visit(copy, raster.samples);
+      view{samples_at(raster.samples, memory.data()),
+           raster.rows,
+           raster.columns,
+           0,
+           raster.nodata,
+           raster.transform} {
+  if (row_stride(raster) == raster.columns) {
+    copy_to_device(context, memory.data(), row_address(raster, 0), memory.size());
+    return;
+  }
+  // Rows that lie apart are packed first, some megabytes at a time.
+  const std::size_t row_bytes = raster.columns * sample_size(raster.samples);
+  const std::int64_t height = std::min(raster.rows, 1 + (1 << 22) / raster.columns);
+  Buffer<std::byte> packed(height * row_bytes);
+  for (std::int64_t first = 0; first < raster.rows; first += height) {
+    const std::int64_t count = std::min(height, raster.rows - first);
+    pack_rows(rows_of(raster, first, count), packed.data());
+    copy_to_device(context, memory.data() + first * row_bytes, packed.data(), count * row_bytes);
+  }
 }
 
 }  // namespace transect::detail

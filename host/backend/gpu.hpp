@@ -5,9 +5,12 @@
 #include <memory>
 #include <string>
 
-#include "transect/isolines.hpp"
+#include "backend/contours.hpp"
 #include "transect/rules/batch.hpp"
+#include "transect/rules/iso_grid.hpp"
 #include "transect/rules/raster_field.hpp"
+#include "transect/stack.hpp"
+#include "transect/trace.hpp"
 
 namespace transect::detail {
 
@@ -42,8 +45,16 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   virtual void run(const rules::Batch& batch) = 0;
   /// Waits for its result. The grid has at least one sample.
   [[nodiscard]] virtual rules::Extremes<double> extremes(const rules::AnySampleGrid& samples) = 0;
-  /// Waits to learn sizes. The raster has at least one cell.
-  [[nodiscard]] virtual DeviceLines isolines(const rules::AnyRasterField& raster) = 0;
+
+  // These wait to learn sizes. A raster has at least one cell; a stack is `count` such, read as
+  // one.
+  [[nodiscard]] virtual DeviceContours contours(const rules::AnyRasterField& raster,
+                                                Extras extras) = 0;
+  [[nodiscard]] virtual DeviceStackLines stack_lines(const rules::AnyRasterField& stack,
+                                                     std::int32_t count) = 0;
+  [[nodiscard]] virtual DeviceStackBands stack_bands(const rules::AnyRasterField& stack,
+                                                     std::int32_t count) = 0;
+  [[nodiscard]] virtual DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) = 0;
 
  private:
   std::shared_ptr<DeviceBudget> budget_;

@@ -109,13 +109,15 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
       });
 
   CellBatch batch;
+  std::uint32_t left = 0;
   batch.row_entry = local_row << decoder_.column_bits << 2;
   for (std::size_t first = 0; first < active_count; first += CellBatch::capacity) {
-    batch.left[0] = first == 0 ? 0 : batch.left[CellBatch::capacity];
+    batch.left[0] = left;
     batch.size = std::min(CellBatch::capacity, active_count - first);
     batch.padded_size = (batch.size + 15) / 16 * 16;
     batch.columns = active_.data() + first;
     number_crossings(batch);
+    left = batch.left[batch.size];
     link_first_levels(batch);
     const std::size_t tested = (batch.size + select_width - 1) / select_width * select_width;
     std::fill(batch.has_more + batch.size, batch.has_more + tested, 0);

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <span>
 
-#include "transect/rules/cell.hpp"
+#include "transect/rules/border.hpp"
 
 namespace transect::cpu {
 
-/// What the CPU's marching squares asks of the thing that it contours, a batch at a time.
+/// A `RasterField` of any sample type, read a batch at a time.
 class Field {
  public:
   Field(std::int32_t row_count, std::int32_t column_count, rules::Passages directions)
@@ -21,7 +21,8 @@ class Field {
   virtual void rank_row(std::int32_t row, std::int32_t* ranks) const = 0;
   [[nodiscard]] virtual std::int32_t saddle_split(rules::GridPoint cell,
                                                   rules::LevelRange saddles) const = 0;
-  [[nodiscard]] virtual rules::GridPoint pivot(rules::GridEdge edge, std::int32_t level) const = 0;
+  [[nodiscard]] virtual bool is_dot(rules::GridPoint hub, std::int32_t level) const = 0;
+  [[nodiscard]] virtual rules::BorderSide border_side(rules::BorderKey key) const = 0;
   /// Writes the vertex of each crossing.
   virtual void place(const rules::GridEdge* edges, const std::int32_t* levels, std::size_t count,
                      Point<double>* vertices) const = 0;

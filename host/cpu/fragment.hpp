@@ -2,22 +2,56 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "transect/rules/cell.hpp"
+#include "cpu/field.hpp"
 
 namespace transect::cpu {
 
+/// Consecutive vertices, and their grid edges if those are being kept.
+struct Vertices {
+  const Point<double>* coords;
+  const rules::GridEdge* edges;
+
+  Vertices operator+(std::size_t count) const {
+    return {coords + count, edges != nullptr ? edges + count : nullptr};
+  }
+};
+
+/// What decides how a line is ordered, where it starts and whether it is a dot.
+struct LineSummary {
+  rules::LineOrder order;
+  std::size_t segments;
+  rules::GridEdge lowest_edge;
+  std::size_t lowest_at;   ///< The vertex on that edge.
+  rules::GridPoint pivot;  ///< The sample that it would be a dot around, or `no_point`.
+
+  void append(const LineSummary& after) {
+    order.last_cell = rules::greater(order.last_cell, after.order.last_cell);
+    if (after.lowest_edge < lowest_edge) {
+      lowest_edge = after.lowest_edge;
+      lowest_at = segments + after.lowest_at;
+    }
+    segments += after.segments;
+    if (after.pivot != pivot) pivot = rules::no_point;
+  }
+};
+
+/// The pivot of a line that crosses these edges of a field.
+inline rules::GridPoint pivot_of(const Field& field, std::span<const rules::GridEdge> edges,
+                                 std::int32_t level) {
+  if (edges.size() > rules::Hub::most_segments + 1) return rules::no_point;
+  rules::Hub hub(edges.front());
+  for (const rules::GridEdge edge : edges.subspan(1)) hub.add(edge);
+  const rules::GridPoint sample = hub.sample();
+  return sample != rules::no_point && field.is_dot(sample, level) ? sample : rules::no_point;
+}
+
 /// A piece of a line that ends at a void, or at the top or bottom of its strip.
 struct Fragment {
-  const Point<double>* vertices;  ///< One more than there are segments.
-  std::uint32_t segments;
-  std::int32_t level;
-  rules::GridEdge first_edge;
-  rules::GridEdge lowest_edge;
-  std::uint32_t lowest_at;  ///< The vertex on that edge.
-  rules::GridPoint last_cell;
-  rules::GridPoint pivot;  ///< That of all its crossings, or `no_point`.
+  LineSummary summary;
+  Vertices vertices;  ///< One more than there are segments.
 
   // The stitcher's part.
   Fragment* next = nullptr;
@@ -31,7 +65,7 @@ struct SeamEnd {
   rules::GridEdge edge;
   std::int32_t level;
   bool is_head;
-  std::uint32_t fragment;
+  Fragment* fragment;
 
   friend bool operator<(const SeamEnd& a, const SeamEnd& b) {
     return a.edge != b.edge ? a.edge < b.edge : a.level < b.level;
@@ -41,19 +75,40 @@ struct SeamEnd {
 /// A whole line, whose vertices are yet to be gathered.
 struct Line {
   rules::LineOrder order;
-  const Point<double>* vertices;  ///< The first of them.
-  const Fragment* chain;          ///< The fragment that holds it; null for a loop in one piece.
-  std::size_t vertex_count;       ///< With a closed line's last.
+  std::size_t vertex_count;  ///< With a closed line's last. 0 for a dot.
+  Vertices loop;             ///< If it is a loop in one piece. Otherwise:
+  Fragment* chain = nullptr;
+  std::size_t start = 0;  ///< The first vertex, within that fragment.
 };
 
 /// The contours between two rows of samples.
 struct Strip {
   std::int32_t first_row = 0;
   std::int32_t last_row = 0;
-  std::vector<Line> lines;  ///< Those whose last cell is in this strip.
-  std::vector<Fragment> fragments;
-  std::vector<SeamEnd> top;  ///< Sorted, as is `bottom`.
-  std::vector<SeamEnd> bottom;
+  std::vector<Line> lines{};  ///< Those whose last cell is in this strip.
+  std::vector<Fragment*> fragments{};
+  std::vector<SeamEnd> top{};
+  std::vector<SeamEnd> bottom{};
+
+  /// The fragment must stay where it is.
+  void add(Fragment& fragment, rules::GridEdge last_edge) {
+    const auto waits = [&](rules::GridEdge edge, bool is_head) {
+      const std::int32_t row = rules::row_of(rules::start_of(edge));
+      if (rules::runs_down(edge) || (row != first_row && row != last_row)) return false;
+      (row == first_row ? top : bottom)
+          .push_back({edge, fragment.summary.order.level, is_head, &fragment});
+      return true;
+    };
+    fragment.head_waits = waits(fragment.summary.order.first_edge, true);
+    fragment.tail_waits = waits(last_edge, false);
+    fragment.other_end = &fragment;
+    fragments.push_back(&fragment);
+  }
+
+  /// Before stitching.
+  void sort_ends();
+  /// Before gathering.
+  void sort_lines();
 };
 
 }  // namespace transect::cpu

@@ -35,8 +35,12 @@ class RasterReader final : public Field {
     return raster_.saddle_split(cell, saddles);
   }
 
-  [[nodiscard]] GridPoint pivot(GridEdge edge, std::int32_t level) const override {
-    return raster_.pivot(edge, level);
+  [[nodiscard]] bool is_dot(GridPoint hub, std::int32_t level) const override {
+    return raster_.is_dot(hub, level);
+  }
+
+  [[nodiscard]] rules::BorderSide border_side(rules::BorderKey key) const override {
+    return raster_.border_side(key);
   }
 
   void place(const GridEdge* edges, const std::int32_t* levels, std::size_t count,
@@ -49,7 +53,7 @@ class RasterReader final : public Field {
       });
       for (std::size_t i = first; crowded && i < first + size; ++i) {
         vertices[i] = raster_.vertex(edges[i], levels[i]);
-        if (std::isnan(vertices[i].x)) detail::refuse_crowded_edge(edges[i]);
+        if (std::isnan(vertices[i].x)) detail::refuse_crowded_edge(edges[i], raster_.first_row);
       }
     }
   }

@@ -5,109 +5,112 @@
 namespace transect::cpu {
 namespace {
 
-class Stitcher {
- public:
-  explicit Stitcher(std::span<Strip> strips) : strips_(strips) {}
+using Finished = std::function<void(const Line&)>;
 
-  void run() {
-    Strip beyond;
-    Strip* above = &beyond;
-    for (Strip& strip : strips_) {
-      for (Fragment& fragment : strip.fragments) {
-        fragment.other_end = &fragment;
-        finish_if_whole(fragment);
-      }
-      close_seam(*above, strip);
-      above = &strip;
-    }
-    close_seam(*above, beyond);
+Line line_of(Fragment& head, bool closed) {
+  LineSummary whole = head.summary;
+  for (const Fragment* part = head.next; part != nullptr && part != &head; part = part->next) {
+    whole.append(part->summary);
   }
-
- private:
-  void close_seam(Strip& above, Strip& below) {
-    auto upper = above.bottom.begin();
-    auto lower = below.top.begin();
-    while (upper != above.bottom.end() || lower != below.top.end()) {
-      if (lower == below.top.end() || (upper != above.bottom.end() && *upper < *lower)) {
-        end_at_void(above, *upper++);
-      } else if (upper == above.bottom.end() || *lower < *upper) {
-        end_at_void(below, *lower++);
-      } else {
-        Fragment& one = above.fragments[upper->fragment];
-        Fragment& other = below.fragments[lower->fragment];
-        join(upper->is_head ? other : one, upper->is_head ? one : other);
-        ++upper;
-        ++lower;
-      }
+  Line line{whole.order, whole.pivot == rules::no_point ? whole.segments + 1 : 0, {}, &head};
+  if (closed) {
+    line.order.first_edge = whole.lowest_edge;
+    for (line.start = whole.lowest_at; line.start >= line.chain->summary.segments;
+         line.chain = line.chain->next) {
+      line.start -= line.chain->summary.segments;
     }
   }
+  return line;
+}
 
-  void end_at_void(Strip& strip, const SeamEnd& end) {
-    Fragment& fragment = strip.fragments[end.fragment];
-    (end.is_head ? fragment.head_waits : fragment.tail_waits) = false;
-    finish_if_whole(end.is_head ? fragment : *fragment.other_end);
+void finish_if_whole(Fragment& head, const Finished& finished) {
+  if (!head.head_waits && !head.other_end->tail_waits) finished(line_of(head, false));
+}
+
+void end_at_void(const SeamEnd& end, const Finished& finished) {
+  Fragment& fragment = *end.fragment;
+  (end.is_head ? fragment.head_waits : fragment.tail_waits) = false;
+  finish_if_whole(end.is_head ? fragment : *fragment.other_end, finished);
+}
+
+void join(Fragment& before, Fragment& after, const Finished& finished) {
+  Fragment& head = *before.other_end;
+  Fragment& tail = *after.other_end;
+  before.next = &after;
+  if (&head == &after) return finished(line_of(head, true));
+  head.other_end = &tail;
+  tail.other_end = &head;
+  finish_if_whole(head, finished);
+}
+
+/// Calls `copy(vertices, count)` for each run of a line's vertices.
+template <class Copy>
+void for_runs(const Line& line, const Copy& copy) {
+  if (line.chain == nullptr) {
+    copy(line.loop, line.vertex_count - 1);
+    return copy(line.loop, 1);
   }
-
-  void join(Fragment& before, Fragment& after) {
-    Fragment& head = *before.other_end;
-    Fragment& tail = *after.other_end;
-    before.next = &after;
-    if (&head == &after) return finish(head, true);
-    head.other_end = &tail;
-    tail.other_end = &head;
-    finish_if_whole(head);
+  // A closed chain comes round to its first fragment again, and stops at the first vertex.
+  std::size_t start = line.start;
+  std::size_t left = line.vertex_count;
+  for (const Fragment* part = line.chain;; part = part->next, start = 0) {
+    const std::size_t segments = part->summary.segments - start;
+    if (left <= segments + 1) return copy(part->vertices + start, left);
+    copy(part->vertices + start, segments);
+    left -= segments;
   }
-
-  void finish_if_whole(const Fragment& head) {
-    if (!head.head_waits && !head.other_end->tail_waits) finish(head, false);
-  }
-
-  void finish(const Fragment& head, bool closed) {
-    Line line{{head.last_cell, head.first_edge, head.level}, head.vertices, &head, 1};
-    const Fragment* lowest = &head;
-    bool dot = head.pivot != rules::no_point;
-    const Fragment* fragment = &head;
-    do {
-      line.vertex_count += fragment->segments;
-      line.order.last_cell = std::max(line.order.last_cell, fragment->last_cell);
-      if (fragment->lowest_edge < lowest->lowest_edge) lowest = fragment;
-      dot = dot && fragment->pivot == head.pivot;
-      fragment = fragment->next;
-    } while (fragment != nullptr && fragment != &head);
-    if (dot) return;
-
-    if (closed) {
-      line.order.first_edge = lowest->lowest_edge;
-      line.vertices = lowest->vertices + lowest->lowest_at;
-      line.chain = lowest;
-    }
-    const std::int32_t row = rules::row_of(line.order.last_cell);
-    std::ranges::upper_bound(strips_, row, {}, &Strip::last_row)->lines.push_back(line);
-  }
-
-  std::span<Strip> strips_;
-};
+}
 
 }  // namespace
 
-void stitch(std::span<Strip> strips) { Stitcher(strips).run(); }
+void Strip::sort_ends() {
+  std::sort(top.begin(), top.end());
+  std::sort(bottom.begin(), bottom.end());
+}
 
-Point<double>* gather(const Line& line, Point<double>* out) {
-  if (line.chain == nullptr) {
-    out = std::copy_n(line.vertices, line.vertex_count - 1, out);
-    *out = line.vertices[0];
-    return out + 1;
+void Strip::sort_lines() {
+  std::ranges::sort(lines, [](const Line& a, const Line& b) { return a.order < b.order; });
+}
+
+void stitch(Strip& above, Strip& strip, const Finished& finished) {
+  for (Fragment* fragment : strip.fragments) finish_if_whole(*fragment, finished);
+  auto upper = above.bottom.begin();
+  auto lower = strip.top.begin();
+  while (upper != above.bottom.end() || lower != strip.top.end()) {
+    if (lower == strip.top.end() || (upper != above.bottom.end() && *upper < *lower)) {
+      end_at_void(*upper++, finished);
+    } else if (upper == above.bottom.end() || *lower < *upper) {
+      end_at_void(*lower++, finished);
+    } else {
+      join(*(upper->is_head ? lower : upper)->fragment, *(upper->is_head ? upper : lower)->fragment,
+           finished);
+      ++upper;
+      ++lower;
+    }
   }
-  // A closed chain comes round to its first fragment again, and stops at the first vertex.
-  const Fragment* fragment = line.chain;
-  const Point<double>* from = line.vertices;
-  for (std::size_t left = line.vertex_count;;) {
-    const auto segments = static_cast<std::size_t>(fragment->vertices + fragment->segments - from);
-    if (left <= segments + 1) return std::copy_n(from, left, out);
-    out = std::copy_n(from, segments, out);
-    left -= segments;
-    fragment = fragment->next;
-    from = fragment->vertices;
+}
+
+detail::Contours allocate_lines(std::size_t lines, std::size_t vertices, bool with_edges) {
+  detail::Contours out{
+      {Buffer<Point<double>>(vertices), Buffer<std::int64_t>(lines + 1), Buffer<double>(lines)},
+      Buffer<rules::GridEdge>(with_edges ? vertices : 0),
+      Buffer<std::int32_t>(with_edges ? lines : 0)};
+  out.offsets[0] = 0;
+  return out;
+}
+
+void gather(std::span<const Line> lines, std::span<const double> levels, std::size_t line,
+            std::size_t vertex, detail::Contours& out) {
+  const bool with_edges = !out.edges.empty();
+  for (const Line& from : lines) {
+    for_runs(from, [&](Vertices run, std::size_t count) {
+      std::copy_n(run.coords, count, out.coords.data() + vertex);
+      if (with_edges) std::copy_n(run.edges, count, out.edges.data() + vertex);
+      vertex += count;
+    });
+    if (with_edges) out.level_index[line] = from.order.level;
+    out.level[line] = levels[from.order.level];
+    out.offsets[++line] = static_cast<std::int64_t>(vertex);
   }
 }
 

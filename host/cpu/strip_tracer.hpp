@@ -2,40 +2,46 @@
 
 #include "cpu/crossing_graph.hpp"
 #include "cpu/fragment.hpp"
-#include "cpu/vertex_pool.hpp"
+#include "cpu/pool.hpp"
 
 namespace transect::cpu {
+
+/// What the strips of one raster point into.
+struct StripStorage {
+  bool keeps_edges;
+  Pool<Point<double>> coords{};
+  Pool<rules::GridEdge> edges{};
+  Pool<Fragment> fragments{};
+};
 
 /// Follows the lines of one strip after another. Each thread needs its own.
 class StripTracer {
  public:
-  StripTracer(const Field& field, InstructionSet instruction_set)
-      : field_(field), graph_(field, instruction_set) {}
+  StripTracer(const Field& field, InstructionSet instruction_set, StripStorage& storage)
+      : field_(field), graph_(field, instruction_set), storage_(storage) {}
 
-  /// Fills a strip whose rows are set. Its vertices go into the pool.
-  void trace(Strip& strip, VertexPool& pool);
+  /// Fills a strip whose rows are set.
+  void trace(Strip& strip);
 
  private:
-  /// The crossings of a line, as they wait to be placed.
   struct Path {
-    std::span<const rules::GridEdge> edges;
-    const Point<double>* vertices;
-    std::int32_t level;
-    rules::GridPoint last_cell;
-    std::uint32_t lowest_at;  ///< Where a loop must start, if that is anywhere on this path.
+    LineSummary summary;
+    Vertices vertices;
+    rules::GridEdge last_edge;
   };
 
   Path follow(std::uint32_t first, bool closed);
-  [[nodiscard]] rules::GridPoint common_pivot(const Path& path) const;
-  void add_fragment(const Path& path, Strip& strip) const;
   void place_waiting();
 
   const Field& field_;
   CrossingGraph graph_;
-  Buffer<rules::GridEdge> edges_;
+  StripStorage& storage_;
+  Buffer<rules::GridEdge> own_edges_;
   Buffer<std::int32_t> levels_;
+  // Crossings wait here until there are enough to place their vertices in one vector loop.
+  rules::GridEdge* waiting_edges_ = nullptr;
+  Point<double>* waiting_coords_ = nullptr;
   std::size_t waiting_ = 0;
-  Point<double>* unplaced_ = nullptr;
 };
 
 }  // namespace transect::cpu

@@ -24,19 +24,22 @@ Workers::Workers(int threads, InstructionSet instruction_set)
 
 Workers::~Workers() = default;
 
+void Workers::run(const std::function<void()>& work) const {
+  if (arena_) {
+    arena_->execute(work);
+  } else {
+    work();
+  }
+}
+
 void Workers::share_out(std::size_t size, std::size_t grain,
                         const std::function<void(std::size_t, std::size_t)>& body) const {
   using Grains = tbb::blocked_range<std::size_t>;
-  const auto run = [&] {
+  run([&] {
     tbb::parallel_for(Grains(0, (size + grain - 1) / grain), [&](const Grains& grains) {
       body(grains.begin() * grain, std::min(grains.end() * grain, size));
     });
-  };
-  if (arena_) {
-    arena_->execute(run);
-  } else {
-    run();
-  }
+  });
 }
 
 }  // namespace transect::cpu

@@ -20,6 +20,9 @@ class Workers {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
 
+  /// Calls `work()` so that oneTBB algorithms within it keep to these threads.
+  void run(const std::function<void()>& work) const;
+
   /// Calls `body(begin, end)` on ranges that cover [0, size) and start at multiples of `grain`.
   template <class Body>
   void for_ranges(std::size_t size, std::size_t grain, const Body& body) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -39,6 +40,19 @@ __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
   atomicMin(reinterpret_cast<unsigned long long*>(least), value);
 }
 
+__device__ inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bits) {
+  return atomicOr(reinterpret_cast<unsigned long long*>(word), bits);
+}
+
 __device__ inline int count_bits(std::uint64_t word) { return __popcll(word); }
+__device__ inline int lowest_bit(std::uint64_t word) {
+  return __ffsll(static_cast<long long>(word)) - 1;
+}
+
+/// How many items to take at a time, where a job can be done in passes: enough to fill a card, and
+/// within any budget at the 64 bytes or so that each needs.
+inline std::size_t items_per_pass(const Stream& stream) {
+  return std::clamp<std::size_t>(stream.budget()->limit / 256, 64, std::size_t{1} << 24);
+}
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -91,6 +91,14 @@ void Stream::download(void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, handle_));
 }
 
+void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
+  if (!f.has_kernel()) {
+    throw InvalidInput("a functor runs on a GPU only if nvcc compiled the call to trace");
+  }
+  const OnDevice scope(device_);
+  check(static_cast<cudaError_t>(f.launch(handle_, points)));
+}
+
 void Stream::synchronize() {
   const OnDevice scope(device_);
   check(cudaStreamSynchronize(handle_));

@@ -40,6 +40,9 @@ class Stream : public detail::Gpu {
   void download(void* to, const void* from, std::size_t bytes) override;
   void synchronize() override;
 
+  /// Queues a functor's own kernel. Throws `InvalidInput` if it has none.
+  void sample(const IsoFunction& f, const rules::SamplePoints& points);
+
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] cudaStream_t handle() const { return handle_; }
 

@@ -2,8 +2,12 @@ add_executable(transect_tests
   clip_test.cpp
   context_test.cpp
   identical_bytes_test.cpp
+  isobands_test.cpp
   isolines_test.cpp
   pairs_test.cpp
+  stack_test.cpp
+  stream_test.cpp
+  trace_test.cpp
   ../support/runner.cpp
   ../support/shapes.cpp)
 target_link_libraries(transect_tests PRIVATE

@@ -99,11 +99,13 @@ TEST_P(HostDataOnTheCard, BatchesLargerThanTheBudgetGoThroughInChunks) {
                          plainest.clip<float>(batch.segments, polygons, batch.which)));
 }
 
-TEST_P(HostDataOnTheCard, RasterLargerThanTheBudgetIsReportedAndLeavesTheContextUsable) {
+TEST_P(HostDataOnTheCard, RasterLargerThanTheBudgetGoesThroughInWindows) {
   const Runner small = make_runner({.device_memory = budget});
   const auto grid = hills<double>(2000, 100, 5);
-  EXPECT_TRUE(refuses<OutOfDeviceMemory>([&] { return small.isolines(grid.raster(), {30, 60}); }));
-  expect_usable(small);
+  EXPECT_TRUE(same_bytes(small.isolines(grid.raster(), {30, 60}),
+                         Runner::plainest().isolines(grid.raster(), {30, 60})));
+  EXPECT_TRUE(same_bytes(small.isobands(grid.raster(), {30, 60}),
+                         Runner::plainest().isobands(grid.raster(), {30, 60})));
 }
 
 TEST_P(HostDataOnTheCard, BudgetTooSmallForOneItemIsReported) {
@@ -127,7 +129,7 @@ TEST_P(DeviceMemory, PastTheBudgetIsRefusedUntilSomeIsFreed) {
 
 TEST_P(DeviceMemory, ExhaustedWithinACallLeaksNothingAndLeavesTheContextUsable) {
   const Runner small = make_runner({.device_memory = budget});
-  const auto grid = integer_noise<std::uint8_t>(200, 200, 50, 6);
+  const auto grid = integer_noise<std::uint8_t>(2, 20'000, 50, 6);
   EXPECT_TRUE(refuses<OutOfDeviceMemory>(
       [&] { return small.isolines(grid.raster(), even_levels(0.5, 1, 50)); }));
   EXPECT_EQ(DeviceBuffer<std::byte>(small.context(), budget).size(), budget);

@@ -12,7 +12,7 @@ SUITE_ON_EVERY_BACKEND(IdenticalBytes);
 
 /// Of the answers to the whole workload. It changes only with a rule or with the generators, and
 /// then the tests against the oracle say whether the new answers are right.
-constexpr std::uint64_t stored_hash = 16937587906205727488U;
+constexpr std::uint64_t stored_hash = 16290850952420333856U;
 
 /// FNV-1a over every answer of one runner.
 class Workload {
@@ -22,10 +22,13 @@ class Workload {
     add_segments<double>();
     const GeoTransform rotated{1000.1, 0.8, 0.6, -500.7, 0.6, -0.8};
     const GeoTransform north_up{-72, 1.0 / 1200, 0, 45, 0, -1.0 / 1200};
-    add_lines(hills<float>(600, 130, 3), rotated, even_levels(0.3, 7.7, 13));
-    add_lines(hills<double>(90, 300, 4), {}, {50});
-    add_lines(integer_noise<std::int16_t>(400, 50, 9, 5), north_up, {1, 2, 4, 4 + 0x1p-50, 7.5});
-    add_lines(spiral(500, 41), rotated, {1});
+    add_contours(hills<float>(600, 130, 3), rotated, even_levels(0.3, 7.7, 13));
+    add_contours(hills<double>(90, 300, 4), {}, {50});
+    add_contours(integer_noise<std::int16_t>(400, 50, 9, 5), north_up, {1, 2, 4, 4 + 0x1p-50, 7.5});
+    add_contours(spiral(500, 41), rotated, {1, 2});
+    const Expression f("noise(x/9, y/7, 3) + sin(x/5)*cos(y/3)/exp(1 + hypot(x, y)/90) - 0.05");
+    add_polygons(runner_.trace(f, {.bounds = {-40, 0, 260, 133}, .cell = {0.9, 0.7}}));
+    add_polygons(runner_.trace(f, {{-40, 0, 60, 33}, {5, 3}, 3, 2, 8}));
   }
 
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
@@ -53,8 +56,8 @@ class Workload {
   }
 
   template <class T>
-  void add_lines(const Grid<T>& grid, const GeoTransform& transform,
-                 const std::vector<double>& levels) {
+  void add_contours(const Grid<T>& grid, const GeoTransform& transform,
+                    const std::vector<double>& levels) {
     Raster raster = grid.raster();
     raster.nodata = 9;
     raster.transform = transform;
@@ -62,6 +65,13 @@ class Workload {
     add(lines.coords);
     add(lines.offsets);
     add(lines.level);
+    add_polygons(runner_.isobands(raster, levels));
+  }
+
+  void add_polygons(const Polygons& polygons) {
+    add(polygons.coords);
+    add(polygons.ring_offsets);
+    add(polygons.polygon_offsets);
   }
 
   const Runner& runner_;

@@ -36,6 +36,14 @@ class Uploads {
             raster.row_stride, raster.nodata, raster.transform};
   }
 
+  DeviceRasterStack operator()(const RasterStack& stack) {
+    Raster tall = stack.first;
+    tall.rows *= stack.count;
+    DeviceRasterStack copy{(*this)(tall), stack.count};
+    copy.first.rows = stack.first.rows;
+    return copy;
+  }
+
  private:
   /// Copies exactly the memory that the rows span, so that the sanitizers see a read past it.
   template <class T>
@@ -101,6 +109,17 @@ Buffer<Clip<T>> run_clip(const Context& context, Memory memory, const Segments<T
   });
 }
 
+template <class Input, class Call>
+auto run_contours(const Context& context, Memory memory, const Input& input,
+                  const std::vector<double>& levels, const Call& call) {
+  if (memory == Memory::host) return call(context, input, levels);
+  Uploads uploads(context);
+  return download(context, call(context, uploads(input), levels));
+}
+
+constexpr auto call_isolines = [](const auto&... arguments) { return isolines(arguments...); };
+constexpr auto call_isobands = [](const auto&... arguments) { return isobands(arguments...); };
+
 }  // namespace
 
 const Runner& Runner::plainest() {
@@ -134,9 +153,24 @@ Buffer<Clip<T>> Runner::clip(const Segments<T>& segments, const ConvexPolygons<T
 }
 
 Lines Runner::isolines(const Raster& raster, const std::vector<double>& levels) const {
-  if (memory_ == Memory::host) return transect::isolines(context_, raster, levels);
-  Uploads uploads(context_);
-  return download(context_, transect::isolines(context_, uploads(raster), levels));
+  return run_contours(context_, memory_, raster, levels, call_isolines);
+}
+
+Bands Runner::isobands(const Raster& raster, const std::vector<double>& levels) const {
+  return run_contours(context_, memory_, raster, levels, call_isobands);
+}
+
+StackLines Runner::isolines(const RasterStack& stack, const std::vector<double>& levels) const {
+  return run_contours(context_, memory_, stack, levels, call_isolines);
+}
+
+StackBands Runner::isobands(const RasterStack& stack, const std::vector<double>& levels) const {
+  return run_contours(context_, memory_, stack, levels, call_isobands);
+}
+
+Region Runner::trace(const IsoFunction& f, const TraceOptions& options) const {
+  if (memory_ == Memory::host) return transect::trace(context_, f, options);
+  return download(context_, trace_on_device(context_, f, options));
 }
 
 std::optional<ValueRange> Runner::value_range(const Raster& raster) const {

@@ -32,6 +32,12 @@ class Runner {
   Buffer<Clip<T>> clip(const Segments<T>& segments, const ConvexPolygons<T>& polygons,
                        std::span<const std::uint32_t> which) const;
   [[nodiscard]] Lines isolines(const Raster& raster, const std::vector<double>& levels) const;
+  [[nodiscard]] Bands isobands(const Raster& raster, const std::vector<double>& levels) const;
+  [[nodiscard]] StackLines isolines(const RasterStack& stack,
+                                    const std::vector<double>& levels) const;
+  [[nodiscard]] StackBands isobands(const RasterStack& stack,
+                                    const std::vector<double>& levels) const;
+  [[nodiscard]] Region trace(const IsoFunction& f, const TraceOptions& options) const;
   [[nodiscard]] std::optional<ValueRange> value_range(const Raster& raster) const;
 
  private:

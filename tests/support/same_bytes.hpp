@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstring>
 
+#include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
+#include "transect/trace.hpp"
 
 namespace transect::test {
 
@@ -16,6 +18,21 @@ bool same_bytes(const First& a, const Second& b) {
 inline bool same_bytes(const Lines& a, const Lines& b) {
   return same_bytes(a.coords, b.coords) && same_bytes(a.offsets, b.offsets) &&
          same_bytes(a.level, b.level);
+}
+
+inline bool same_bytes(const Polygons& a, const Polygons& b) {
+  return same_bytes(a.coords, b.coords) && same_bytes(a.ring_offsets, b.ring_offsets) &&
+         same_bytes(a.polygon_offsets, b.polygon_offsets);
+}
+
+inline bool same_bytes(const Bands& a, const Bands& b) {
+  return same_bytes(static_cast<const Polygons&>(a), static_cast<const Polygons&>(b)) &&
+         same_bytes(a.low, b.low) && same_bytes(a.high, b.high);
+}
+
+inline bool same_bytes(const Region& a, const Region& b) {
+  return same_bytes(static_cast<const Polygons&>(a), static_cast<const Polygons&>(b)) &&
+         same_bytes(a.tile, b.tile);
 }
 
 }  // namespace transect::test

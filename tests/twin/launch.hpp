@@ -1,16 +1,12 @@
 #pragma once
 
-#include <atomic>
-#include <bit>
 #include <cstdint>
 #include <type_traits>
 
+#include "cpu/steps/intrinsics.hpp"
 #include "stream.hpp"
 
 // kernels/cuda/launch.hpp, for host threads.
-
-#define TRANSECT_STEP
-#define TRANSECT_UNROLL
 
 namespace transect::twin {
 
@@ -20,13 +16,7 @@ void for_each(Stream& stream, std::size_t size, const Step& step) {
   stream.run_shuffled(size, std::cref(step));
 }
 
-inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
-  const std::atomic_ref<std::uint64_t> shared(*least);
-  std::uint64_t seen = shared.load();
-  while (value < seen && !shared.compare_exchange_weak(seen, value)) {
-  }
-}
-
-inline int count_bits(std::uint64_t word) { return std::popcount(word); }
+/// Few, so that tests take many passes.
+inline std::size_t items_per_pass(const Stream& /*stream*/) { return 2000; }
 
 }  // namespace transect::twin

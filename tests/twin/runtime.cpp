@@ -40,6 +40,13 @@ void Stream::synchronize() {
   queued_.clear();
 }
 
+void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
+  run_shuffled(points.size, [&](std::size_t i) {
+    const Point<double> at = points[i];
+    f.evaluate(InstructionSet::baseline, &at.x, &at.y, 1, points.values + i);
+  });
+}
+
 void Stream::run_shuffled(std::size_t size, const std::function<void(std::size_t)>& step) {
   synchronize();
   if (size == 0) return;

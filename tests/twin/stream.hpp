@@ -27,6 +27,9 @@ class Stream : public detail::Gpu {
   void download(void* to, const void* from, std::size_t bytes) override;
   void synchronize() override;
 
+  /// Stands in for a functor's kernel, with its host code.
+  void sample(const IsoFunction& f, const rules::SamplePoints& points);
+
   /// Runs `step(i)` for each i in [0, size) on all cores, in a new order each time.
   void run_shuffled(std::size_t size, const std::function<void(std::size_t)>& step);
 

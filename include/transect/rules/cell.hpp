@@ -40,6 +40,24 @@ TRANSECT_RULE GridEdge edge_of(GridPoint cell, unsigned side) {
   return 2 * (cell + (side == right ? 1 : 0) + (side == bottom ? next_row : 0)) + (side & 1);
 }
 
+/// What to add to a cell to get the one across a side. Past the grid it gives a cell that is in
+/// none.
+TRANSECT_RULE GridPoint step_across(unsigned side) {
+  const GridPoint step = (side & 1) != 0 ? 1 : next_row;
+  return side == right || side == bottom ? step : 0 - step;
+}
+
+/// The sample at a corner of a cell.
+TRANSECT_RULE GridPoint corner_of(GridPoint cell, unsigned corner) {
+  return cell + ((corner + 1) >> 1 & 1) + ((corner & 2) != 0 ? next_row : 0);
+}
+
+/// The cell that has both edges as sides.
+TRANSECT_RULE GridPoint cell_between(GridEdge a, GridEdge b) {
+  return grid_point(lesser(row_of(start_of(a)), row_of(start_of(b))),
+                    lesser(column_of(start_of(a)), column_of(start_of(b))));
+}
+
 /// A line segment through a cell, by the sides at which it enters and leaves.
 struct Passage {
   unsigned entry;
@@ -53,7 +71,7 @@ struct Passage {
 class Passages {
  public:
   /// `mirrored` if the output coordinates have the opposite handedness to (column, row).
-  explicit constexpr Passages(bool mirrored) {
+  explicit constexpr Passages(bool mirrored) : mirrored_(mirrored) {
     for (unsigned inside = 1; inside < 15; ++inside) {
       const auto is_inside = [inside](unsigned corner) { return (inside >> corner % 4 & 1) != 0; };
       unsigned entry = 0;
@@ -70,7 +88,10 @@ class Passages {
     return {entries_ >> 2 * inside & 3, (exits_ >> 2 * inside & 3) ^ (joined ? 2 : 0)};
   }
 
+  [[nodiscard]] TRANSECT_RULE bool mirrored() const { return mirrored_; }
+
  private:
+  bool mirrored_;
   std::uint32_t entries_ = 0;  // Two bits for each set.
   std::uint32_t exits_ = 0;
 };
@@ -136,7 +157,26 @@ struct LineOrder {
   }
 };
 
-/// A dot circles one sample, so it has at most this many segments.
-inline constexpr int most_dot_segments = 4;
+/// Finds the sample that all the crossed edges of a line have in common. A line is a dot, and is
+/// dropped, if there is one and it equals the level.
+class Hub {
+ public:
+  /// A longer line has none.
+  static constexpr unsigned most_segments = 4;
+
+  TRANSECT_RULE explicit Hub(GridEdge first) : one_(start_of(first)), other_(end_of(first)) {}
+
+  TRANSECT_RULE void add(GridEdge edge) {
+    one_ = (one_ == start_of(edge)) | (one_ == end_of(edge)) ? one_ : no_point;
+    other_ = (other_ == start_of(edge)) | (other_ == end_of(edge)) ? other_ : no_point;
+  }
+
+  /// After at least two edges: the sample, or `no_point`.
+  [[nodiscard]] TRANSECT_RULE GridPoint sample() const { return lesser(one_, other_); }
+
+ private:
+  GridPoint one_;
+  GridPoint other_;
+};
 
 }  // namespace transect::rules

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "transect/rules/border.hpp"
 #include "transect/rules/cell.hpp"
 #include "transect/rules/crossing.hpp"
 #include "transect/rules/saddle.hpp"
@@ -62,6 +63,16 @@ struct RasterField {
   Spacing spacing;
   GeoTransform transform;
   Passages passages;
+  /// For a window of a taller raster: its first row there, and whether more rows follow it.
+  std::int32_t first_row = 0;
+  bool goes_on = false;
+
+  /// For a stack of rasters read as one: the field that places vertices in a sample's own raster.
+  [[nodiscard]] TRANSECT_RULE RasterField in_pane(GridPoint sample, std::int32_t pane_rows) const {
+    RasterField pane = *this;
+    pane.first_row -= row_of(sample) / pane_rows * pane_rows;
+    return pane;
+  }
 
   /// The rank of a value that is not a void.
   [[nodiscard]] TRANSECT_RULE std::int32_t search_rank(Value<Sample> value) const {
@@ -88,11 +99,20 @@ struct RasterField {
     return saddles.first;
   }
 
-  /// The end of a crossed edge that equals the level, or `no_point`. A line is a dot when all its
-  /// crossings have one such pivot.
-  [[nodiscard]] TRANSECT_RULE GridPoint pivot(GridEdge edge, std::int32_t level) const {
-    if (samples[start_of(edge)] == levels[level]) return start_of(edge);
-    return samples[end_of(edge)] == levels[level] ? end_of(edge) : no_point;
+  /// Whether a line around this hub is a dot. On a window's seam it may go on, so it is kept.
+  [[nodiscard]] TRANSECT_RULE bool is_dot(GridPoint hub, std::int32_t level) const {
+    if (hub == no_point || (row_of(hub) == 0 && first_row > 0)) return false;
+    return !(row_of(hub) == samples.rows - 1 && goes_on) && samples[hub] == levels[level];
+  }
+
+  [[nodiscard]] TRANSECT_RULE Cell cell(GridPoint point) const {
+    return {{rank(samples[point]), rank(samples[point + 1]), rank(samples[point + next_row + 1]),
+             rank(samples[point + next_row])}};
+  }
+
+  [[nodiscard]] TRANSECT_RULE BorderSide border_side(BorderKey key) const {
+    const BorderEnds ends(key, passages.mirrored());
+    return {key, rank(samples[ends.from]), rank(samples[ends.to]), along(2 * ends.to, 0)};
   }
 
   [[nodiscard]] TRANSECT_RULE bool crowded(double a, double b) const {
@@ -102,7 +122,8 @@ struct RasterField {
   /// The point at a fraction of an edge, in output coordinates.
   [[nodiscard]] TRANSECT_RULE Point<double> along(GridEdge edge, double fraction) const {
     const double down = fraction * static_cast<std::int32_t>(edge & 1);
-    return transform(column_of(start_of(edge)) + (fraction - down), row_of(start_of(edge)) + down);
+    return transform(column_of(start_of(edge)) + (fraction - down),
+                     (first_row + row_of(start_of(edge))) + down);
   }
 
   /// Where a level crosses an edge. NaN if the edge is too crowded for the output coordinates.

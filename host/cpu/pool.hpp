@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "transect/buffer.hpp"
-#include "transect/rules/geometry.hpp"
 
 namespace transect::cpu {
 
-/// Room for the strips' vertices, cut from blocks large enough for huge pages. Thread-safe.
-class VertexPool {
+/// Room for many arrays, cut from blocks large enough for huge pages. Thread-safe.
+template <class T>
+class Pool {
  public:
-  Point<double>* take(std::size_t count) {
-    constexpr std::size_t largest_block = std::size_t{1} << 22;
+  T* take(std::size_t count) {
+    constexpr std::size_t largest_block = (std::size_t{16} << 20) / sizeof(T);
     const std::scoped_lock lock(mutex_);
     if (blocks_.empty() || blocks_.back().size() - used_ < count) {
       const std::size_t grown = 8 * (blocks_.empty() ? count : blocks_.back().size());
@@ -27,7 +27,7 @@ class VertexPool {
 
  private:
   std::mutex mutex_;
-  std::vector<Buffer<Point<double>>> blocks_;
+  std::vector<Buffer<T>> blocks_;
   std::size_t used_ = 0;
 };
 

@@ -1,9 +1,10 @@
-#include "cpu/isolines.hpp"
+#include "cpu/contours.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <vector>
 
+#include "cpu/row_scans.hpp"
 #include "cpu/stitcher.hpp"
 #include "cpu/strip_tracer.hpp"
 
@@ -26,52 +27,57 @@ std::vector<Strip> cut_into_strips(const Field& field) {
   return strips;
 }
 
-Lines gather_lines(const Workers& workers, std::span<Strip> strips,
-                   std::span<const double> levels) {
+void stitch_all(std::span<Strip> strips) {
+  const auto file = [&](const Line& line) {
+    if (line.vertex_count == 0) return;
+    const std::int32_t row = rules::row_of(line.order.last_cell);
+    std::ranges::upper_bound(strips, row, {}, &Strip::last_row)->lines.push_back(line);
+  };
+  Strip beyond;
+  for (std::size_t s = 0; s <= strips.size(); ++s) {
+    stitch(s > 0 ? strips[s - 1] : beyond, s < strips.size() ? strips[s] : beyond, file);
+  }
+}
+
+detail::Contours gather_all(const Workers& workers, std::span<Strip> strips,
+                            std::span<const double> levels, bool with_edges) {
   struct Position {
     std::size_t line = 0;
     std::size_t vertex = 0;
   };
   std::vector<Position> starts(strips.size() + 1);
   workers.for_each(strips.size(), [&](std::size_t s) {
-    std::vector<Line>& lines = strips[s].lines;
-    std::sort(lines.begin(), lines.end(),
-              [](const Line& a, const Line& b) { return a.order < b.order; });
-    for (const Line& line : lines) starts[s + 1].vertex += line.vertex_count;
+    strips[s].sort_lines();
+    for (const Line& line : strips[s].lines) starts[s + 1].vertex += line.vertex_count;
   });
   for (std::size_t s = 0; s < strips.size(); ++s) {
     starts[s + 1] = {starts[s].line + strips[s].lines.size(),
                      starts[s].vertex + starts[s + 1].vertex};
   }
 
-  Lines out{Buffer<Point<double>>(starts.back().vertex),
-            Buffer<std::int64_t>(starts.back().line + 1), Buffer<double>(starts.back().line)};
-  out.offsets[0] = 0;
+  detail::Contours out = allocate_lines(starts.back().line, starts.back().vertex, with_edges);
   workers.for_each(strips.size(), [&](std::size_t s) {
-    Point<double>* vertex = out.coords.data() + starts[s].vertex;
-    std::size_t index = starts[s].line;
-    for (const Line& line : strips[s].lines) {
-      vertex = gather(line, vertex);
-      out.level[index] = levels[line.order.level];
-      out.offsets[++index] = vertex - out.coords.data();
-    }
+    gather(strips[s].lines, levels, starts[s].line, starts[s].vertex, out);
   });
   return out;
 }
 
 }  // namespace
 
-Lines isolines(const Workers& workers, const Field& field, std::span<const double> levels) {
+detail::Contours contours(const Workers& workers, const Field& field,
+                          std::span<const double> levels, detail::Extras extras) {
   std::vector<Strip> strips = cut_into_strips(field);
-  VertexPool pool;
+  StripStorage storage{extras != detail::Extras::none};
   // One task for each thread, so that a tracer's scratch memory serves many strips.
   std::atomic<std::size_t> taken = 0;
   workers.for_each(std::min<std::size_t>(workers.threads(), strips.size()), [&](std::size_t) {
-    StripTracer tracer(field, workers.instruction_set());
-    for (std::size_t s = taken++; s < strips.size(); s = taken++) tracer.trace(strips[s], pool);
+    StripTracer tracer(field, workers.instruction_set(), storage);
+    for (std::size_t s = taken++; s < strips.size(); s = taken++) tracer.trace(strips[s]);
   });
-  stitch(strips);
-  return gather_lines(workers, strips, levels);
+  stitch_all(strips);
+  detail::Contours out = gather_all(workers, strips, levels, storage.keeps_edges);
+  if (extras == detail::Extras::edges_and_border) out.border = find_border(workers, field);
+  return out;
 }
 
 }  // namespace transect::cpu

@@ -1,0 +1,41 @@
+#include "transect/trace.hpp"
+
+#include "api/context_state.hpp"
+#include "api/trace_grid.hpp"
+#include "cpu/polygons.hpp"
+#include "expression/evaluate.hpp"
+#include "transect/expression.hpp"
+
+namespace transect {
+namespace {
+
+void evaluate_expression(const void* object, InstructionSet instruction_set, const double* x,
+                         const double* y, std::size_t count, double* values) {
+  cpu::evaluate(static_cast<const Expression*>(object)->code(), instruction_set, x, y, count,
+                values);
+}
+
+}  // namespace
+
+IsoFunction::IsoFunction(const Expression& expression)
+    : object_(&expression), evaluate_(evaluate_expression), expression_(&expression) {}
+
+Region trace(const Context& context, const IsoFunction& f, const TraceOptions& options) {
+  const rules::IsoGrid grid = detail::checked_grid(options);
+  detail::ContextState& state = context.state();
+  // Only the result crosses the bus, and it is small beside the grid.
+  const double samples = static_cast<double>(grid.x.coarse.samples) * grid.y.coarse.samples;
+  const bool runs_on_gpu = f.expression() != nullptr || f.has_kernel();
+  return state.run_host_job(
+      {runs_on_gpu ? samples * 8e-9 : 0, samples},
+      [&] { return cpu::trace(state.workers(), f, grid); },
+      [&] { return download(context, state.use_gpu().trace(f, grid)); });
+}
+
+DeviceRegion trace_on_device(const Context& context, const IsoFunction& f,
+                             const TraceOptions& options) {
+  const rules::IsoGrid grid = detail::checked_grid(options);
+  return context.state().use_gpu().trace(f, grid);
+}
+
+}  // namespace transect

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "transect/isolines.hpp"
+#include "transect/rules/border.hpp"
+
+namespace transect::detail {
+
+/// How much a back end is asked to tell beyond the lines themselves.
+enum class Extras : std::uint8_t { none, edges, edges_and_border };
+
+/// Lines with their place in the grid: what joining windows and closing polygons start from.
+template <template <class> class Array>
+struct BasicContours : BasicLines<Array> {
+  Array<rules::GridEdge> edges{};     ///< Of each vertex.
+  Array<std::int32_t> level_index{};  ///< Of each line.
+  Array<rules::BorderSide> border{};  ///< Sorted by key.
+};
+
+using Contours = BasicContours<Buffer>;
+using DeviceContours = BasicContours<DeviceBuffer>;
+
+/// A view of contours with all their extras, and how to make polygons of them.
+struct Outlines {
+  const Point<double>* coords;
+  const rules::GridEdge* edges;
+  std::size_t vertex_count;
+  const std::int64_t* offsets;
+  const std::int32_t* level_index;
+  std::size_t line_count;
+  const rules::BorderSide* border;
+  std::size_t side_count;
+  bool mirrored;
+  rules::LevelRange bands;  ///< Those that are wanted.
+  rules::Panes panes;
+};
+
+template <class AnyContours>
+Outlines outlines_of(const AnyContours& contours, bool mirrored, rules::LevelRange bands,
+                     rules::Panes panes = {}) {
+  return {contours.coords.data(),
+          contours.edges.data(),
+          contours.coords.size(),
+          contours.offsets.data(),
+          contours.level_index.data(),
+          contours.level_index.size(),
+          contours.border.data(),
+          contours.border.size(),
+          mirrored,
+          bands,
+          panes};
+}
+
+}  // namespace transect::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "backend/contours.hpp"
+#include "cpu/spill.hpp"
+#include "cpu/workers.hpp"
+#include "transect/isobands.hpp"
+#include "transect/rules/iso_grid.hpp"
+#include "transect/trace.hpp"
+
+// The CPU's polygons, by way of the steps that it shares with the GPU.
+namespace transect::cpu {
+
+[[nodiscard]] Bands close_bands(const Workers& workers, const detail::Outlines& outlines,
+                                std::span<const double> levels);
+
+/// The same in batches of about `batch_vertices`, each with the share that is done. If there is a
+/// spill, the work lies in its files.
+void close_bands(const Workers& workers, const detail::Outlines& outlines,
+                 std::span<const double> levels, Spill* spill, std::size_t batch_vertices,
+                 const std::function<void(Bands, double)>& deliver);
+
+[[nodiscard]] Region trace(const Workers& workers, const IsoFunction& f,
+                           const rules::IsoGrid& grid);
+
+}  // namespace transect::cpu

@@ -1,0 +1,56 @@
+#include "layer.hpp"
+
+#include <oneapi/tbb/parallel_sort.h>
+
+#include "chains.hpp"
+#include "numbering.hpp"
+
+namespace transect::cpu::steps {
+
+void sort(Stream& stream, SortKey* keys, std::size_t size) {
+  if (stream.spill == nullptr) {
+    return stream.workers.run([&] { tbb::parallel_sort(keys, keys + size); });
+  }
+  std::size_t comparisons = 0;
+  std::sort(keys, keys + size, [&](const SortKey& a, const SortKey& b) {
+    if (++comparisons % (1 << 16) == 0) stream.note_progress();
+    return a < b;
+  });
+}
+
+/// One thread walking each chain twice does less than the GPU's contraction.
+Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next, std::size_t size) {
+  enum State : std::uint8_t { head, follower, ranked };
+  Scratch<State> marks = filled(stream, size, head);
+  State* state = marks.data();
+  for_each(stream, size, [=](std::size_t node) {
+    if (next[node] != no_node) state[next[node]] = follower;
+  });
+
+  auto buffer = scratch<Link>(stream, size);
+  Link* links = buffer.data();
+  std::size_t steps = 0;
+  const auto step = [&](std::uint32_t node) {
+    if (++steps % Spill::items_per_note == 0) stream.note_progress();
+    return next[node];
+  };
+  // Once the open chains are done, each loop is met first at its lowest node.
+  for (const State wanted : {head, follower}) {
+    for (std::uint32_t first = 0; first < size; ++first) {
+      if (state[first] != wanted) continue;
+      Link link{first, 0, 1, wanted == follower ? 1U : 0U};
+      for (std::uint32_t node = step(first); node != no_node && node != first; node = step(node)) {
+        link.highest = std::max(link.highest, node);
+        ++link.length;
+      }
+      for (std::uint32_t node = first; link.position < link.length; node = step(node)) {
+        links[node] = link;
+        state[node] = ranked;
+        ++link.position;
+      }
+    }
+  }
+  return buffer;
+}
+
+}  // namespace transect::cpu::steps

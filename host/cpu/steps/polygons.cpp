@@ -1,0 +1,61 @@
+#include "cpu/polygons.hpp"
+
+#include "bands.hpp"
+#include "trace.hpp"
+
+namespace transect::cpu {
+
+Bands close_bands(const Workers& workers, const detail::Outlines& outlines,
+                  std::span<const double> levels) {
+  steps::Stream stream{workers};
+  const steps::Assembly assembly = steps::assemble(stream, outlines);
+  return steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.labels.size());
+}
+
+void close_bands(const Workers& workers, const detail::Outlines& outlines,
+                 std::span<const double> levels, Spill* spill, std::size_t batch_vertices,
+                 const std::function<void(Bands, double)>& deliver) {
+  steps::Stream stream{workers, spill};
+  const steps::Assembly assembly = steps::assemble(stream, outlines);
+  const std::size_t count = assembly.labels.size();
+  const auto vertices_before = [&](std::size_t polygon) {
+    const std::uint32_t node = assembly.first_node.data()[assembly.first_ring.data()[polygon]];
+    return assembly.first_vertex.data()[node];
+  };
+  for (std::size_t first = 0; first < count;) {
+    const std::uint64_t full = vertices_before(first) + batch_vertices;
+    const std::size_t last = first_not(first + 1, count, [&](std::size_t polygon) {
+      return vertices_before(polygon + 1) <= full;
+    });
+    deliver(
+        steps::gather_bands(stream, outlines, assembly, levels.data(), first, last),
+        static_cast<double>(vertices_before(last)) / static_cast<double>(vertices_before(count)));
+    first = last;
+  }
+}
+
+Region trace(const Workers& workers, const IsoFunction& f, const rules::IsoGrid& grid) {
+  const auto sample = [&](const rules::SamplePoints& points) {
+    constexpr std::size_t block = 1024;
+    workers.for_ranges(points.size, block, [&](std::size_t first, std::size_t last) {
+      double row_y[block];
+      while (first < last) {
+        std::size_t count = std::min(block, last - first);
+        double* values = points.values + first;
+        if (points.columns == 0) {
+          f.evaluate(workers.instruction_set(), points.x + first, points.y + first, count, values);
+        } else {
+          const std::size_t column = first % points.columns;
+          count = std::min(count, points.columns - column);
+          std::fill_n(row_y, count, points[first].y);
+          f.evaluate(workers.instruction_set(), points.x + column, row_y, count, values);
+        }
+        first += count;
+      }
+    });
+  };
+  steps::Stream stream{workers};
+  return steps::trace_region(stream, sample, grid);
+}
+
+}  // namespace transect::cpu

@@ -1,0 +1,101 @@
+#include "stream/windows.hpp"
+
+#include <algorithm>
+
+#include "api/context_state.hpp"
+#include "api/raster_input.hpp"
+#include "cpu/contours.hpp"
+#include "cpu/raster.hpp"
+#include "cpu/row_scans.hpp"
+#include "stream/row_blocks.hpp"
+
+namespace transect::stream {
+namespace {
+
+using detail::Extras;
+
+/// At the peak a segment has its crossing (12 bytes, in an array that doubles), its vertex and edge
+/// in a strip (24), the same in this window and in the last (48), and its vertex on the way out.
+constexpr std::size_t bytes_per_segment = 112;
+
+class WindowMaker {
+ public:
+  WindowMaker(const Context& context, Backend backend, const detail::ContourPlan& plan,
+              Extras extras, std::int64_t rows, std::size_t memory)
+      : context_(context),
+        plan_(plan),
+        extras_(extras),
+        rows_(rows),
+        // Larger windows would only leave the sink idle for longer.
+        most_segments_(std::min<std::size_t>(memory / 3 / bytes_per_segment, 1 << 22)) {
+    if (backend == Backend::cuda) device_plan_.emplace(context, plan);
+  }
+
+  void cut(const RowBlock& block, const std::function<void(Window)>& visit) {
+    if (block.raster.rows < 2) return;
+    const std::vector<std::uint64_t> segments =
+        cpu::count_segments(workers(), *host_field(block.raster));
+    for (std::size_t first = 0; first < segments.size();) {
+      std::size_t last = first + 1;
+      for (std::uint64_t total = segments[first]; last < segments.size() &&
+                                                  last - first < most_rows_ &&
+                                                  (total += segments[last]) <= most_segments_;) {
+        ++last;
+      }
+      const Raster raster = detail::rows_of(block.raster, first, last - first + 1);
+      const auto first_row = static_cast<std::int32_t>(block.first_row + first);
+      detail::Contours contours;
+      try {
+        contours = contour(raster, first_row);
+      } catch (const OutOfDeviceMemory&) {
+        if (last - first == 1) throw;
+        most_rows_ = (last - first) / 2;
+        continue;
+      }
+      visit({std::move(contours), *host_field(raster), first_row,
+             static_cast<std::int32_t>(block.first_row + last)});
+      first = last;
+    }
+  }
+
+ private:
+  [[nodiscard]] const cpu::Workers& workers() const { return context_.state().workers(); }
+
+  [[nodiscard]] std::unique_ptr<cpu::Field> host_field(const Raster& raster,
+                                                       detail::Seams seams = {}) const {
+    return cpu::make_field(plan_.field(raster, seams), workers().instruction_set());
+  }
+
+  detail::Contours contour(const Raster& raster, std::int32_t first_row) {
+    const detail::Seams seams{first_row, first_row + raster.rows < rows_};
+    const Extras extras = raster.rows == rows_ ? extras_ : std::max(extras_, Extras::edges);
+    if (!device_plan_) {
+      return cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
+    }
+    const detail::UploadedRaster uploaded(context_, raster);
+    const detail::DeviceContours lines =
+        context_.state().use_gpu().contours(device_plan_->field(uploaded.view, seams), extras);
+    return {download(context_, static_cast<const DeviceLines&>(lines)),
+            download(context_, lines.edges), download(context_, lines.level_index),
+            download(context_, lines.border)};
+  }
+
+  const Context& context_;
+  const detail::ContourPlan& plan_;
+  std::optional<detail::DevicePlan> device_plan_;
+  Extras extras_;
+  std::int64_t rows_;
+  std::size_t most_segments_;
+  std::size_t most_rows_ = max_raster_side;
+};
+
+}  // namespace
+
+void for_windows(const Context& context, Backend backend, const RasterSource& source,
+                 const detail::ContourPlan& plan, Extras extras, std::size_t memory,
+                 const std::function<void(Window)>& visit) {
+  WindowMaker maker(context, backend, plan, extras, source.shape.rows, memory);
+  for_row_blocks(source, memory, [&](const RowBlock& block) { maker.cut(block, visit); });
+}
+
+}  // namespace transect::stream

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "transect/context.hpp"
+#include "transect/rules/sample_points.hpp"
+#include "transect/vectorised.hpp"
+
+namespace transect {
+
+class Expression;
+
+// A call is compiled either with a kernel or without, so the two must not share symbols.
+#ifdef __CUDACC__
+#define TRANSECT_COMPILER with_nvcc
+#else
+#define TRANSECT_COMPILER without_nvcc
+#endif
+
+namespace detail {
+
+struct TRANSECT_COMPILER {};
+
+#ifdef __CUDACC__
+template <class F>
+__global__ void sample_kernel(F f, rules::SamplePoints points) {
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < points.size) points.values[i] = f(points[i].x, points[i].y);
+}
+#endif
+
+}  // namespace detail
+
+/// A reference to the function that `trace` evaluates: an `Expression`, or any functor of two
+/// doubles. The functor is inlined into a vector loop and, under nvcc, into a kernel.
+class IsoFunction {
+ public:
+  IsoFunction(const Expression& expression);
+
+  template <class F, class Compiler = detail::TRANSECT_COMPILER>
+    requires(std::is_invocable_r_v<double, const F&, double, double> && std::is_class_v<F> &&
+             !std::is_same_v<F, Expression>)
+  IsoFunction(const F& f) : object_(&f), evaluate_(evaluate_functor<F>) {
+#ifdef __CUDACC__
+    launch_ = launch_functor<F>;
+#endif
+  }
+
+  /// On the calling thread.
+  void evaluate(InstructionSet instruction_set, const double* x, const double* y, std::size_t count,
+                double* values) const {
+    evaluate_(object_, instruction_set, x, y, count, values);
+  }
+
+  [[nodiscard]] const Expression* expression() const { return expression_; }
+  [[nodiscard]] bool has_kernel() const { return launch_ != nullptr; }
+  /// Queues the functor's kernel for at least one point, and returns the launch's `cudaError_t`.
+  [[nodiscard]] int launch(CUstream_st* stream, const rules::SamplePoints& points) const {
+    return launch_(object_, stream, points);
+  }
+
+ private:
+  template <class F>
+  static void evaluate_functor(const void* object, InstructionSet instruction_set, const double* x,
+                               const double* y, std::size_t count, double* values) {
+    cpu::vectorised(instruction_set, [=] {
+      const F& f = *static_cast<const F*>(object);
+#pragma GCC ivdep
+      for (std::size_t i = 0; i < count; ++i) values[i] = f(x[i], y[i]);
+    });
+  }
+
+#ifdef __CUDACC__
+  template <class F>
+  static int launch_functor(const void* object, CUstream_st* stream,
+                            const rules::SamplePoints& points) {
+    constexpr unsigned threads = 128;  // Leaves each thread as many registers as it can use.
+    cudaLaunchConfig_t launch{};
+    launch.gridDim = dim3(static_cast<unsigned>((points.size + threads - 1) / threads));
+    launch.blockDim = dim3(threads);
+    launch.stream = stream;
+    return cudaLaunchKernelEx(&launch, detail::sample_kernel<F>, *static_cast<const F*>(object),
+                              points);
+  }
+#endif
+
+  const void* object_;
+  void (*evaluate_)(const void*, InstructionSet, const double*, const double*, std::size_t,
+                    double*);
+  int (*launch_)(const void*, CUstream_st*, const rules::SamplePoints&) = nullptr;
+  const Expression* expression_ = nullptr;
+};
+
+}  // namespace transect

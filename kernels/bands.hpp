@@ -1,0 +1,37 @@
+#pragma once
+
+#include "rings.hpp"
+#include "transect/isobands.hpp"
+
+// From lines and border to polygons. The work is on whole lines; only `gather_` reads coordinates.
+namespace transect::TRANSECT_KERNELS {
+
+struct PolygonLabel {
+  std::uint64_t pane;
+  std::int32_t band;
+};
+
+/// Where every vertex of the polygons comes from. They are ordered by pane, then by band.
+struct Assembly {
+  Scratch<Rings::Arc> arcs;
+  Scratch<std::uint32_t> nodes;         ///< Of the wanted rings, in the order of the output.
+  Scratch<std::uint64_t> first_vertex;  ///< Of each of those nodes.
+  Scratch<std::uint32_t> first_node;    ///< Of each ring.
+  Scratch<std::uint32_t> first_ring;    ///< Of each polygon.
+  Scratch<PolygonLabel> labels;
+};
+
+[[nodiscard]] Assembly assemble(Stream& stream, const detail::Outlines& outlines);
+
+/// The polygons from `first` up to `last`.
+[[nodiscard]] BasicPolygons<Result> gather_polygons(Stream& stream,
+                                                    const detail::Outlines& outlines,
+                                                    const Assembly& assembly, std::size_t first,
+                                                    std::size_t last);
+
+/// The same, for bands that lie between two of the levels.
+[[nodiscard]] BasicBands<Result> gather_bands(Stream& stream, const detail::Outlines& outlines,
+                                              const Assembly& assembly, const double* levels,
+                                              std::size_t first, std::size_t last);
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,34 @@
+// Evaluates an iso function on the device, for the steps that trace it.
+#include "device.hpp"
+#include "trace.hpp"
+#include "transect/expression.hpp"
+#include "transect/rules/program.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+namespace {
+
+void sample_expression(Stream& stream, const rules::Instruction* code, int size,
+                       rules::SamplePoints points) {
+  for_each(stream, points.size, [=] TRANSECT_STEP(std::size_t i) {
+    const Point<double> at = points[i];
+    points.values[i] = rules::evaluate(code, size, at.x, at.y);
+  });
+}
+
+}  // namespace
+
+DeviceRegion Device::trace(const IsoFunction& f, const rules::IsoGrid& grid) {
+  if (f.expression() == nullptr) {
+    return trace_region(*this, [&](const rules::SamplePoints& points) { sample(f, points); }, grid);
+  }
+  const std::span<const rules::Instruction> code = f.expression()->code();
+  auto on_device = scratch<rules::Instruction>(*this, code.size());
+  upload(on_device.data(), code.data(), code.size_bytes());
+  synchronize();
+  const auto sample_code = [&](const rules::SamplePoints& points) {
+    sample_expression(*this, on_device.data(), static_cast<int>(code.size()), points);
+  };
+  return trace_region(*this, sample_code, grid);
+}
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "numbering.hpp"
+#include "transect/rules/arithmetic.hpp"
+#include "transect/rules/sample_points.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+
+/// Evaluates the iso function, in stream order. Each back end has its own.
+using Sample = std::function<void(const rules::SamplePoints&)>;
+
+/// The function's value at `point(i)` for each i.
+template <class PointAt>
+Scratch<double> sample_at(Stream& stream, const Sample& sample, std::size_t size, PointAt point) {
+  auto values = scratch<double>(stream, size);
+  // In pieces, which bounds the scratch and, on a CPU, keeps it in the cache.
+  const std::size_t piece = rules::lesser(size, items_per_pass(stream));
+  auto coordinates = scratch<double>(stream, 2 * piece);
+  double* x = coordinates.data();
+  double* y = x + piece;
+  for (std::size_t first = 0; first < size; first += piece) {
+    const std::size_t count = rules::lesser(piece, size - first);
+    for_each(stream, count, [=] TRANSECT_STEP(std::size_t i) {
+      const Point<double> at = point(first + i);
+      x[i] = at.x;
+      y[i] = at.y;
+    });
+    sample({x, y, 0, count, values.data() + first});
+  }
+  return values;
+}
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstring>
+
+#include "backend/contours.hpp"
+#include "chains.hpp"
+#include "segments.hpp"
+
+// From segments to ordered lines, in steps that know nothing of the samples. In between, whoever
+// does know them drops the dots and places the vertices.
+namespace transect::TRANSECT_KERNELS {
+
+/// The segments of one line.
+struct Chain {
+  rules::LineOrder order;
+  rules::GridPoint hub;
+  std::uint32_t vertex_count;  ///< Set it to 0 to drop the line.
+  /// 1 for a loop whose lowest grid edge is where its lowest segment ends, not where it starts.
+  std::uint32_t turn;
+};
+
+struct ChainedSegments {
+  Scratch<CellSegment> segments;
+  Scratch<Link> links;
+  Scratch<std::uint32_t> chain_of_highest;
+  Scratch<Chain> chains;
+};
+
+[[nodiscard]] ChainedSegments chain_segments(Stream& stream, Scratch<CellSegment> segments);
+
+/// What stands in `coords` until the vertex is placed.
+struct Unplaced {
+  rules::GridEdge edge;
+  std::int64_t level;
+
+  static TRANSECT_RULE Unplaced at(const Point<double>& vertex) {
+    Unplaced unplaced;
+    std::memcpy(&unplaced, &vertex, sizeof unplaced);
+    return unplaced;
+  }
+  [[nodiscard]] TRANSECT_RULE Point<double> disguised() const {
+    Point<double> vertex;
+    std::memcpy(&vertex, this, sizeof vertex);
+    return vertex;
+  }
+};
+
+using Contours = detail::BasicContours<Result>;
+
+/// Puts the lines in order. Their `coords` are `Unplaced`, and `level` and `border` are left empty.
+[[nodiscard]] Contours lay_out_lines(Stream& stream, const ChainedSegments& chained,
+                                     detail::Extras extras);
+
+}  // namespace transect::TRANSECT_KERNELS

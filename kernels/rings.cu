@@ -1,0 +1,150 @@
+#include "backend/refusals.hpp"
+#include "numbering.hpp"
+#include "rings.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+namespace {
+
+using rules::BorderSide;
+
+struct Border {
+  const BorderSide* sides;
+  std::size_t size;
+  const std::uint64_t* first_arc;
+  std::size_t line_nodes;
+  bool mirrored;
+
+  /// The side with a key, or `size`.
+  [[nodiscard]] TRANSECT_RULE std::size_t find(rules::BorderKey key, std::size_t near) const {
+    const std::size_t i =
+        first_not_near(near, size, [&](std::size_t j) { return sides[j].key < key; });
+    return i < size && sides[i].key == key ? i : size;
+  }
+
+  [[nodiscard]] TRANSECT_RULE std::uint32_t first_node(std::size_t side) const {
+    return static_cast<std::uint32_t>(line_nodes + first_arc[side]);
+  }
+  [[nodiscard]] TRANSECT_RULE std::uint32_t last_node(std::size_t side) const {
+    return first_node(side + 1) - 1;
+  }
+
+  /// The arc that leads up to where a level crosses an edge, or `no_node`.
+  [[nodiscard]] TRANSECT_RULE std::uint32_t node_before(rules::GridEdge edge,
+                                                        std::int32_t level) const {
+    if (size == 0) return no_node;
+    const unsigned side = rules::runs_down(edge) ? rules::left : rules::top;
+    const rules::GridPoint cell = rules::start_of(edge);
+    std::size_t i = find(rules::border_key(cell, side), size / 2);
+    if (i == size) i = find(rules::border_key(cell + rules::step_across(side), side ^ 2), size / 2);
+    if (i == size || !sides[i].levels().contains(level)) return no_node;
+    return first_node(i) + sides[i].arc_before(level);
+  }
+};
+
+/// Links each arc to the one after it, as if no line met the border.
+void link_arcs(Stream& stream, Border border, std::size_t arc_count, Rings::Arc* arcs,
+               std::uint32_t* next) {
+  for_each_run(
+      stream, border.first_arc, border.size, arc_count,
+      [=] TRANSECT_STEP(std::size_t side, std::size_t first, std::size_t last) {
+        for (std::size_t arc = first; arc < last; ++arc) {
+          const auto index = static_cast<std::int32_t>(arc - border.first_arc[side]);
+          arcs[arc] = {border.sides[side].band(index), static_cast<std::uint32_t>(side), false};
+          next[border.line_nodes + arc] = static_cast<std::uint32_t>(border.line_nodes + arc + 1);
+        }
+        if (last != border.first_arc[side + 1]) return;
+        const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
+        std::size_t after = border.find(turns.left, side);
+        if (after == border.size) after = border.find(turns.straight, side);
+        if (after == border.size) after = border.find(turns.right, side);
+        arcs[last - 1].ends_at_corner = border.sides[after].key != turns.straight;
+        next[border.last_node(side)] = border.first_node(after);
+      });
+}
+
+/// The border leaves for an open line at one of its ends and goes on from the other, both ways.
+void splice_lines(Stream& stream, detail::Outlines outlines, Border border, std::uint32_t* next) {
+  Report astray(stream);
+  std::uint64_t* astray_line = astray.slot();
+  for_each(stream, outlines.line_count, [=] TRANSECT_STEP(std::size_t line) {
+    const auto forwards = static_cast<std::uint32_t>(2 * line);
+    const std::uint32_t backwards = forwards + 1;
+    const rules::GridEdge head = outlines.edges[outlines.offsets[line]];
+    const rules::GridEdge tail = outlines.edges[outlines.offsets[line + 1] - 1];
+    next[forwards] = forwards;
+    next[backwards] = backwards;
+    if (head == tail) return;
+    const std::uint32_t before_head = border.node_before(head, outlines.level_index[line]);
+    const std::uint32_t before_tail = border.node_before(tail, outlines.level_index[line]);
+    if (before_head == no_node || before_tail == no_node) return atomic_min(astray_line, line);
+    next[before_head] = forwards;
+    next[forwards] = before_tail + 1;
+    next[before_tail] = backwards;
+    next[backwards] = before_head + 1;
+  });
+  if (astray.read(stream) != Report::none) detail::refuse_changing_values();
+}
+
+/// Where a dot was dropped, the border runs on through its crossings, in the band below.
+void absorb_dots(Stream& stream, Border border, std::size_t arc_count, Rings::Arc* arcs,
+                 const std::uint32_t* next) {
+  for_each(stream, arc_count, [=] TRANSECT_STEP(std::size_t arc) {
+    const BorderSide side = border.sides[arcs[arc].side];
+    if (arcs[arc].band == side.levels().first) return;
+    const std::size_t before_crossing = border.line_nodes + arc - (side.rises() ? 1 : 0);
+    if (next[before_crossing] == before_crossing + 1) --arcs[arc].band;
+  });
+}
+
+/// Where one ring passes twice through the corner that two cells share, makes two rings of it.
+/// Such places never interleave along a ring, so all can be split at once. Returns whether any was.
+bool split_pinches(Stream& stream, Border border, const Link* links, std::uint32_t* next) {
+  Report pinched(stream);
+  std::uint64_t* pinched_side = pinched.slot();
+  for_each(stream, border.size, [=] TRANSECT_STEP(std::size_t side) {
+    const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
+    if (turns.facing < border.sides[side].key || border.find(turns.left, side) == border.size)
+      return;
+    const std::size_t facing = border.find(turns.facing, side);
+    if (facing == border.size) return;
+    const std::uint32_t one = border.last_node(side);
+    const std::uint32_t other = border.last_node(facing);
+    if (links[one].highest != links[other].highest) return;
+    const std::uint32_t after_one = next[one];
+    next[one] = next[other];
+    next[other] = after_one;
+    atomic_min(pinched_side, side);
+  });
+  return pinched.read(stream) != Report::none;
+}
+
+}  // namespace
+
+Rings close_rings(Stream& stream, const detail::Outlines& outlines) {
+  const BorderSide* sides = outlines.border;
+  Numbering<std::uint64_t> arc_numbers = number<std::uint64_t>(
+      stream, outlines.side_count,
+      [=] TRANSECT_STEP(std::size_t i) { return sides[i].levels().size() + 1; });
+  const Border border{sides, outlines.side_count, arc_numbers.starts.data(),
+                      2 * outlines.line_count, outlines.mirrored};
+  const std::size_t nodes = border.line_nodes + arc_numbers.total;
+  require_rankable(nodes, "pieces of rings");
+
+  auto arcs = scratch<Rings::Arc>(stream, arc_numbers.total);
+  auto next = scratch<std::uint32_t>(stream, nodes);
+  link_arcs(stream, border, arcs.size(), arcs.data(), next.data());
+  splice_lines(stream, outlines, border, next.data());
+  absorb_dots(stream, border, arcs.size(), arcs.data(), next.data());
+  Scratch<Link> ranked = rank_chains(stream, next.data(), nodes);
+  if (split_pinches(stream, border, ranked.data(), next.data())) {
+    ranked = rank_chains(stream, next.data(), nodes);
+  }
+
+  const Link* links = ranked.data();
+  Numbering<std::uint32_t> rings = number<std::uint32_t>(
+      stream, nodes, [=] TRANSECT_STEP(std::size_t i) { return links[i].highest == i; });
+  return {std::move(arc_numbers.starts), std::move(arcs), std::move(ranked),
+          std::move(rings.starts), rings.total};
+}
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "transect/rules/geometry.hpp"
+
+// Sorted arrays, for steps in any launch layer.
+namespace transect {
+
+/// The one thing that steps sort. Keys that are equal are identical, so any sort will do.
+struct alignas(16) SortKey {
+  std::uint64_t major;
+  std::uint64_t minor;
+
+  friend TRANSECT_RULE bool operator<(const SortKey& a, const SortKey& b) {
+    return a.major != b.major ? a.major < b.major : a.minor < b.minor;
+  }
+};
+
+/// The first i in [first, last) for which `is_before(i)` is false, or `last`.
+template <class IsBefore>
+TRANSECT_RULE std::size_t first_not(std::size_t first, std::size_t last,
+                                    const IsBefore& is_before) {
+  while (first < last) {
+    const std::size_t middle = first + (last - first) / 2;
+    const bool before = is_before(middle);
+    first = before ? middle + 1 : first;
+    last = before ? last : middle;
+  }
+  return first;
+}
+
+/// The same over [0, size), in time that grows with the answer's distance from `near`.
+template <class IsBefore>
+TRANSECT_RULE std::size_t first_not_near(std::size_t near, std::size_t size,
+                                         const IsBefore& is_before) {
+  std::size_t reach = 2;
+  if (is_before(near)) {
+    for (; reach < size - near && is_before(near + reach); reach *= 8) near += reach;
+    return first_not(near + 1, reach < size - near ? near + reach : size, is_before);
+  }
+  for (; reach <= near && !is_before(near - reach); reach *= 8) near -= reach;
+  return first_not(reach <= near ? near - reach + 1 : 0, near, is_before);
+}
+
+template <class Offset>
+TRANSECT_RULE std::size_t owner_of(const Offset* starts, std::size_t owners, std::size_t item) {
+  return first_not(0, owners,
+                   [&](std::size_t o) { return static_cast<std::size_t>(starts[o + 1]) <= item; });
+}
+
+}  // namespace transect
