@@ -15,10 +15,11 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 
 Token number_at(std::string_view rest, std::size_t column) {
   double value = 0;
-  const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
+  const char* start = &rest.front();
+  const auto [end, error] = std::from_chars(start, start + rest.size(), value);
   if (error == std::errc::invalid_argument) throw SyntaxError(column, "a number needs a digit");
   if (error != std::errc{}) throw SyntaxError(column, "this number is beyond the range of float64");
-  return {Token::Kind::number, {rest.data(), end}, column, value};
+  return {Token::Kind::number, {start, end}, column, value};
 }
 
 }  // namespace

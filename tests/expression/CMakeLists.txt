@@ -1,0 +1,3 @@
+add_executable(transect_expression_tests expression_test.cpp functions_test.cpp)
+target_link_libraries(transect_expression_tests PRIVATE transect::transect GTest::gtest_main)
+gtest_discover_tests(transect_expression_tests DISCOVERY_MODE PRE_TEST)
