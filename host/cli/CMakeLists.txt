@@ -8,11 +8,13 @@ add_library(transect_commands STATIC
   commands/clip.cpp
   commands/contour.cpp
   commands/contour_levels.cpp
+  commands/contour_writer.cpp
   commands/demo.cpp
   commands/demo_data.cpp
   commands/info.cpp
   commands/intersect.cpp
   commands/source_columns.cpp
+  commands/trace.cpp
   gdal/checked_files.cpp
   gdal/crs.cpp
   gdal/dataset.cpp
@@ -32,7 +34,8 @@ add_library(transect_commands STATIC
   output/text_stream.cpp
   run/first_difference.cpp
   run/job.cpp
-  run/messages.cpp)
+  run/messages.cpp
+  run/recording.cpp)
 target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL

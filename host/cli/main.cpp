@@ -1,15 +1,18 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <exception>
 #include <map>
 #include <new>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "cli/commands/clip.hpp"
 #include "cli/commands/contour.hpp"
 #include "cli/commands/demo.hpp"
 #include "cli/commands/info.hpp"
 #include "cli/commands/intersect.hpp"
+#include "cli/commands/trace.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/number_text.hpp"
 #include "cli/output/text_stream.hpp"
@@ -28,6 +31,7 @@ struct Arguments {
   IntersectOptions intersect;
   ClipOptions clip;
   ContourOptions contour;
+  TraceCommandOptions trace;
   std::string demo_folder = "demo";
 };
 
@@ -50,6 +54,14 @@ CLI::Option* add_number(CLI::App& command, const std::string& names, Target& tar
   return add_text(command, names, help, store)->type_name("N");
 }
 
+CLI::Option* add_numbers(CLI::App& command, const std::string& names, std::vector<double>& target,
+                         const std::string& help) {
+  const auto store = [&target](const std::string& text) {
+    target.push_back(number_argument(text));
+  };
+  return add_text(command, names, help, store)->delimiter(',')->take_all();
+}
+
 void add_job_options(CLI::App& app, JobOptions& job) {
   static const std::map<std::string, Backend> backends{
       {"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"cuda", Backend::cuda}};
@@ -64,7 +76,7 @@ void add_job_options(CLI::App& app, JobOptions& job) {
   app.add_option("--threads", job.threads, "At most this many; by default all cores")
       ->check(CLI::Range(0, 4096).description(""))
       ->group(group);
-  app.add_option("--memory", job.memory, "Budget for a raster and for the card, such as 2G")
+  app.add_option("--memory", job.memory, "Budget for contouring, and on the card, such as 2G")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->type_name("SIZE")
       ->group(group);
@@ -92,10 +104,12 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
                       const std::string& help, const Options& options,
                       void (*run)(const Options&, Destination&, Job&)) {
   OutputOptions& output = arguments.output;
-  CLI::App& command = add_command(app, arguments, name, help, [&output, &options, run](Job& job) {
-    Destination destination = job.write([&] { return Destination(output); });
-    run(options, destination, job);
-  });
+  CLI::App& command =
+      add_command(app, arguments, name, help, [&arguments, &output, &options, run](Job& job) {
+        if (arguments.job.memory != 0) output.index_memory = job.budget().output_index();
+        Destination destination = job.write([&] { return Destination(output); });
+        run(options, destination, job);
+      });
   command.add_option("-o,--output", output.path, "Output file; by default CSV on standard output")
       ->type_name("FILE");
   command.add_option("-f,--format", output.format,
@@ -135,31 +149,76 @@ void add_level_options(CLI::App& command, LevelOptions& levels) {
       add_number(command, "--interval", levels.interval, "Levels this far apart");
   add_number(command, "--offset", levels.offset, "The level that the intervals start from")
       ->needs(interval);
-  const auto store_listed = [&levels](const std::string& text) {
-    levels.listed.push_back(number_argument(text));
-  };
-  CLI::Option* listed = add_text(command, "--levels", "Just these levels", store_listed)
+  CLI::Option* listed = add_numbers(command, "--levels", levels.listed, "Just these levels")
                             ->type_name("A,B,C")
-                            ->delimiter(',')
-                            ->take_all()
                             ->excludes(interval);
   add_number(command, "--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on")
       ->excludes(interval)
       ->excludes(listed);
 }
 
+void add_layout_options(CLI::App& command, ContourLayout& layout) {
+  CLI::Option* polygonize = command.add_flag("-p,--polygonize", layout.polygonize,
+                                             "Polygons of the bands between the levels");
+  command.add_flag("--3d", layout.three_d, "Give each vertex its level as Z")->excludes(polygonize);
+  const auto add_name = [&](const char* option, std::string& name, const char* help) {
+    return command.add_option(option, name, help)->capture_default_str();
+  };
+  add_name("--elevation-name", layout.elevation_name, "The level's field")->excludes(polygonize);
+  add_name("--min-name", layout.min_name, "The field of a band's low end")->needs(polygonize);
+  add_name("--max-name", layout.max_name, "The field of a band's high end")->needs(polygonize);
+}
+
 void add_contour(CLI::App& app, Arguments& arguments) {
   ContourOptions& options = arguments.contour;
-  CLI::App& command =
-      add_command(app, arguments, "contour", "Contour lines of a raster", options, run_contour);
+  CLI::App& command = add_command(
+      app, arguments, "contour", "Contour lines or filled bands of a raster", options, run_contour);
   command.add_option("RASTER", options.raster, "Any raster that GDAL reads")->required();
   add_level_options(command, options.levels);
   command.add_option("-b,--band", options.band, "The band, counted from 1")
       ->check(CLI::Range(1, 1 << 30).description(""));
   add_number(command, "--input-nodata", options.input_nodata, "The value of missing samples");
-  command.add_flag("--3d", options.three_d, "Give each vertex its level as Z");
-  command.add_option("--elevation-name", options.elevation_name, "The level's field")
+  add_layout_options(command, options.layout);
+}
+
+void add_trace(CLI::App& app, Arguments& arguments) {
+  TraceCommandOptions& options = arguments.trace;
+  CLI::App& command =
+      add_command(app, arguments, "trace", "Polygons of the region where an expression is below 0",
+                  options, run_trace);
+  command
+      .add_option("EXPR", options.expression, "A function of x and y, such as 'hypot(x, y) - 5'")
+      ->required();
+  add_numbers(command, "--bounds", options.bounds, "The box to trace")
+      ->type_name("X0,Y0,X1,Y1")
+      ->required();
+  add_numbers(command, "--cell", options.cell, "A cell's side, or its width and height")
+      ->type_name("N[,M]")
+      ->required();
+  command.add_option("--refine", options.grid.refine, "False-position steps on each crossed edge")
       ->capture_default_str();
+  command.add_option("--subdivide", options.grid.subdivide,
+                     "Halve the cells on the boundary this many times");
+  command.add_option("--tile", options.grid.tile, "Cut the output every so many cells");
+}
+
+/// The arguments as CLI11 takes them, the last first. It would read an expression such as `-x` or
+/// `-hypot(x, y)` as short options, so one that follows `trace` goes to the end, behind a `--`.
+std::vector<std::string> arranged(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  const auto is_negated_term = [](std::string_view word) {
+    if (!word.starts_with('-') || word.starts_with("--")) return false;
+    return word.find_first_of("xyp. ") == 1 || word.find('(') != std::string_view::npos;
+  };
+  const auto command = std::ranges::adjacent_find(words, [&](const auto& word, const auto& next) {
+    return word == "trace" && is_negated_term(next);
+  });
+  if (command != words.end()) {
+    std::rotate(command + 1, command + 2, words.end());
+    words.insert(words.end() - 1, "--");
+  }
+  std::ranges::reverse(words);
+  return words;
 }
 
 int run(int argc, char** argv) {
@@ -172,6 +231,7 @@ int run(int argc, char** argv) {
   add_intersect(app, arguments);
   add_clip(app, arguments);
   add_contour(app, arguments);
+  add_trace(app, arguments);
   CLI::App& demo = add_command(app, arguments, "demo", "Sample pictures and measured rates",
                                [&](Job& job) { run_demo(arguments.demo_folder, job); });
   demo.add_option("DIR", arguments.demo_folder, "Where the pictures go")->capture_default_str();
@@ -181,7 +241,7 @@ int run(int argc, char** argv) {
               [](Job& job) { run_info(job.context()); });
 
   try {
-    app.parse(argc, argv);
+    app.parse(arranged(argc, argv));
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
   } catch (const CLI::Success& request) {
     std::ostringstream text;

@@ -33,10 +33,12 @@ pid_t CommandFixture::start(const Arguments& arguments, const Surroundings& surr
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  write_file(root_ / "out", "");
-  const std::string out = surroundings.standard_output.empty() ? (root_ / "out").string()
-                                                               : surroundings.standard_output;
-  const std::string err = root_ / "err";
+  const auto capture = [&](const char* name, const std::string& instead) {
+    write_file(root_ / name, "");
+    return instead.empty() ? (root_ / name).string() : instead;
+  };
+  const std::string out = capture("out", surroundings.standard_output);
+  const std::string err = capture("err", surroundings.standard_error);
 
   std::fflush(nullptr);  // Or the child would print what is buffered again.
   const pid_t program = fork();

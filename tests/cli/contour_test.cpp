@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "cli/command_fixture.hpp"
-#include "cli/input/raster_reader.hpp"
 #include "cli/read_back.hpp"
 #include "support/shared_data.hpp"
 
@@ -129,14 +128,6 @@ TEST_F(ContourCommand, MaskedAndNodataSamplesLeaveTheirCellsOut) {
   EXPECT_EQ(contour({"in.tif", "--levels", "1"}).at(0).vertices.size(), 2U);
 }
 
-TEST_F(ContourCommand, AWindowOfRowsKeepsItsPlace) {
-  write_tiff(GDT_Int16, {0, 1, 2, 3, 4, 5});
-  const cli::RasterWindow window = cli::RasterReader("in.tif", 1, std::nullopt).read(1, 2);
-  EXPECT_EQ(window.raster.rows, 2);
-  EXPECT_EQ(std::get<const std::int16_t*>(window.raster.samples)[3], 5);
-  EXPECT_EQ(window.raster.transform(1, 1), (Point<double>{1.5, 2.5}));
-}
-
 TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
   write_file("in.asc", ascii_grid(2, 2, "0 10\n0 10"));
   expect_refusal({"contour", "in.asc", "--interval", "1e-5", "-o", "out.gpkg"},
@@ -154,19 +145,6 @@ TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
   write_tiff(GDT_Float32, std::vector<double>(20000, 1));
   std::filesystem::resize_file("in.tif", 40000);
   expect_refusal({"contour", "in.tif", "--interval", "1", "-o", "out.gpkg"}, {"in.tif", "rows"});
-}
-
-TEST_F(ContourCommand, ARasterBeyondMemoryIsRefusedBeforeItIsRead) {
-  const auto write_blank = [](const std::string& side) {
-    write_file("in.vrt", "<VRTDataset rasterXSize='" + side + "' rasterYSize='" + side +
-                             "'><VRTRasterBand dataType='Float32'/></VRTDataset>");
-  };
-  write_blank("1024");
-  expect_refusal({"contour", "in.vrt", "--interval", "1", "--memory", "2M"},
-                 {"4.0 MiB", "--memory"});
-  expect_no_lines({"contour", "in.vrt", "--interval", "1", "--memory", "8M"}, "flat");
-  write_blank("50000000");
-  expect_refusal({"contour", "in.vrt", "--interval", "1"}, {"in.vrt", "this machine"});
 }
 
 TEST_F(ContourCommand, AwkwardSmallRastersGetTheirKnownAnswers) {

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "cli/run/recording.hpp"
+
 namespace transect::cli {
 namespace {
 
@@ -43,6 +45,40 @@ TEST(FirstDifference, LinesAreNamedWithTheirVertex) {
             "line 0: the number of vertices is 2 on cpu and 3 on cuda");
   EXPECT_EQ(first_difference(two_lines(), Lines{}),
             "the number of lines is 2 on cpu and 0 on cuda");
+}
+
+/// A triangle for each height, with a triangular hole whose apex is that high.
+Bands triangles(const std::vector<double>& heights) {
+  std::vector<Point<double>> coords;
+  std::vector<std::int64_t> rings{0};
+  std::vector<std::int64_t> polygons{0};
+  for (const double height : heights) {
+    coords.insert(coords.end(),
+                  {{0, 0}, {9, 0}, {0, 9}, {0, 0}, {1, 1}, {1, height}, {2, 1}, {1, 1}});
+    rings.insert(rings.end(), {rings.back() + 4, rings.back() + 8});
+    polygons.push_back(polygons.back() + 2);
+  }
+  return {{buffer_of(coords), buffer_of(rings), buffer_of(polygons)},
+          buffer_of(std::vector(heights.size(), 0.0)),
+          buffer_of(std::vector(heights.size(), 1.0))};
+}
+
+TEST(FirstDifference, ARecordingIsComparedWhereverTheBatchesEnd) {
+  const auto replay = [](const std::vector<std::vector<double>>& batches) {
+    Recording<Bands> recording(std::filesystem::temp_directory_path());
+    recording.record(triangles({2}));
+    recording.record(triangles({}));
+    recording.record(triangles({3, 4, 5}));
+    for (const auto& batch : batches) {
+      if (auto difference = recording.first_difference(triangles(batch))) return difference;
+    }
+    return recording.different_length();
+  };
+  EXPECT_EQ(replay({{2, 3}, {}, {4}, {5}}), std::nullopt);
+  EXPECT_EQ(replay({{2, 3, 4}, {6}}),
+            "polygon 3: ring 1: vertex 1 is (1, 5) on cpu and (1, 6) on cuda");
+  EXPECT_EQ(replay({{2, 3}}), "the number of polygons is 4 on cpu and 2 on cuda");
+  EXPECT_EQ(replay({{2, 3, 4, 5, 6}}), "the number of polygons is 4 on cpu and 5 on cuda");
 }
 
 TEST(FirstDifference, RangesMayBeEmpty) {

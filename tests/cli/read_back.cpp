@@ -22,11 +22,15 @@ ReadFeature copy_of(OGRFeatureH feature) {
   }
   OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
   if (geometry == nullptr) return copy;
+  if (OGR_G_GetDimension(geometry) == 2) {
+    copy.area = OGR_G_Area(geometry);
+    copy.valid = OGR_G_IsValid(geometry) != 0;
+  }
   for (int i = 0; i < OGR_G_GetPointCount(geometry); ++i) {
     copy.vertices.push_back({OGR_G_GetX(geometry, i), OGR_G_GetY(geometry, i)});
   }
   // Only small shapes are compared as text.
-  if (copy.vertices.size() <= 4) {
+  if (OGR_G_WkbSize(geometry) < 256) {
     char* wkt = nullptr;
     OGR_G_ExportToIsoWkt(geometry, &wkt);
     copy.wkt = wkt;
@@ -36,6 +40,12 @@ ReadFeature copy_of(OGRFeatureH feature) {
 }
 
 }  // namespace
+
+double total_area(const std::vector<ReadFeature>& polygons) {
+  double area = 0;
+  for (const ReadFeature& polygon : polygons) area += polygon.area;
+  return area;
+}
 
 ReadLayer read_back(const std::string& path) {
   GDALAllRegister();

@@ -12,6 +12,8 @@ struct ReadFeature {
   std::map<std::string, std::string> cells;  ///< Reals with all their digits; empty where null.
   std::vector<Point<double>> vertices;       ///< Of a point or a line.
   std::string wkt;
+  double area = 0;     ///< Of a polygon.
+  bool valid = false;  ///< Whether it is a polygon that GEOS finds valid.
 
   [[nodiscard]] double number(const std::string& field) const { return std::stod(cells.at(field)); }
 };
@@ -20,6 +22,8 @@ struct ReadLayer {
   std::vector<ReadFeature> features;
   std::string epsg;
 };
+
+[[nodiscard]] double total_area(const std::vector<ReadFeature>& polygons);
 
 /// A file as GDAL shows it to other programs.
 [[nodiscard]] ReadLayer read_back(const std::string& path);

@@ -1,89 +1,144 @@
 #include "cli/commands/contour.hpp"
 
-#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "cli/file_error.hpp"
 #include "cli/input/raster_reader.hpp"
 #include "cli/number_text.hpp"
-#include "cli/output/palette.hpp"
 #include "cli/run/messages.hpp"
+#include "transect/stream.hpp"
 
 namespace transect::cli {
 namespace {
 
-std::string why_no_lines(const Raster& raster, const std::optional<ValueRange>& range) {
-  if (raster.rows < 2 || raster.columns < 2) {
-    return std::string("it has only one ") + (raster.rows < 2 ? "row" : "column") +
-           ", and a cell lies between two rows and two columns";
-  }
-  if (!range) return "every sample is nodata";
-  if (range->min == range->max) return "the raster is flat, at " + number_text(range->min);
-  return "its values run from " + number_text(range->min) + " to " + number_text(range->max) +
-         ", and no level gives more than a dot";
-}
+// Progress is counted in millionths. Finding the range only reads, so it gets a small part, and the
+// last hundredth waits until the output is closed.
+constexpr double whole_run = 1e6;
+constexpr double range_found = 0.15;
+constexpr double all_written = 0.99;
 
-Lines contour_lines(const Raster& raster, const std::optional<ValueRange>& range,
-                    const ContourOptions& options, Job& job) {
-  if (!range || raster.rows < 2 || raster.columns < 2) return {};
-  try {
-    const std::vector<double> levels = choose_levels(options.levels, *range);
-    return job.compute([&](const Context& context) { return isolines(context, raster, levels); });
-  } catch (const InvalidInput& error) {
-    throw FileError(options.raster, error.what());
+/// One or two passes over a raster. If the raster fits in GDAL's cache, it is read only once.
+class ContourRun {
+ public:
+  ContourRun(const ContourOptions& options, Destination& destination, Job& job)
+      : options_(options),
+        destination_(destination),
+        job_(job),
+        reader_(job.read(
+            [&] { return RasterReader(options.raster, options.band, options.input_nodata); })),
+        source_{.shape = reader_.shape(),
+                .read =
+                    [this](std::int64_t first_row, std::int64_t count, void* samples) {
+                      job_.read([&] {
+                        reader_.read(static_cast<int>(first_row), static_cast<int>(count), samples);
+                      });
+                    },
+                .block_rows = reader_.block_rows()},
+        progress_("contouring",
+                  destination.is_terminal() ? 0 : static_cast<std::size_t>(whole_run)) {}
+  ContourRun(const ContourRun&) = delete;
+  ContourRun& operator=(const ContourRun&) = delete;
+
+  void run() {
+    const bool polygonize = options_.layout.polygonize;
+    std::vector<double> levels = options_.levels.listed;
+    const bool needs_range = has_cells() && levels.empty();
+    std::optional<ValueRange> range = needs_range ? find_range(range_found) : std::nullopt;
+    if (range) levels = levels_for_range(options_.levels, *range, polygonize);
+
+    const Crs crs = job_.read([&] { return reader_.crs(); });
+    Frame frame = frame_of(source_.shape, options_.raster);
+    frame.y_down = !reader_.has_geotransform();
+    ContourWriter writer = job_.write(
+        [&] { return ContourWriter(options_.layout, levels, crs, frame, destination_); });
+    if (has_cells() && !levels.empty()) {
+      if (polygonize) {
+        write_all<Bands>(isobands, levels, writer);
+      } else {
+        write_all<Lines>(isolines, levels, writer);
+      }
+    }
+    if (writer.features() == 0) {
+      if (has_cells() && !needs_range) range = find_range(all_written);
+      add_notice(options_.raster + (polygonize ? ": no polygons: " : ": no lines: ") +
+                 why_nothing(range));
+    }
+    job_.write([&] { writer.finish(); });
   }
-}
+
+ private:
+  template <class Batch>
+  using StreamingCall = void (*)(const Context&, const RasterSource&, std::span<const double>,
+                                 const Sink<Batch>&, const StreamOptions&);
+
+  [[nodiscard]] bool has_cells() const {
+    return source_.shape.rows > 1 && source_.shape.columns > 1;
+  }
+
+  /// For a pass that takes the progress from where it stands to `until`.
+  StreamOptions next_pass(double until) {
+    const double from = std::exchange(planned_, until);
+    return {
+        .memory = job_.budget().streaming(),
+        .spill_folder = destination_.spill_folder(),
+        .progress = [this, from, until](double done) {
+          progress_.advance_to(static_cast<std::size_t>(whole_run * std::lerp(from, until, done)));
+        }};
+  }
+
+  std::optional<ValueRange> find_range(double until) {
+    const StreamOptions pass = next_pass(until);
+    return job_.compute_streaming(
+        [&](const Context& context) { return value_range(context, source_, pass); });
+  }
+
+  template <class Batch>
+  void write_all(StreamingCall<Batch> call, std::span<const double> levels, ContourWriter& writer) {
+    job_.stream<Batch>(
+        [&](const Context& context, const Sink<Batch>& sink, bool last_run) {
+          const double until = last_run ? all_written : std::midpoint(planned_, all_written);
+          call(context, source_, levels, sink, next_pass(until));
+        },
+        [&](const Batch& batch) { writer.write(batch); }, destination_.spill_folder());
+  }
+
+  [[nodiscard]] std::string why_nothing(const std::optional<ValueRange>& range) const {
+    if (!has_cells()) {
+      return std::string("it has only one ") + (source_.shape.rows < 2 ? "row" : "column") +
+             ", and a cell lies between two rows and two columns";
+    }
+    if (!range) return "every sample is nodata";
+    if (range->min == range->max) return "the raster is flat, at " + number_text(range->min);
+    return "its values run from " + number_text(range->min) + " to " + number_text(range->max) +
+           (options_.layout.polygonize ? ", and no cell with four valid corners reaches a band"
+                                       : ", and no level gives more than a dot");
+  }
+
+  const ContourOptions& options_;
+  Destination& destination_;
+  Job& job_;
+  RasterReader reader_;
+  RasterSource source_;
+  Progress progress_;
+  double planned_ = 0;
+};
 
 }  // namespace
 
 void run_contour(const ContourOptions& options, Destination& destination, Job& job) {
-  check_level_options(options.levels);
-  const RasterReader reader =
-      job.read([&] { return RasterReader(options.raster, options.band, options.input_nodata); });
-  job.require_memory(options.raster, static_cast<double>(reader.row_bytes()) * reader.rows());
-  const RasterWindow window = job.read([&] { return reader.read(0, reader.rows()); });
-  const Crs crs = job.read([&] { return reader.crs(); });
-
-  const Raster& raster = window.raster;
-  const std::optional<ValueRange> range =
-      job.compute([&](const Context& context) { return value_range(context, raster); });
-  const Lines lines = contour_lines(raster, range, options, job);
-  if (lines.size() == 0) add_notice(options.raster + ": no lines: " + why_no_lines(raster, range));
-
-  Frame frame = frame_of(raster, options.raster);
-  frame.y_down = !reader.has_geotransform();
-  job.write([&] {
-    write_contours(lines, options, crs, frame, range.value_or(ValueRange{}), destination);
-  });
-}
-
-Frame frame_of(const Raster& raster, const std::string& title) {
-  Frame frame{.title = title};
-  for (const std::int64_t row : {std::int64_t{0}, raster.rows - 1}) {
-    for (const std::int64_t column : {std::int64_t{0}, raster.columns - 1}) {
-      frame.include(raster.transform(static_cast<double>(column), static_cast<double>(row)));
-    }
+  check_level_options(options.levels, options.layout.polygonize);
+  if (options.layout.min_name == options.layout.max_name) {
+    throw InvalidInput("--min-name and --max-name must differ");
   }
-  return frame;
-}
-
-void write_contours(const Lines& lines, const ContourOptions& options, const Crs& crs,
-                    const Frame& frame, ValueRange range, Destination& destination) {
-  const Schema schema{.layer_name = "contour",
-                      .fields = {{options.elevation_name, FieldType::real}},
-                      .geometry = GeometryKind::line,
-                      .has_z = options.three_d,
-                      .crs = crs};
-  const auto writer = destination.open(schema, frame, lines.size());
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const double level = lines.level[i];
-    const Geometry line{.kind = GeometryKind::line,
-                        .coords = {lines.coords.begin() + lines.offsets[i],
-                                   lines.coords.begin() + lines.offsets[i + 1]},
-                        .z = options.three_d ? std::optional(level) : std::nullopt};
-    const double height = (level - range.min) / (range.max - range.min);
-    writer->write(std::array{Value{level}}, line, {palette::elevation(height), 1});
+  try {
+    ContourRun(options, destination, job).run();
+  } catch (const InvalidInput& error) {
+    std::string cause = error.what();
+    if (cause.starts_with("a memory budget")) cause += "; that budget is half of --memory";
+    throw FileError(options.raster, cause);
   }
-  writer->finish();
 }
 
 }  // namespace transect::cli

@@ -11,14 +11,17 @@
 namespace transect::cli {
 namespace {
 
-/// base^k for k = 0, 1, 2 and so on.
-std::vector<double> powers_within(ValueRange range, double base) {
+/// base^k for k = 0, 1, 2 and so on. A band of the values below 1 starts at the lowest of them.
+std::vector<double> powers_within(ValueRange range, double base, bool bands) {
   std::vector<double> levels;
-  const double first = range.min > 1 ? std::floor(std::log(range.min) / std::log(base)) : 0;
+  if (bands && range.min < 1) levels.push_back(range.min);
+  // The logarithms round, so start one lower.
+  const double first = range.min > base ? std::floor(std::log(range.min) / std::log(base)) - 1 : 0;
   for (std::size_t step = 0; step <= max_levels; ++step) {
-    const double level = std::pow(base, first + static_cast<double>(step));
+    const double level = std::pow(base, std::max(first, 0.0) + static_cast<double>(step));
+    if (level <= range.min) levels.clear();
+    if (level <= range.max || bands) levels.push_back(level);
     if (level > range.max) return levels;
-    levels.push_back(level);
   }
   throw InvalidInput("a base of " + number_text(base) + " gives more than " +
                      std::to_string(max_levels) + " levels");
@@ -30,7 +33,7 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
-void check_level_options(const LevelOptions& options) {
+void check_level_options(const LevelOptions& options, bool bands) {
   const auto finite = [](double value) { return std::isfinite(value); };
   const auto finite_above = [&](std::optional<double> value, double bound) {
     return !value || (finite(*value) && *value > bound);
@@ -40,13 +43,21 @@ void check_level_options(const LevelOptions& options) {
   require(finite_above(options.interval, 0), "--interval must be finite and above 0");
   require(finite_above(options.exp_base, 1), "--exp-base must be finite and above 1");
   require(finite(options.offset), "--offset must be finite");
-  require(std::ranges::all_of(options.listed, finite), "--levels must be finite");
+  const std::vector<double>& listed = options.listed;
+  require(std::ranges::none_of(listed, [](double level) { return std::isnan(level); }),
+          "--levels cannot be nan");
+  require(bands || std::ranges::all_of(listed, finite),
+          "--levels must be finite, except with --polygonize");
+  require(!bands || listed.empty() || std::ranges::min(listed) < std::ranges::max(listed),
+          "--polygonize gives the bands between the --levels, so it needs two; -inf and inf are "
+          "allowed");
 }
 
-std::vector<double> choose_levels(const LevelOptions& options, ValueRange range) {
+std::vector<double> levels_for_range(const LevelOptions& options, ValueRange range, bool bands) {
   try {
-    if (options.interval) return levels_at_interval(range, *options.interval, options.offset);
-    if (options.exp_base) return powers_within(range, *options.exp_base);
+    if (options.exp_base) return powers_within(range, *options.exp_base, bands);
+    return (bands ? band_levels_at_interval : levels_at_interval)(range, *options.interval,
+                                                                  options.offset);
   } catch (const InvalidInput& error) {
     // The usual cause is a nodata value that the file does not declare.
     const std::string extreme =
@@ -54,7 +65,6 @@ std::vector<double> choose_levels(const LevelOptions& options, ValueRange range)
     throw InvalidInput(std::string(error.what()) + "; if the value " + extreme +
                        " marks missing data, add --input-nodata " + extreme);
   }
-  return options.listed;
 }
 
 }  // namespace transect::cli

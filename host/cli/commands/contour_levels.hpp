@@ -16,9 +16,11 @@ struct LevelOptions {
 };
 
 /// Throws `InvalidInput` for options that are wrong whatever the raster holds.
-void check_level_options(const LevelOptions& options);
+void check_level_options(const LevelOptions& options, bool bands);
 
-/// The levels for values in this range. Throws `InvalidInput` if there would be too many.
-[[nodiscard]] std::vector<double> choose_levels(const LevelOptions& options, ValueRange range);
+/// The levels that an interval or a base gives for values in this range; for bands, with those that
+/// it takes to cover the range. Throws `InvalidInput` if there would be too many.
+[[nodiscard]] std::vector<double> levels_for_range(const LevelOptions& options, ValueRange range,
+                                                   bool bands);
 
 }  // namespace transect::cli

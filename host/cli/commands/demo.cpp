@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "cli/commands/clip.hpp"
-#include "cli/commands/contour.hpp"
+#include "cli/commands/contour_writer.hpp"
 #include "cli/commands/demo_data.hpp"
 #include "cli/commands/info.hpp"
 #include "cli/commands/intersect.hpp"
@@ -68,8 +68,10 @@ void show_contours(Job& job, const std::filesystem::path& picture) {
   const Raster small{
       .samples = overview.data(), .rows = rows / coarser, .columns = columns / coarser};
   draw_picture(job, picture, [&](Destination& destination) {
-    write_contours(isolines(job.context(), small, levels), {}, nullptr,
-                   frame_of(small, "Contour lines of a generated island"), range, destination);
+    ContourWriter writer({}, levels, nullptr,
+                         frame_of(small, "Contour lines of a generated island"), destination);
+    writer.write(isolines(job.context(), small, levels));
+    writer.finish();
   });
 }
 

@@ -63,7 +63,8 @@ bool is_nodata(double sample, double nodata) {
          (is_float_limit(nodata) && is_float_limit(sample) && (sample < 0) == (nodata < 0));
 }
 
-Samples typed_samples(const void* samples, GDALDataType type) {
+Samples null_samples(GDALDataType type) {
+  const void* samples = nullptr;
   switch (type) {
     case GDT_Byte:
       return static_cast<const std::uint8_t*>(samples);
@@ -143,7 +144,6 @@ void RasterReader::read_rows(GDALRasterBandH band, int first_row, int row_count,
   check_gdal(path_ + ", rows " + std::to_string(first_row) + " to " +
                  std::to_string(first_row + row_count - 1),
              status == CE_None, "cannot read");
-  GDALFlushRasterCache(band);
 }
 
 template <class T>
@@ -166,20 +166,29 @@ void RasterReader::decode(std::span<T> samples, int first_row, int row_count) co
   }
 }
 
-RasterWindow RasterReader::read(int first_row, int row_count) const {
-  int block_columns = 0;
-  int block_rows = 0;
-  GDALGetBlockSize(band_, &block_columns, &block_rows);
+Raster RasterReader::shape() const {
+  return {.samples = null_samples(type_),
+          .rows = GDALGetRasterBandYSize(band_),
+          .columns = columns(),
+          .nodata = needs_decoding_ ? std::nullopt : nodata_,
+          .transform = transform_};
+}
+
+int RasterReader::block_rows() const {
+  int columns = 0;
+  int rows = 0;
+  GDALGetBlockSize(band_, &columns, &rows);
+  return rows;
+}
+
+void RasterReader::read(int first_row, int row_count, void* samples) const {
   // Strips end where blocks do, so that no block is decompressed twice.
   const int strip_rows =
-      (static_cast<int>(strip_bytes / row_bytes()) / block_rows + 1) * block_rows;
-
-  Buffer<std::byte> storage(row_bytes() * row_count);
-  Progress progress("reading", row_count);
+      (static_cast<int>(strip_bytes / row_bytes()) / block_rows() + 1) * block_rows();
   for (int done = 0; done < row_count;) {
     const int row = first_row + done;
     const int count = std::min(strip_rows - row % strip_rows, row_count - done);
-    void* strip = storage.data() + row_bytes() * done;
+    void* strip = static_cast<std::byte*>(samples) + row_bytes() * done;
     read_rows(band_, row, count, type_, strip);
     const std::size_t size = static_cast<std::size_t>(count) * columns();
     if (needs_decoding_ && type_ == GDT_Float32) {
@@ -188,18 +197,7 @@ RasterWindow RasterReader::read(int first_row, int row_count) const {
       decode(std::span(static_cast<double*>(strip), size), row, count);
     }
     done += count;
-    progress.advance_to(done);
   }
-
-  Raster raster{.samples = typed_samples(storage.data(), type_),
-                .rows = row_count,
-                .columns = columns(),
-                .nodata = needs_decoding_ ? std::nullopt : nodata_,
-                .transform = transform_};
-  const Point<double> origin = transform_(0, first_row);
-  raster.transform.x0 = origin.x;
-  raster.transform.y0 = origin.y;
-  return {std::move(storage), raster};
 }
 
 }  // namespace transect::cli

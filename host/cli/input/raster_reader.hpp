@@ -7,16 +7,9 @@
 
 #include "cli/gdal/crs.hpp"
 #include "cli/gdal/dataset.hpp"
-#include "transect/buffer.hpp"
 #include "transect/raster.hpp"
 
 namespace transect::cli {
-
-/// Rows of a band, and the memory that holds them.
-struct RasterWindow {
-  Buffer<std::byte> storage;
-  Raster raster;
-};
 
 /// Reads rows of one band, with its mask, scale and offset applied. Samples keep their own type
 /// where the library takes it, and otherwise get a wider one. Every fault is a `FileError`.
@@ -25,18 +18,19 @@ class RasterReader {
   /// Bands count from 1. `nodata` replaces the band's own, and is a stored (unscaled) value.
   RasterReader(const std::string& path, int band, std::optional<double> nodata);
 
-  [[nodiscard]] int rows() const { return GDALGetRasterBandYSize(band_); }
-  [[nodiscard]] int columns() const { return GDALGetRasterBandXSize(band_); }
-  /// The memory that a row takes once read.
-  [[nodiscard]] std::size_t row_bytes() const;
+  /// What `RasterSource::shape` asks for.
+  [[nodiscard]] Raster shape() const;
+  [[nodiscard]] int block_rows() const;
   [[nodiscard]] Crs crs() const;
   /// Without one, the raster is an image: y counts rows from the top.
   [[nodiscard]] bool has_geotransform() const { return has_geotransform_; }
 
-  /// The window's transform places its first row where it is in the whole raster.
-  [[nodiscard]] RasterWindow read(int first_row, int row_count) const;
+  /// Any thread may call it, one at a time.
+  void read(int first_row, int row_count, void* samples) const;
 
  private:
+  [[nodiscard]] int columns() const { return GDALGetRasterBandXSize(band_); }
+  [[nodiscard]] std::size_t row_bytes() const;
   [[nodiscard]] GDALDataType choose_type() const;
   void read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
                  void* to) const;

@@ -59,22 +59,30 @@ std::string format_of(const OutputOptions& options) {
 }  // namespace
 
 Destination::Destination(const OutputOptions& options)
-    : format_(format_of(options)), layer_options_(options.layer_options) {
+    : format_(format_of(options)),
+      layer_options_(options.layer_options),
+      index_memory_(options.index_memory) {
   if (!options.path.empty())
     file_ = std::make_unique<StagedOutput>(options.path, options.overwrite);
 }
 
 std::unique_ptr<FeatureWriter> Destination::open(const Schema& schema, const Frame& frame,
                                                  std::size_t features) {
-  // Progress would garble rows that go to the same terminal.
-  const bool on_terminal = !file_ && isatty(STDOUT_FILENO) != 0;
-  return std::make_unique<ProgressWriter>(open_format(schema, frame), on_terminal ? 0 : features);
+  return std::make_unique<ProgressWriter>(open_format(schema, frame), is_terminal() ? 0 : features);
+}
+
+bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }
+
+std::filesystem::path Destination::spill_folder() const {
+  return file_ ? std::filesystem::path(file_->path()).parent_path()
+               : std::filesystem::temp_directory_path();
 }
 
 std::unique_ptr<FeatureWriter> Destination::open_format(const Schema& schema, const Frame& frame) {
   if (format_ == "CSV") return make_csv_writer(file_.get(), schema);
   if (format_ == "SVG") return make_svg_writer(file_.get(), schema, frame);
-  return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), layer_options_, schema);
+  return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), layer_options_, schema,
+                           index_memory_);
 }
 
 }  // namespace transect::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@ struct OutputOptions {
   std::string format{};  ///< "CSV", "SVG" or a GDAL driver; empty to go by the extension.
   std::vector<std::string> layer_options{};
   bool overwrite = false;
+  /// Bytes for an index that a driver can only build in memory; 0 for no limit.
+  std::size_t index_memory = 0;
 };
 
 /// Where a command's result goes. Make it first, so that a bad output stops the run before the
@@ -27,12 +30,18 @@ class Destination {
   [[nodiscard]] std::unique_ptr<FeatureWriter> open(const Schema& schema, const Frame& frame,
                                                     std::size_t features = 0);
 
+  /// Whether rows go to a terminal, where progress would garble them.
+  [[nodiscard]] bool is_terminal() const;
+  /// Beside the output if that is a file, since the system's temporary folder may be in memory.
+  [[nodiscard]] std::filesystem::path spill_folder() const;
+
  private:
   [[nodiscard]] std::unique_ptr<FeatureWriter> open_format(const Schema& schema,
                                                            const Frame& frame);
 
   std::string format_;
   std::vector<std::string> layer_options_;
+  std::size_t index_memory_;
   std::unique_ptr<StagedOutput> file_;
 };
 

@@ -47,6 +47,7 @@ struct Frame {
 struct Pen {
   std::uint32_t colour;  ///< 0xRRGGBB.
   double width = 1;      ///< Of a line, or a point's diameter, in pixels.
+  bool solid = false;    ///< Fills a polygon fully, within a darker outline.
 };
 
 /// Takes features one at a time. Nothing appears under the output's name until `finish`, so

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "cli/file_error.hpp"
@@ -32,6 +33,10 @@ constexpr std::array lossless_options{
     DriverOption{"ESRI Shapefile", "ENCODING=UTF-8"},
 };
 
+// For each feature GDAL keeps an item of 56 bytes, in a vector that holds up to three times that
+// while it grows.
+constexpr std::size_t flatgeobuf_index_bytes = 168;
+
 CPLStringList options_for(GDALDriverH driver, const std::vector<std::string>& chosen) {
   CPLStringList options;
   // Of two options with one name, GDAL takes the first.
@@ -51,7 +56,7 @@ OGRwkbGeometryType ogr_type(const Schema& schema) {
 class LayerWriter final : public FeatureWriter {
  public:
   LayerWriter(StagedOutput& output, GDALDriverH driver, const std::vector<std::string>& options,
-              const Schema& schema)
+              const Schema& schema, std::size_t index_memory)
       : output_(output), fields_(schema.fields) {
     // A staged file is thrown away after any fault, so SQLite need not be able to recover it.
     // Large pages take fewer system calls.
@@ -61,10 +66,14 @@ class LayerWriter final : public FeatureWriter {
     dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
     check(dataset_ != nullptr);
     needs_geometry_ = driver_name(dataset_) == "FlatGeobuf";
+    CPLStringList layer_options = options_for(driver, options);
+    if (needs_geometry_ && index_memory != 0 && layer_options.FetchBool("SPATIAL_INDEX", false)) {
+      room_in_index_ = index_memory / flatgeobuf_index_bytes;
+    }
     in_transaction_ = GDALDatasetTestCapability(dataset_.get(), ODsCTransactions) != 0;
     if (in_transaction_) check(GDALDatasetStartTransaction(dataset_.get(), FALSE) == OGRERR_NONE);
     layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), schema.crs.get(),
-                                    ogr_type(schema), options_for(driver, options).List());
+                                    ogr_type(schema), layer_options.List());
     check(layer_ != nullptr);
     if (OGR_L_TestCapability(layer_, OLCCreateField) != 0) {
       for (const Field& field : fields_) create_field(field);
@@ -86,6 +95,11 @@ class LayerWriter final : public FeatureWriter {
   }
 
   void write(std::span<const Value> values, const Geometry& geometry, Pen /*pen*/) override {
+    if (room_in_index_-- == 0) {
+      throw FileError(
+          output_.name(),
+          "the spatial index outgrows its share of --memory; raise that, or write a GeoPackage");
+    }
     OGR_F_SetFID(feature_.get(), OGRNullFID);
     for (std::size_t i = 0; i < field_indices_.size(); ++i) set_field(i, values[i]);
     if (has_geometry_) set_geometry(geometry);
@@ -172,6 +186,7 @@ class LayerWriter final : public FeatureWriter {
   bool has_geometry_ = false;
   /// FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
   bool needs_geometry_ = false;
+  std::size_t room_in_index_ = std::numeric_limits<std::size_t>::max();  ///< In features.
   Handle<OGRFeatureH, OGR_F_Destroy> feature_;
   std::vector<double> heights_;
 };
@@ -180,8 +195,8 @@ class LayerWriter final : public FeatureWriter {
 
 std::unique_ptr<FeatureWriter> make_layer_writer(StagedOutput& output, GDALDriverH driver,
                                                  const std::vector<std::string>& layer_options,
-                                                 const Schema& schema) {
-  return std::make_unique<LayerWriter>(output, driver, layer_options, schema);
+                                                 const Schema& schema, std::size_t index_memory) {
+  return std::make_unique<LayerWriter>(output, driver, layer_options, schema, index_memory);
 }
 
 }  // namespace transect::cli

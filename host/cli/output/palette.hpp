@@ -14,6 +14,10 @@ inline constexpr std::uint32_t first_input = 0x56b4e9;
 inline constexpr std::uint32_t second_input = 0x4fd1a5;
 inline constexpr std::uint32_t answer = 0xffb347;
 
+[[nodiscard]] inline std::uint32_t half_as_bright(std::uint32_t colour) {
+  return (colour >> 1) & 0x7f7f7f;
+}
+
 /// From deep water at 0 through green and sand to snow at 1.
 [[nodiscard]] inline std::uint32_t elevation(double height) {
   constexpr std::array<std::uint32_t, 7> stops{0x1f4e8c, 0x2a8fbd, 0x3fc1a0, 0xa5d96a,

@@ -89,9 +89,12 @@ class SvgWriter final : public FeatureWriter {
   bool open_path(std::string& out, const Geometry& geometry, Pen pen) const {
     if (!geometry.is_finite()) return false;
     const std::string colour = colour_text(pen.colour);
-    out += "<path stroke=\"" + colour + "\" stroke-width=\"" +
-           rounded_text(pen.width * units_per_pixel, 0);
-    if (geometry.kind == GeometryKind::polygon) out += R"(" fill-opacity=".15" fill=")" + colour;
+    out += "<path stroke=\"" +
+           (pen.solid ? colour_text(palette::half_as_bright(pen.colour)) : colour) +
+           "\" stroke-width=\"" + rounded_text(pen.width * units_per_pixel, 0);
+    if (geometry.kind == GeometryKind::polygon) {
+      out += (pen.solid ? R"(" fill=")" : R"(" fill-opacity=".15" fill=")") + colour;
+    }
     out += "\" d=\"";
     for (std::size_t i = 0; i < geometry.parts(); ++i) append_part(out, geometry.part(i));
     out += '"';

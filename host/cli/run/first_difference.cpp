@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "cli/batch_geometry.hpp"
 #include "cli/number_text.hpp"
 
 namespace transect::cli {
@@ -11,12 +12,6 @@ namespace {
 
 std::string contrast(const std::string& what, const std::string& cpu, const std::string& cuda) {
   return what + " is " + cpu + " on cpu and " + cuda + " on cuda";
-}
-
-std::optional<std::string> different_counts(const std::string& what, std::size_t cpu,
-                                            std::size_t cuda) {
-  if (cpu == cuda) return std::nullopt;
-  return contrast(what, std::to_string(cpu), std::to_string(cuda));
 }
 
 bool same_bits(double a, double b) {
@@ -27,16 +22,20 @@ std::string pair_text(double first, double second) {
   return '(' + number_text(first) + ", " + number_text(second) + ')';
 }
 
-std::span<const Point<double>> vertices_of(const Lines& lines, std::size_t i) {
-  return {lines.coords.begin() + lines.offsets[i], lines.coords.begin() + lines.offsets[i + 1]};
+std::string fields_text(const Lines& lines, std::size_t i) { return number_text(lines.level[i]); }
+std::string fields_text(const Bands& bands, std::size_t i) {
+  return pair_text(bands.low[i], bands.high[i]);
+}
+std::string fields_text(const Region& region, std::size_t i) {
+  return pair_text(region.tile[i].x, region.tile[i].y);
 }
 
-std::optional<std::string> different_line(const Lines& cpu, const Lines& cuda, std::size_t line) {
-  if (!same_bits(cpu.level[line], cuda.level[line])) {
-    return contrast("the level", number_text(cpu.level[line]), number_text(cuda.level[line]));
-  }
-  const auto a = vertices_of(cpu, line);
-  const auto b = vertices_of(cuda, line);
+const char* fields_name(const Lines& /*batch*/) { return "the level"; }
+const char* fields_name(const Bands& /*batch*/) { return "the band"; }
+const char* fields_name(const Region& /*batch*/) { return "the tile"; }
+
+std::optional<std::string> different_vertices(std::span<const Point<double>> a,
+                                              std::span<const Point<double>> b) {
   for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
     if (!same_bits(a[i].x, b[i].x) || !same_bits(a[i].y, b[i].y)) {
       return contrast("vertex " + std::to_string(i), pair_text(a[i].x, a[i].y),
@@ -46,7 +45,23 @@ std::optional<std::string> different_line(const Lines& cpu, const Lines& cuda, s
   return different_counts("the number of vertices", a.size(), b.size());
 }
 
+std::optional<std::string> different_geometry(const Geometry& cpu, const Geometry& cuda) {
+  if (cpu.kind != GeometryKind::polygon) return different_vertices(cpu.coords, cuda.coords);
+  for (std::size_t ring = 0; ring < std::min(cpu.parts(), cuda.parts()); ++ring) {
+    if (const auto difference = different_vertices(cpu.part(ring), cuda.part(ring))) {
+      return "ring " + std::to_string(ring) + ": " + *difference;
+    }
+  }
+  return different_counts("the number of rings", cpu.parts(), cuda.parts());
+}
+
 }  // namespace
+
+std::optional<std::string> different_counts(const std::string& what, std::size_t cpu,
+                                            std::size_t cuda) {
+  if (cpu == cuda) return std::nullopt;
+  return contrast(what, std::to_string(cpu), std::to_string(cuda));
+}
 
 std::optional<std::string> first_different_row(std::span<const std::byte> cpu,
                                                std::span<const std::byte> cuda,
@@ -61,14 +76,25 @@ std::optional<std::string> first_different_row(std::span<const std::byte> cpu,
       std::to_string(std::to_integer<int>(*a)), std::to_string(std::to_integer<int>(*b)));
 }
 
-std::optional<std::string> first_difference(const Lines& cpu, const Lines& cuda) {
-  for (std::size_t line = 0; line < std::min(cpu.size(), cuda.size()); ++line) {
-    if (const auto difference = different_line(cpu, cuda, line)) {
-      return "line " + std::to_string(line) + ": " + *difference;
-    }
-  }
-  return different_counts("the number of lines", cpu.size(), cuda.size());
+template <class Batch>
+std::optional<std::string> different_item(const Batch& cpu, std::size_t i, const Batch& cuda,
+                                          std::size_t j, std::size_t number) {
+  // The text of a number has all its bits.
+  const std::string a = fields_text(cpu, i);
+  const std::string b = fields_text(cuda, j);
+  const std::optional<std::string> difference =
+      a != b ? contrast(fields_name(cpu), a, b)
+             : different_geometry(geometry_at(cpu, i), geometry_at(cuda, j));
+  if (!difference) return std::nullopt;
+  return item_name(cpu) + ' ' + std::to_string(number) + ": " + *difference;
 }
+
+template std::optional<std::string> different_item(const Lines&, std::size_t, const Lines&,
+                                                   std::size_t, std::size_t);
+template std::optional<std::string> different_item(const Bands&, std::size_t, const Bands&,
+                                                   std::size_t, std::size_t);
+template std::optional<std::string> different_item(const Region&, std::size_t, const Region&,
+                                                   std::size_t, std::size_t);
 
 std::optional<std::string> first_difference(const std::optional<ValueRange>& cpu,
                                             const std::optional<ValueRange>& cuda) {

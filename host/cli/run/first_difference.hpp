@@ -1,16 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "transect/buffer.hpp"
+#include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
+#include "transect/trace.hpp"
 
 // Compares two results byte by byte. Each function says in words where they first differ, or gives
 // nothing if they are identical.
 namespace transect::cli {
+
+[[nodiscard]] std::optional<std::string> different_counts(const std::string& what, std::size_t cpu,
+                                                          std::size_t cuda);
 
 [[nodiscard]] std::optional<std::string> first_different_row(std::span<const std::byte> cpu,
                                                              std::span<const std::byte> cuda,
@@ -23,7 +29,24 @@ template <class Record>
                              sizeof(Record));
 }
 
-[[nodiscard]] std::optional<std::string> first_difference(const Lines& cpu, const Lines& cuda);
+[[nodiscard]] inline std::string item_name(const Lines& /*batch*/) { return "line"; }
+[[nodiscard]] inline std::string item_name(const Polygons& /*batch*/) { return "polygon"; }
+
+/// Compares item i of one batch with item j of the other, and calls it by `number`. For `Lines`,
+/// `Bands` and `Region`.
+template <class Batch>
+[[nodiscard]] std::optional<std::string> different_item(const Batch& cpu, std::size_t i,
+                                                        const Batch& cuda, std::size_t j,
+                                                        std::size_t number);
+
+template <class Batch>
+  requires requires(const Batch& batch) { item_name(batch); }
+[[nodiscard]] std::optional<std::string> first_difference(const Batch& cpu, const Batch& cuda) {
+  for (std::size_t i = 0; i < std::min(cpu.size(), cuda.size()); ++i) {
+    if (auto difference = different_item(cpu, i, cuda, i, i)) return difference;
+  }
+  return different_counts("the number of " + item_name(cpu) + 's', cpu.size(), cuda.size());
+}
 
 [[nodiscard]] std::optional<std::string> first_difference(const std::optional<ValueRange>& cpu,
                                                           const std::optional<ValueRange>& cuda);

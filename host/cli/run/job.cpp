@@ -1,19 +1,15 @@
 #include "cli/run/job.hpp"
 
-#include <cpl_vsi.h>
+#include <cpl_conv.h>
 #include <gdal.h>
 
 #include <future>
 
-#include "cli/file_error.hpp"
 #include "cli/number_text.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
-
-// Rasters are read once from top to bottom, so GDAL's cache need only hold a strip of blocks.
-std::size_t cache_share(std::size_t budget) { return budget / 8; }
 
 Context make_context(const JobOptions& options) {
   try {
@@ -32,7 +28,11 @@ Context make_context(const JobOptions& options) {
 Job::Job(const JobOptions& options) : options_(options), context_(make_context(options)) {
   if (options.quiet) be_quiet();
   if (options.verify) cpu_reference_ = Context::cpu(options.threads);
-  if (options.memory != 0) GDALSetCacheMax64(static_cast<GIntBig>(cache_share(options.memory)));
+  GDALSetCacheMax64(static_cast<GIntBig>(budget().raster_cache()));
+  // Beyond this, GDAL 3.8 and later build a GeoPackage's index on disk, as older versions always
+  // do.
+  CPLSetConfigOption("OGR_GPKG_MAX_RAM_USAGE_RTREE",
+                     std::to_string(budget().output_index()).c_str());
 }
 
 void Job::run_both(const std::function<void()>& first, const std::function<void()>& second) const {
@@ -42,16 +42,8 @@ void Job::run_both(const std::function<void()>& first, const std::function<void(
   other.get();
 }
 
-void Job::require_memory(const std::string& path, double bytes) const {
-  const auto require = [&](double limit, const std::string& holder) {
-    if (limit > 0 && bytes > limit) {
-      throw FileError(
-          path, "needs " + size_text(bytes) + " of memory, and " + holder + ' ' + size_text(limit));
-    }
-  };
-  require(static_cast<double>(options_.memory - cache_share(options_.memory)),
-          "after GDAL's cache --memory leaves");
-  require(static_cast<double>(CPLGetUsablePhysicalRAM()), "this machine allows");
+void Job::require_none(const std::optional<std::string>& difference) {
+  if (difference) throw Error("the back ends differ: " + *difference);
 }
 
 void Job::report() const {

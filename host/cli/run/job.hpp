@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "cli/run/first_difference.hpp"
+#include "cli/run/memory_budget.hpp"
+#include "cli/run/recording.hpp"
 #include "cli/run/stopwatch.hpp"
 #include "transect/context.hpp"
 #include "transect/error.hpp"
@@ -16,11 +19,14 @@ namespace transect::cli {
 struct JobOptions {
   Backend backend = Backend::automatic;
   int threads = 0;
-  std::size_t memory = 0;  ///< In bytes; 0 for no budget.
+  std::size_t memory = 0;  ///< In bytes; 0 for the default.
   bool quiet = false;
   bool timings = false;
   bool verify = false;
 };
+
+template <class Batch>
+using Sink = std::function<void(const Batch&)>;
 
 /// One run of a command: where it computes, how much it may hold, and how long each stage took.
 class Job {
@@ -28,7 +34,8 @@ class Job {
   /// Throws `Unavailable` if the options need CUDA and there is none.
   explicit Job(const JobOptions& options);
 
-  /// Each times its stage and gives back what the step returns.
+  /// Each times its stage and gives back what the step returns. The two may run on two threads at
+  /// once.
   template <class Step>
   auto read(const Step& step) {
     const Stopwatch stopwatch(read_seconds_);
@@ -42,29 +49,50 @@ class Job {
 
   /// Runs `step(context)`. When verifying, runs it on both back ends and throws if they differ.
   template <class Step>
-  auto compute(const Step& step) {
-    const Stopwatch stopwatch(compute_seconds_);
+  auto compute(const Step& step, clockid_t clock = CLOCK_MONOTONIC) {
+    const Stopwatch stopwatch(compute_seconds_, clock);
     auto result = step(context_);
-    if (cpu_reference_) {
-      if (const auto difference = first_difference(step(*cpu_reference_), result)) {
-        throw Error("the back ends differ: " + *difference);
-      }
-    }
+    if (cpu_reference_) require_none(first_difference(step(*cpu_reference_), result));
     return result;
+  }
+
+  /// The same for a streaming call, whose waits for reading and writing are not computing.
+  template <class Step>
+  auto compute_streaming(const Step& step) {
+    return compute(step, CLOCK_THREAD_CPUTIME_ID);
+  }
+
+  /// Runs `step(context, sink, last_run)`, a streaming call whose batches go on to `output`. When
+  /// verifying, a run on the CPU comes first and is kept in `spill_folder` for comparison.
+  template <class Batch, class Step>
+  void stream(const Step& step, const Sink<Batch>& output,
+              const std::filesystem::path& spill_folder) {
+    const Stopwatch stopwatch(compute_seconds_, CLOCK_THREAD_CPUTIME_ID);
+    std::optional<Recording<Batch>> recording;
+    if (cpu_reference_) {
+      recording.emplace(spill_folder);
+      step(*cpu_reference_, [&](const Batch& batch) { recording->record(batch); }, false);
+    }
+    const auto sink = [&](const Batch& batch) {
+      if (recording) require_none(recording->first_difference(batch));
+      write([&] { output(batch); });
+    };
+    step(context_, sink, true);
+    if (recording) require_none(recording->different_length());
   }
 
   /// Runs two steps, at once if the job has the threads. The first one's error takes precedence.
   void run_both(const std::function<void()>& first, const std::function<void()>& second) const;
 
-  /// Throws `FileError` if data of this size is beyond the budget or the machine's memory.
-  void require_memory(const std::string& path, double bytes) const;
-
   /// Prints the notices and, if asked for, the timings.
   void report() const;
 
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] MemoryBudget budget() const { return MemoryBudget(options_.memory); }
 
  private:
+  static void require_none(const std::optional<std::string>& difference);
+
   JobOptions options_;
   Context context_;
   std::optional<Context> cpu_reference_;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+#include "cli/feature.hpp"
+#include "transect/isolines.hpp"
+#include "transect/polygons.hpp"
+
+// Views of one item in a batch that the library gives.
+namespace transect::cli {
+
+[[nodiscard]] inline Geometry geometry_at(const Lines& lines, std::size_t i) {
+  return {GeometryKind::line,
+          {lines.coords.begin() + lines.offsets[i], lines.coords.begin() + lines.offsets[i + 1]}};
+}
+
+[[nodiscard]] inline Geometry geometry_at(const Polygons& polygons, std::size_t i) {
+  const std::int64_t* rings = polygons.ring_offsets.begin();
+  return {GeometryKind::polygon,
+          polygons.coords,
+          {rings + polygons.polygon_offsets[i], rings + polygons.polygon_offsets[i + 1] + 1}};
+}
+
+}  // namespace transect::cli

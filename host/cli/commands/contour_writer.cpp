@@ -1,0 +1,70 @@
+#include "cli/commands/contour_writer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cli/batch_geometry.hpp"
+#include "cli/output/palette.hpp"
+
+namespace transect::cli {
+namespace {
+
+Schema schema_of(const ContourLayout& layout, const Crs& crs) {
+  Schema schema{.layer_name = "contour",
+                .fields = {{layout.elevation_name, FieldType::real}},
+                .geometry = GeometryKind::line,
+                .has_z = layout.three_d,
+                .crs = crs};
+  if (layout.polygonize) {
+    schema.fields = {{layout.min_name, FieldType::real}, {layout.max_name, FieldType::real}};
+    schema.geometry = GeometryKind::polygon;
+  }
+  return schema;
+}
+
+}  // namespace
+
+Frame frame_of(const Raster& raster, const std::string& title) {
+  Frame frame{.title = title};
+  for (const std::int64_t row : {std::int64_t{0}, raster.rows - 1}) {
+    for (const std::int64_t column : {std::int64_t{0}, raster.columns - 1}) {
+      frame.include(raster.transform(static_cast<double>(column), static_cast<double>(row)));
+    }
+  }
+  return frame;
+}
+
+ContourWriter::ContourWriter(const ContourLayout& layout, std::vector<double> levels,
+                             const Crs& crs, const Frame& frame, Destination& destination)
+    : three_d_(layout.three_d),
+      levels_(std::move(levels)),
+      writer_(destination.open(schema_of(layout, crs), frame)) {
+  std::ranges::sort(levels_);
+  if (layout.polygonize && !levels_.empty()) levels_.pop_back();
+}
+
+std::uint32_t ContourWriter::colour_of(double level) const {
+  const auto rank = static_cast<double>(std::ranges::lower_bound(levels_, level) - levels_.begin());
+  return palette::elevation((rank + 0.5) / static_cast<double>(levels_.size()));
+}
+
+void ContourWriter::write(const Lines& lines) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const double level = lines.level[i];
+    Geometry line = geometry_at(lines, i);
+    if (three_d_) line.z = level;
+    writer_->write(std::array{Value{level}}, line, {colour_of(level)});
+  }
+  features_ += lines.size();
+}
+
+void ContourWriter::write(const Bands& bands) {
+  for (std::size_t i = 0; i < bands.size(); ++i) {
+    writer_->write(std::array{Value{bands.low[i]}, Value{bands.high[i]}}, geometry_at(bands, i),
+                   {.colour = colour_of(bands.low[i]), .width = 0.5, .solid = true});
+  }
+  features_ += bands.size();
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/output/destination.hpp"
+#include "transect/isobands.hpp"
+#include "transect/isolines.hpp"
+
+namespace transect::cli {
+
+/// What the features of a contour layer are, and what their fields are called.
+struct ContourLayout {
+  bool polygonize = false;
+  bool three_d = false;
+  std::string elevation_name = "level";
+  std::string min_name = "low";
+  std::string max_name = "high";
+};
+
+/// A frame around the outermost samples.
+[[nodiscard]] Frame frame_of(const Raster& raster, const std::string& title);
+
+/// Writes a feature for each line or polygon. A picture spreads its colours over the levels.
+class ContourWriter {
+ public:
+  ContourWriter(const ContourLayout& layout, std::vector<double> levels, const Crs& crs,
+                const Frame& frame, Destination& destination);
+
+  void write(const Lines& lines);
+  void write(const Bands& bands);
+  void finish() { writer_->finish(); }
+
+  [[nodiscard]] std::size_t features() const { return features_; }
+
+ private:
+  [[nodiscard]] std::uint32_t colour_of(double level) const;
+
+  bool three_d_;
+  std::vector<double> levels_;  ///< Ascending: the level of each line, or the low end of each band.
+  std::unique_ptr<FeatureWriter> writer_;
+  std::size_t features_ = 0;
+};
+
+}  // namespace transect::cli

@@ -1,0 +1,57 @@
+#include "cli/commands/trace.hpp"
+
+#include "cli/batch_geometry.hpp"
+#include "cli/output/palette.hpp"
+#include "cli/run/messages.hpp"
+#include "transect/expression.hpp"
+
+namespace transect::cli {
+namespace {
+
+Expression parsed(const std::string& text) {
+  try {
+    return Expression(text);
+  } catch (const SyntaxError& error) {
+    throw InvalidInput(std::string("expression, ") + error.what());
+  }
+}
+
+TraceOptions grid_of(const TraceCommandOptions& options) {
+  if (options.bounds.size() != 4) throw InvalidInput("--bounds takes four numbers: x0,y0,x1,y1");
+  if (options.cell.empty() || options.cell.size() > 2) {
+    throw InvalidInput("--cell takes a side, or a width and a height");
+  }
+  TraceOptions grid = options.grid;
+  grid.bounds = {options.bounds[0], options.bounds[1], options.bounds[2], options.bounds[3]};
+  grid.cell = {options.cell.front(), options.cell.back()};
+  return grid;
+}
+
+void write_region(const Region& region, bool tiled, const Frame& frame, Destination& destination) {
+  Schema schema{.layer_name = "trace", .fields = {}, .geometry = GeometryKind::polygon};
+  if (tiled) schema.fields = {{"tile_x", FieldType::integer}, {"tile_y", FieldType::integer}};
+  const auto writer = destination.open(schema, frame, region.size());
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < region.size(); ++i) {
+    if (tiled) values = {std::int64_t{region.tile[i].x}, std::int64_t{region.tile[i].y}};
+    writer->write(values, geometry_at(region, i), {.colour = palette::second_input, .solid = true});
+  }
+  writer->finish();
+}
+
+}  // namespace
+
+void run_trace(const TraceCommandOptions& options, Destination& destination, Job& job) {
+  const Expression expression = parsed(options.expression);
+  const TraceOptions grid = grid_of(options);
+  const Region region =
+      job.compute([&](const Context& context) { return trace(context, expression, grid); });
+  if (region.size() == 0) add_notice("no polygons: the expression is below 0 at no grid point");
+
+  const Frame frame{.title = options.expression,
+                    .low = {grid.bounds.x0, grid.bounds.y0},
+                    .high = {grid.bounds.x1, grid.bounds.y1}};
+  job.write([&] { write_region(region, grid.tile != 0, frame, destination); });
+}
+
+}  // namespace transect::cli

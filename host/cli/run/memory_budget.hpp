@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+namespace transect::cli {
+
+/// How `--memory` is shared out. The quarter that is left covers the program's code, and the copies
+/// that an output driver makes of the feature that it is writing.
+class MemoryBudget {
+ public:
+  /// 0 for the default of 1 GiB.
+  explicit MemoryBudget(std::size_t bytes) : bytes_(bytes != 0 ? bytes : std::size_t{1} << 30) {}
+
+  [[nodiscard]] std::size_t streaming() const { return bytes_ / 2; }
+  [[nodiscard]] std::size_t raster_cache() const { return bytes_ / 8; }
+  [[nodiscard]] std::size_t output_index() const { return bytes_ / 8; }
+
+ private:
+  std::size_t bytes_;
+};
+
+}  // namespace transect::cli
