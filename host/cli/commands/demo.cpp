@@ -48,7 +48,8 @@ void draw_picture(Job& job, const std::filesystem::path& path, const Draw& draw)
   print("  picture: " + path.string() + '\n');
 }
 
-void show_contours(Job& job, const std::filesystem::path& picture) {
+void show_contours(Job& job, const std::filesystem::path& lines_picture,
+                   const std::filesystem::path& bands_picture) {
   constexpr std::int64_t rows = 2000;
   constexpr std::int64_t columns = 3000;
   const int threads = job.context().threads();
@@ -67,10 +68,17 @@ void show_contours(Job& job, const std::filesystem::path& picture) {
   const std::vector<float> overview = island_heights(rows / coarser, columns / coarser, threads);
   const Raster small{
       .samples = overview.data(), .rows = rows / coarser, .columns = columns / coarser};
-  draw_picture(job, picture, [&](Destination& destination) {
+  draw_picture(job, lines_picture, [&](Destination& destination) {
     ContourWriter writer({}, levels, nullptr,
                          frame_of(small, "Contour lines of a generated island"), destination);
     writer.write(isolines(job.context(), small, levels));
+    writer.finish();
+  });
+  const std::vector<double> ends = band_levels_at_interval(range, 160);
+  draw_picture(job, bands_picture, [&](Destination& destination) {
+    ContourWriter writer({.polygonize = true}, ends, nullptr,
+                         frame_of(small, "Filled bands of a generated island"), destination);
+    writer.write(isobands(job.context(), small, ends));
     writer.finish();
   });
 }
@@ -116,7 +124,7 @@ void run_demo(const std::string& folder, Job& job) {
   std::filesystem::create_directories(pictures, error);
   if (error) throw write_error(folder, error.value());
   run_info(job.context());
-  show_contours(job, pictures / "demo-contours.svg");
+  show_contours(job, pictures / "demo-contours.svg", pictures / "demo-bands.svg");
   show_pairs(job, pictures / "demo-pairs.svg");
   show_clips(job, pictures / "demo-clips.svg");
 }
