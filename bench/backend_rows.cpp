@@ -41,9 +41,14 @@ void add_device_row(const Work<Input>& work, Operation operation) {
 }
 
 template <class Input, class Operation>
-void add_rows(const Work<Input>& work, Operation operation) {
+void add_cpu_rows(const Work<Input>& work, Operation operation) {
   add_host_row(work, one_thread, {.backend = Backend::cpu, .threads = 1}, operation);
   add_host_row(work, "cpu-all-threads", {.backend = Backend::cpu}, operation);
+}
+
+template <class Input, class Operation>
+void add_rows(const Work<Input>& work, Operation operation) {
+  add_cpu_rows(work, operation);
   if (cuda_support().devices.empty()) return;
   add_device_row(work, operation);
   add_host_row(work, "gpu-with-transfers", {.backend = Backend::cuda}, operation);
@@ -91,12 +96,18 @@ void add_backend_rows() {
 
   if (test::has_shared_data()) {
     add_rows(lines_real_tile, run_isolines);
+    add_rows(bands_real_tile, run_isobands);
   } else {
     note_skipped("the real tile", "no data in " + test::shared_path("").string());
   }
   for (const auto& work : {lines_fractal_1, lines_fractal_20, lines_noise}) {
     add_rows(work, run_isolines);
   }
+  add_rows(bands_noise, run_isobands);
+  for (const auto& work : {trace_expression, trace_subdivided}) add_rows(work, run_trace);
+  add_cpu_rows(trace_functor, [](const Context& context, const TraceInput& input) {
+    return trace(context, cave, input.options);
+  });
 
   if (const CudaSupport support = cuda_support(); support.devices.empty()) {
     note_skipped("the GPU rows and the large inputs", support.reason);

@@ -49,6 +49,13 @@ inline DeviceLineInput to_device(const Context& context, const LineInput& input)
   return std::visit(copy, input.grid);
 }
 
+/// An iso function has no data to copy; this asks for its result to stay on the device.
+struct DeviceTraceInput : TraceInput {};
+
+inline DeviceTraceInput to_device(const Context& /*context*/, const TraceInput& input) {
+  return {input};
+}
+
 /// A record for each segment, in the memory where the segments are.
 template <class Record, class T>
 Buffer<Record> records_for(const Context& /*context*/, const std::vector<Segment<T>>& segments) {
@@ -86,6 +93,18 @@ inline constexpr auto run_clip = []<template <class> class Input, class T>(const
 
 inline constexpr auto run_isolines = [](const Context& context, const auto& input) {
   return isolines(context, input.raster(), input.levels);
+};
+
+inline constexpr auto run_isobands = [](const Context& context, const auto& input) {
+  return isobands(context, input.raster(), input.levels);
+};
+
+inline constexpr auto run_trace = []<class Input>(const Context& context, const Input& input) {
+  if constexpr (std::is_same_v<Input, DeviceTraceInput>) {
+    return trace_on_device(context, input.f, input.options);
+  } else {
+    return trace(context, input.f, input.options);
+  }
 };
 
 }  // namespace transect::bench

@@ -97,6 +97,23 @@ LineInput white_noise() {
   return {test::make_grid<float>(2048, 2048, [&](int, int) { return random.real(-1, 1); }), {0.0}};
 }
 
+LineInput real_tile_bands() {
+  const auto tile = test::read_srtm_tile("N44W072");
+  const ValueRange range = value_range(Context::cpu(), tile.raster()).value_or(ValueRange{});
+  return {tile, band_levels_at_interval(range, 20, 0.3)};
+}
+
+/// On a grid of 1024 x 1024 cells, after subdivision.
+Work<TraceInput> cave_work(const char* name, int subdivide) {
+  const auto make = [=] {
+    const double cell = 4 << subdivide;
+    return TraceInput{Expression("sin(0.021*x)*cos(0.017*y) + 0.5*sin(0.043*x + 0.051*y)"
+                                 " + 0.25*sin(0.11*x - 0.093*y) - 0.1"),
+                      {.bounds = {0, 0, 4096, 4096}, .cell = {cell, cell}, .subdivide = subdivide}};
+  };
+  return {name, std::size_t{1024} * 1024, make};
+}
+
 }  // namespace
 
 using FloatPairs = Work<PairInput<float>>;
@@ -128,6 +145,12 @@ const Work<LineInput> lines_real_tile("lines-N44W072", 1201 * 1201, real_tile);
 const Work<LineInput> lines_fractal_1 = fractal_lines("lines-fractal-1", 4096, 1);
 const Work<LineInput> lines_fractal_20 = fractal_lines("lines-fractal-20", 4096, 20);
 const Work<LineInput> lines_noise("lines-noise", 2048 * 2048, white_noise);
+const Work<LineInput> bands_real_tile("bands-N44W072", std::size_t{1201} * 1201, real_tile_bands);
+const Work<LineInput> bands_noise("bands-noise", std::size_t{2048} * 2048,
+                                  [] { return LineInput{white_noise().grid, {-2, 0, 2}}; });
+const Work<TraceInput> trace_expression = cave_work("trace-expression", 0);
+const Work<TraceInput> trace_functor = cave_work("trace-functor", 0);
+const Work<TraceInput> trace_subdivided = cave_work("trace-subdivided", 3);
 const Work<LineInput> lines_large_1 = fractal_lines("lines-fractal-16384-1", 16384, 1);
 const Work<LineInput> lines_large_20 = fractal_lines("lines-fractal-16384-20", 16384, 20);
 

@@ -36,14 +36,26 @@ struct LineInput {
   }
 };
 
+struct TraceInput {
+  Expression f;
+  TraceOptions options;
+};
+
+/// The expression of the `trace_` works, as a functor.
+inline constexpr auto cave = [](double x, double y) {
+  return math::sin(0.021 * x) * math::cos(0.017 * y) + 0.5 * math::sin(0.043 * x + 0.051 * y) +
+         0.25 * math::sin(0.11 * x - 0.093 * y) - 0.1;
+};
+
 extern const Work<PairInput<float>> classify_random, classify_lattice, classify_shared_ends;
 extern const Work<PairInput<float>> intersect_random, intersect_lattice, intersect_shared_ends;
 extern const Work<PairInput<double>> classify_float64, intersect_float64;
 extern const Work<PairInput<float>> intersect_one_by_one;
 extern const Work<ClipInput<float>> clip_hexagon, clip_indexed, clip_lattice, clip_one_by_one;
 extern const Work<ClipInput<double>> clip_float64;
-extern const Work<LineInput> lines_real_tile;  ///< Needs the real data.
-extern const Work<LineInput> lines_fractal_1, lines_fractal_20, lines_noise;
+extern const Work<LineInput> lines_real_tile, bands_real_tile;  ///< Need the real data.
+extern const Work<LineInput> lines_fractal_1, lines_fractal_20, lines_noise, bands_noise;
+extern const Work<TraceInput> trace_expression, trace_functor, trace_subdivided;
 
 /// Large enough to fill a data-centre GPU.
 extern const Work<PairInput<float>> classify_large, intersect_large;

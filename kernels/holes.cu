@@ -119,12 +119,14 @@ Scratch<std::uint32_t> find_left_neighbours(Stream& stream, RingView view, std::
                                             const Scratch<SortKey>& listed) {
   const SortKey* holes = listed.data();
   const std::size_t hole_count = listed.size();
-  const int bucket_bits = static_cast<int>(std::bit_width(hole_count)) + 2;
+  // Sparser while it still fits a cache.
+  const int spread = hole_count < 1 << 15 ? 4 : 1;
+  const int bucket_bits = static_cast<int>(std::bit_width(hole_count)) + spread;
   const int shift = 64 - bucket_bits;
   const auto bucket_starts = tabulate<std::uint32_t>(
       stream, (std::size_t{1} << bucket_bits) + 1, [=] TRANSECT_STEP(std::size_t bucket) {
         const auto is_before = [&](std::size_t i) { return holes[i].major >> shift < bucket; };
-        const std::size_t even_share = (bucket >> 2) * hole_count >> (bucket_bits - 2);
+        const std::size_t even_share = (bucket >> spread) * hole_count >> (bucket_bits - spread);
         return static_cast<std::uint32_t>(
             first_not_near(rules::lesser(even_share, hole_count - 1), hole_count, is_before));
       });

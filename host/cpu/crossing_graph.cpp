@@ -16,11 +16,6 @@ using rules::Cell;
 using rules::LevelRange;
 using rules::Passage;
 
-/// Rows of ranks are padded with voids to a whole number of vectors.
-std::size_t padded_cells(std::int32_t columns) {
-  return (static_cast<std::size_t>(columns) + select_width) / select_width * select_width;
-}
-
 unsigned column_bits(std::int32_t columns) {
   return std::bit_width(static_cast<std::uint32_t>(columns));
 }
@@ -62,10 +57,10 @@ CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
     : field_(field),
       instruction_set_(instruction_set),
       decoder_{column_bits(field.columns), 0},
-      upper_(padded_cells(field.columns) + 1),
-      lower_(upper_.size()),
-      active_(select_room(upper_.size())),
-      top_base_(upper_.size()) {
+      upper_(field.columns),
+      lower_(field.columns),
+      active_(select_room(upper_.padded_size())),
+      top_base_(upper_.padded_size()) {
   std::ranges::fill(top_base_, 0);
 }
 
@@ -77,14 +72,14 @@ void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
   size_ = 0;
   heads_.clear();
   decoder_.origin = rules::grid_point(first_row - 1, -1);
-  std::ranges::fill(upper_, rules::void_rank);
-  std::ranges::fill(lower_, rules::void_rank);
+  upper_.clear();
+  lower_.clear();
   for (std::int32_t row = first_row; row <= last_row + 1; ++row) {
     std::swap(upper_, lower_);
     if (row <= last_row) {
-      field_.rank_row(row, lower_.data() + 1);
+      field_.rank_row(row, lower_);
     } else {
-      std::ranges::fill(lower_, rules::void_rank);
+      lower_.clear();
     }
     const auto upcoming = row < last_row ? field_.row_memory(row + 1) : std::span<std::byte>();
     vectorised(instruction_set_, [&] { link_row(row - first_row, upcoming); });
@@ -92,10 +87,10 @@ void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
 }
 
 inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std::byte> upcoming) {
-  const std::int32_t* upper = upper_.data();
-  const std::int32_t* lower = lower_.data();
+  const std::int32_t* upper = upper_.padded();
+  const std::int32_t* lower = lower_.padded();
   // Fetching the next row a little at a time hides the wait for memory behind this loop.
-  const std::size_t cell_count = upper_.size() - 1;
+  const std::size_t cell_count = upper_.padded_size() - 1;
   const std::size_t sample_size = upcoming.size() / field_.columns;
   const std::size_t active_count = select(
       cell_count, [&](std::size_t i) { return cell_at(upper, lower, i).levels().size() > 0; },
@@ -106,6 +101,10 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
           __builtin_prefetch(&upcoming[at], 0, 2);
           asm volatile("");  // Or the compiler drops the loop as having no effect.
         }
+        const std::size_t before = first == 0 ? 0 : first - 1;
+        const std::int32_t flat = upper_.flat(first);
+        return (flat != RankRow::mixed) & (lower_.flat(first) == flat) &
+               (upper_.flat(before) == flat) & (lower_.flat(before) == flat);
       });
 
   CellBatch batch;
@@ -137,8 +136,8 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
 }
 
 inline void CrossingGraph::number_crossings(CellBatch& batch) {
-  const std::int32_t* upper = upper_.data();
-  const std::int32_t* lower = lower_.data();
+  const std::int32_t* upper = upper_.padded();
+  const std::int32_t* lower = lower_.padded();
   const std::uint32_t* columns = batch.columns;
   const std::size_t size = batch.size;
   const std::size_t padded_size = batch.padded_size;

@@ -65,8 +65,8 @@ class CrossingGraph {
   const Field& field_;
   InstructionSet instruction_set_;
   Decoder decoder_;
-  Buffer<std::int32_t> upper_;  // The ranks above and below the current row of cells.
-  Buffer<std::int32_t> lower_;
+  RankRow upper_;  // Above and below the current row of cells.
+  RankRow lower_;
   Buffer<std::uint32_t> active_;
   Buffer<std::uint32_t> top_base_;  // For each column: the top side's crossing, less its level.
   Buffer<Crossing> crossings_;

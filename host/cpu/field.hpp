@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/rank_row.hpp"
 #include "transect/rules/border.hpp"
 
 namespace transect::cpu {
@@ -18,7 +19,7 @@ class Field {
   /// What `rank_row` will read, so that it can be fetched ahead.
   [[nodiscard]] virtual std::span<const std::byte> row_memory(std::int32_t row) const = 0;
   /// Writes the rank of each sample of a row.
-  virtual void rank_row(std::int32_t row, std::int32_t* ranks) const = 0;
+  virtual void rank_row(std::int32_t row, RankRow& ranks) const = 0;
   [[nodiscard]] virtual std::int32_t saddle_split(rules::GridPoint cell,
                                                   rules::LevelRange saddles) const = 0;
   [[nodiscard]] virtual bool is_dot(rules::GridPoint hub, std::int32_t level) const = 0;

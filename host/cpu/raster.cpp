@@ -26,7 +26,7 @@ class RasterReader final : public Field {
     return std::as_bytes(std::span(raster_.samples.row(row), columns));
   }
 
-  void rank_row(std::int32_t row, std::int32_t* ranks) const override {
+  void rank_row(std::int32_t row, RankRow& ranks) const override {
     vectorised(instruction_set_, [&] { ranker_(raster_.samples.row(row), columns, ranks); });
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "cpu/extremes.hpp"
+#include "cpu/rank_row.hpp"
 #include "transect/rules/raster_field.hpp"
 
 namespace transect::cpu {
@@ -19,21 +20,45 @@ class RowRanker {
     if (field.level_count > 2) fit_line();
   }
 
-  void operator()(const Sample* __restrict samples, std::int32_t count,
-                  std::int32_t* __restrict ranks) const {
-    // Pieces are short, so that a pass over one stays in the first-level cache.
-    constexpr std::int32_t piece = 512;
-    for (std::int32_t first = 0; first < count; first += piece) {
-      const std::int32_t size = std::min(piece, count - first);
-      if (evenly_spaced_) {
-        by_scaling(samples + first, size, ranks + first);
-      } else {
-        by_comparing(samples + first, size, ranks + first);
-      }
+  void operator()(const Sample* samples, std::int32_t count, RankRow& row) const {
+    std::int32_t first = 0;
+    for (; first + RankRow::piece <= count; first += RankRow::piece) {
+      rank_piece(samples, first, RankRow::piece, row);
     }
+    if (first < count) rank_piece(samples, first, count - first, row);
   }
 
  private:
+  void rank_piece(const Sample* row_samples, std::int32_t first, std::int32_t count,
+                  RankRow& row) const {
+    const Sample* __restrict samples = row_samples + first;
+    std::int32_t* __restrict ranks = row.ranks() + first;
+    if (row.flat(first) >= 0 && all_have_rank(samples, count, row.flat(first))) return;
+    if (evenly_spaced_) {
+      by_scaling(samples, count, ranks);
+    } else {
+      by_comparing(samples, count, ranks);
+    }
+    std::int32_t differences = 0;
+    for (std::int32_t i = 0; i < count; ++i) differences |= ranks[i] ^ ranks[0];
+    row.set_flat(first, differences == 0 ? ranks[0] : RankRow::mixed);
+  }
+
+  /// May say no when a sample is the largest finite value.
+  bool all_have_rank(const Sample* samples, std::int32_t count, std::int32_t rank) const {
+    constexpr Value largest = rules::largest<Value>;
+    const Value low = rank > 0 ? rules::greater(field_.thresholds[rank - 1], -largest) : -largest;
+    const Value high = rank < field_.level_count ? field_.thresholds[rank] : largest;
+    const Value nodata = field_.samples.nodata;
+    std::int32_t within = 0;
+#pragma GCC unroll 4
+    for (std::int32_t i = 0; i < count; ++i) {
+      const auto value = static_cast<Value>(samples[i]);
+      within += (value >= low) & (value < high) & (value != nodata) ? 1 : 0;
+    }
+    return within == count;
+  }
+
   /// Grows with the value, roundings and all, and is about k + 1 at level k.
   struct Line {
     Value origin;
@@ -102,7 +127,7 @@ class RowRanker {
     constexpr std::int32_t most_counted = 64;
     rules::SampleGrid<Sample> grid = field_.samples;
     rules::LevelRange levels{0, field_.level_count};
-    if (levels.size() > 8) {
+    if (levels.size() > 24) {
       rules::Extremes<Value> range = extremes(grid, samples, count);
       levels = rules::levels_between(field_.search_rank(range.low), field_.search_rank(range.high));
       levels.first = std::min(levels.first, field_.level_count - 1);

@@ -18,15 +18,15 @@ class CellRows {
 
   void advance() {
     std::swap(upper_, lower_);
-    field_.rank_row(next_row_++, lower_.data());
+    field_.rank_row(next_row_++, lower_);
   }
 
   /// Calls `visit(column, cell)` in a loop that can be vectorised.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    const std::int32_t* __restrict upper = upper_.data();
-    const std::int32_t* __restrict lower = lower_.data();
-    for (std::size_t i = 0, count = upper_.size() - 1; i < count; ++i) {
+    const std::int32_t* __restrict upper = upper_.ranks();
+    const std::int32_t* __restrict lower = lower_.ranks();
+    for (std::size_t i = 0, count = field_.columns - 1; i < count; ++i) {
       visit(i, rules::Cell{{upper[i], upper[i + 1], lower[i + 1], lower[i]}});
     }
   }
@@ -34,8 +34,8 @@ class CellRows {
  private:
   const Field& field_;
   std::int32_t next_row_;
-  Buffer<std::int32_t> upper_;
-  Buffer<std::int32_t> lower_;
+  RankRow upper_;
+  RankRow lower_;
 };
 
 std::size_t rows_per_task(const Field& field) {

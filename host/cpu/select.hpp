@@ -12,15 +12,15 @@ inline constexpr std::size_t select_width = 64;
 
 /// Lists the i below `count` for which `test(i)` holds, and returns how many there are. The test is
 /// vectorised, so it must be safe to call up to the next multiple of `select_width`.
-/// `on_step(first)` is called before each `select_width` items.
-template <class Test, class OnStep = void (*)(std::size_t)>
+/// `passes_over(first)` is asked before each `select_width` items, and may skip them.
+template <class Test, class Skip = bool (*)(std::size_t)>
 std::size_t select(
     std::size_t count, const Test& test, std::uint32_t* chosen,
-    const OnStep& on_step = [](std::size_t) {}) {
+    const Skip& passes_over = [](std::size_t) { return false; }) {
   static_assert(std::endian::native == std::endian::little);
   std::size_t total = 0;
   for (std::size_t first = 0; first < count; first += select_width) {
-    on_step(first);
+    if (passes_over(first)) continue;
     alignas(64) std::uint8_t flags[select_width];
 #pragma GCC unroll 1
     for (std::size_t i = 0; i < select_width; ++i) flags[i] = test(first + i) ? 1 : 0;

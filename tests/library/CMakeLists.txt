@@ -10,9 +10,11 @@ add_executable(transect_tests
   trace_test.cpp
   ../support/runner.cpp
   ../support/shapes.cpp)
+if(TRANSECT_HAS_CUDA)
+  target_sources(transect_tests PRIVATE trace_kernel_test.cu)
+endif()
 target_link_libraries(transect_tests PRIVATE
   transect::transect transect_twin transect_oracle GTest::gtest_main)
-# The generators' arithmetic goes into a stored hash. The test bodies gain nothing from more
-# optimisation, which would double their compile time.
-target_compile_options(transect_tests PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
+# The test bodies gain nothing from more optimisation, which would double their compile time.
+target_compile_options(transect_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 gtest_discover_tests(transect_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -10,10 +10,10 @@ struct TiledAxis {
   std::int32_t samples;
 
   [[nodiscard]] TRANSECT_RULE std::int32_t tile(std::int32_t i) const {
-    return i / (tile_cells + 1);
+    return i <= tile_cells ? 0 : i / (tile_cells + 1);  // Without tiles, no division.
   }
   [[nodiscard]] TRANSECT_RULE std::int32_t offset(std::int32_t i) const {
-    return i % (tile_cells + 1);
+    return i - tile(i) * (tile_cells + 1);
   }
   [[nodiscard]] TRANSECT_RULE std::int32_t tiles() const { return tile(samples - 1) + 1; }
   [[nodiscard]] TRANSECT_RULE std::int32_t cells() const { return samples - tiles(); }
