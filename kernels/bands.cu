@@ -119,18 +119,17 @@ Assembly assemble(Stream& stream, const detail::Outlines& outlines) {
   return assembly;
 }
 
-BasicPolygons<Result> gather_polygons(Stream& stream, const detail::Outlines& from,
-                                      const Assembly& assembly, std::size_t first,
-                                      std::size_t last) {
+ResultOf<BasicPolygons> gather_polygons(Stream& stream, const detail::Outlines& outlines,
+                                        const Assembly& assembly, std::size_t first,
+                                        std::size_t last) {
   const Cut low = cut_at(stream, assembly, first);
   const Cut high = cut_at(stream, assembly, last);
-  BasicPolygons<Result> polygons{result<Point<double>>(stream, high.vertex - low.vertex),
-                                 result<std::int64_t>(stream, high.ring - low.ring + 1),
-                                 result<std::int64_t>(stream, last - first + 1)};
+  ResultOf<BasicPolygons> polygons{result<Point<double>>(stream, high.vertex - low.vertex),
+                                   result<std::int64_t>(stream, high.ring - low.ring + 1),
+                                   result<std::int64_t>(stream, last - first + 1)};
   Point<double>* coords = polygons.coords.data();
   std::int64_t* ring_offsets = polygons.ring_offsets.data();
   std::int64_t* polygon_offsets = polygons.polygon_offsets.data();
-  const detail::Outlines outlines = from;
   const Rings::Arc* arcs = assembly.arcs.data();
   const std::uint32_t* nodes = assembly.nodes.data() + low.node;
   const std::uint64_t* starts = assembly.first_vertex.data() + low.node;
@@ -167,12 +166,12 @@ BasicPolygons<Result> gather_polygons(Stream& stream, const detail::Outlines& fr
   return polygons;
 }
 
-BasicBands<Result> gather_bands(Stream& stream, const detail::Outlines& outlines,
-                                const Assembly& assembly, const double* levels, std::size_t first,
-                                std::size_t last) {
-  BasicBands<Result> bands{gather_polygons(stream, outlines, assembly, first, last),
-                           result<double>(stream, last - first),
-                           result<double>(stream, last - first)};
+ResultOf<BasicBands> gather_bands(Stream& stream, const detail::Outlines& outlines,
+                                  const Assembly& assembly, const double* levels, std::size_t first,
+                                  std::size_t last) {
+  ResultOf<BasicBands> bands{gather_polygons(stream, outlines, assembly, first, last),
+                             result<double>(stream, last - first),
+                             result<double>(stream, last - first)};
   const PolygonLabel* labels = assembly.labels.data() + first;
   double* low = bands.low.data();
   double* high = bands.high.data();

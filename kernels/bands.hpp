@@ -24,14 +24,14 @@ struct Assembly {
 [[nodiscard]] Assembly assemble(Stream& stream, const detail::Outlines& outlines);
 
 /// The polygons from `first` up to `last`.
-[[nodiscard]] BasicPolygons<Result> gather_polygons(Stream& stream,
-                                                    const detail::Outlines& outlines,
-                                                    const Assembly& assembly, std::size_t first,
-                                                    std::size_t last);
+[[nodiscard]] ResultOf<BasicPolygons> gather_polygons(Stream& stream,
+                                                      const detail::Outlines& outlines,
+                                                      const Assembly& assembly, std::size_t first,
+                                                      std::size_t last);
 
 /// The same, for bands that lie between two of the levels.
-[[nodiscard]] BasicBands<Result> gather_bands(Stream& stream, const detail::Outlines& outlines,
-                                              const Assembly& assembly, const double* levels,
-                                              std::size_t first, std::size_t last);
+[[nodiscard]] ResultOf<BasicBands> gather_bands(Stream& stream, const detail::Outlines& outlines,
+                                                const Assembly& assembly, const double* levels,
+                                                std::size_t first, std::size_t last);
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -45,7 +45,7 @@ struct Unplaced {
   }
 };
 
-using Contours = detail::BasicContours<Result>;
+using Contours = ResultOf<detail::BasicContours>;
 
 /// Puts the lines in order. Their `coords` are `Unplaced`, and `level` and `border` are left empty.
 [[nodiscard]] Contours lay_out_lines(Stream& stream, const ChainedSegments& chained,

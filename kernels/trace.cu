@@ -109,7 +109,8 @@ Contours trace_lines(Stream& stream, const Sample& sample, const rules::IsoGrid&
 
 }  // namespace
 
-BasicRegion<Result> trace_region(Stream& stream, const Sample& sample, const rules::IsoGrid& grid) {
+ResultOf<BasicRegion> trace_region(Stream& stream, const Sample& sample,
+                                   const rules::IsoGrid& grid) {
   Contours lines = trace_lines(stream, sample, grid);
   const std::size_t piece = items_per_pass(stream) / 4;
   for (std::size_t first = 0; first < lines.coords.size(); first += piece) {
@@ -121,8 +122,8 @@ BasicRegion<Result> trace_region(Stream& stream, const Sample& sample, const rul
   const detail::Outlines outlines = outlines_of(lines, false, {0, 1}, grid.panes());
   const Assembly assembly = assemble(stream, outlines);
   const std::size_t count = assembly.labels.size();
-  BasicRegion<Result> region{gather_polygons(stream, outlines, assembly, 0, count),
-                             result<TileIndex>(stream, count)};
+  ResultOf<BasicRegion> region{gather_polygons(stream, outlines, assembly, 0, count),
+                               result<TileIndex>(stream, count)};
   TileIndex* tiles = region.tile.data();
   const PolygonLabel* labels = assembly.labels.data();
   const TileIndex first{grid.x.first_tile, grid.y.first_tile};

@@ -6,7 +6,7 @@
 
 namespace transect::TRANSECT_KERNELS {
 
-[[nodiscard]] BasicRegion<Result> trace_region(Stream& stream, const Sample& sample,
-                                               const rules::IsoGrid& grid);
+[[nodiscard]] ResultOf<BasicRegion> trace_region(Stream& stream, const Sample& sample,
+                                                 const rules::IsoGrid& grid);
 
 }  // namespace transect::TRANSECT_KERNELS

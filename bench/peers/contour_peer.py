@@ -53,7 +53,9 @@ def polygon_generator(*grid: NDArray[Any] | None) -> contourpy.ContourGenerator:
 
 def summarise_polygons(bands: list[Any]) -> list[float]:
     """The numbers of polygons and of rings, and the rings' length."""
-    found = [(points, rings, outers) for (points,), (rings,), (outers,) in bands if points is not None]
+    found = [
+        (points, rings, outers) for (points,), (rings,), (outers,) in bands if points is not None
+    ]
     return [
         sum(len(outers) - 1 for _, _, outers in found),
         sum(len(rings) - 1 for _, rings, _ in found),
@@ -63,7 +65,9 @@ def summarise_polygons(bands: list[Any]) -> list[float]:
 
 def prepare_bands(samples: NDArray[Any], levels: list[float]) -> tuple[list[float], Run]:
     generator = polygon_generator(None, None, samples)
-    return summarise_polygons(generator.multi_filled(levels)), lambda: generator.multi_filled(levels)
+    return summarise_polygons(generator.multi_filled(levels)), lambda: generator.multi_filled(
+        levels
+    )
 
 
 def prepare_cave() -> tuple[list[float], Run]:

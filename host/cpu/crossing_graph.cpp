@@ -135,6 +135,7 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
   }
 }
 
+// NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it cannot see that padded_size >= size.
 inline void CrossingGraph::number_crossings(CellBatch& batch) {
   const std::int32_t* upper = upper_.padded();
   const std::int32_t* lower = lower_.padded();
@@ -227,6 +228,7 @@ inline void CrossingGraph::link_first_levels(CellBatch& batch) {
     if (static_cast<std::size_t>(levels_left) * 12 < size) break;
   }
 }
+// NOLINTEND(clang-analyzer-core.uninitialized.Assign)
 
 void CrossingGraph::link_other_levels(const Cell& cell, std::uint32_t entry,
                                       const std::uint32_t* base) {

@@ -61,12 +61,14 @@ void SpillFile::fail(int error) const {
 }
 
 Spill::Spill(std::filesystem::path folder, std::size_t resident_limit)
-    : folder_(std::move(folder)), resident_limit_(resident_limit) {
-  std::FILE* status = std::fopen("/proc/self/statm", "re");
-  if (status == nullptr) throw Error("cannot keep to the memory budget without /proc/self/statm");
-  memory_status_.reset(status, [](std::FILE* file) { std::fclose(file); });
+    : folder_(std::move(folder)),
+      resident_limit_(resident_limit),
+      memory_status_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC)) {
+  if (memory_status_ < 0) throw Error("cannot keep to the memory budget without /proc/self/statm");
   resident_besides_ = resident_file_bytes();
 }
+
+Spill::~Spill() { close(memory_status_); }
 
 std::shared_ptr<void> Spill::map(std::size_t bytes) {
   SpillFile file(folder_);
@@ -91,7 +93,7 @@ void Spill::note_progress() {
 
 std::size_t Spill::resident_file_bytes() const {
   char text[128] = {};
-  if (pread(fileno(memory_status_.get()), text, sizeof text - 1, 0) < 0) return 0;
+  if (pread(memory_status_, text, sizeof text - 1, 0) < 0) return 0;
   // The third number is the resident pages that files back.
   char* rest = text;
   std::size_t pages = 0;

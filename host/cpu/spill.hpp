@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -44,6 +43,9 @@ class Spill {
   static constexpr std::size_t items_per_note = 1024;
 
   Spill(std::filesystem::path folder, std::size_t resident_limit);
+  ~Spill();
+  Spill(const Spill&) = delete;
+  Spill& operator=(const Spill&) = delete;
 
   /// The arrays must go before this object does.
   [[nodiscard]] std::shared_ptr<void> map(std::size_t bytes);
@@ -57,7 +59,7 @@ class Spill {
 
   std::filesystem::path folder_;
   std::size_t resident_limit_;
-  std::shared_ptr<std::FILE> memory_status_;
+  int memory_status_;
   std::size_t resident_besides_;
   std::map<void*, std::size_t> mappings_;
 };

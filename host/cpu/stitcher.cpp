@@ -15,7 +15,8 @@ Line line_of(Fragment& head, bool closed) {
   Line line{whole.order, whole.pivot == rules::no_point ? whole.segments + 1 : 0, {}, &head};
   if (closed) {
     line.order.first_edge = whole.lowest_edge;
-    for (line.start = whole.lowest_at; line.start >= line.chain->summary.segments;
+    line.start = whole.lowest_at;
+    for (; line.chain->next != nullptr && line.start >= line.chain->summary.segments;
          line.chain = line.chain->next) {
       line.start -= line.chain->summary.segments;
     }

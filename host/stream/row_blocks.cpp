@@ -20,7 +20,8 @@ std::int64_t block_height(const RasterSource& source, std::size_t row_bytes, std
                        std::to_string(source.shape.columns) + " columns, which need " +
                        std::to_string(18 * row_bytes));
   }
-  const auto ample = std::clamp<std::int64_t>(std::int64_t{ample_bytes} / row_bytes, 2, most);
+  const auto ample =
+      std::clamp<std::int64_t>(static_cast<std::int64_t>(ample_bytes / row_bytes), 2, most);
   const std::int64_t unit = std::max<std::int64_t>(source.block_rows, 1);
   return unit > most ? most : std::max(ample / unit * unit, unit);
 }

@@ -51,6 +51,8 @@ class Scratch {
 
 template <class T>
 using Result = Buffer<T>;
+template <template <template <class> class> class Shapes>
+using ResultOf = Shapes<Buffer>;
 
 template <class T>
 Scratch<T> scratch(Stream& stream, std::size_t size) {
