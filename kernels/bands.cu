@@ -113,7 +113,7 @@ Assembly assemble(Stream& stream, const detail::Outlines& outlines) {
       stream, assembly.first_ring.size() - 1, [=] TRANSECT_STEP(std::size_t polygon) {
         const std::uint64_t major = keys[first_ring[polygon]].major;
         return PolygonLabel{major >> band_bits,
-                            static_cast<std::int32_t>(major % (1U << band_bits))};
+                            static_cast<std::int64_t>(major % (1U << band_bits))};
       });
   assembly.arcs = std::move(rings.arcs);
   return assembly;

@@ -8,7 +8,7 @@ namespace transect::TRANSECT_KERNELS {
 
 struct PolygonLabel {
   std::uint64_t pane;
-  std::int32_t band;
+  std::int64_t band;
 };
 
 /// Where every vertex of the polygons comes from. They are ordered by pane, then by band.

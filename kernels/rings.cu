@@ -49,7 +49,7 @@ void link_arcs(Stream& stream, Border border, std::size_t arc_count, Rings::Arc*
       [=] TRANSECT_STEP(std::size_t side, std::size_t first, std::size_t last) {
         for (std::size_t arc = first; arc < last; ++arc) {
           const auto index = static_cast<std::int32_t>(arc - border.first_arc[side]);
-          arcs[arc] = {border.sides[side].band(index), static_cast<std::uint32_t>(side), false};
+          arcs[arc] = {border.sides[side].band(index), static_cast<std::uint32_t>(side), 0};
           next[border.line_nodes + arc] = static_cast<std::uint32_t>(border.line_nodes + arc + 1);
         }
         if (last != border.first_arc[side + 1]) return;

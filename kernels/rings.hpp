@@ -12,7 +12,7 @@ struct Rings {
   struct Arc {
     std::int32_t band;
     std::uint32_t side;
-    bool ends_at_corner;
+    std::uint32_t ends_at_corner;
   };
 
   Scratch<std::uint64_t> first_arc;  ///< Of each side.

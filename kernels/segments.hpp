@@ -9,7 +9,7 @@ namespace transect::TRANSECT_KERNELS {
 struct alignas(16) ActiveCell {
   rules::Cell ranks;
   rules::GridPoint point;
-  std::int32_t saddle_split;  ///< The first saddle level at which its high corners are not joined.
+  std::int64_t saddle_split;  ///< The first saddle level at which its high corners are not joined.
 };
 
 /// One passage of one level through one cell.
