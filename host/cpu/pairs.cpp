@@ -46,6 +46,48 @@ void settle(const Segment<T>& ab, const Segment<T>& cd, Record& out) {
   }
 }
 
+Relation narrowed(Relation relation) { return relation; }
+
+Intersection<float> narrowed(const Intersection<double>& wide) {
+  return {rules::narrowed<float>(wide.lambda),
+          rules::narrowed<float>(wide.mu),
+          rules::narrowed<float>(wide.lambda_last),
+          wide.relation,
+          wide.on_ab,
+          wide.on_cd,
+          {}};
+}
+
+/// Float32 gets one more vector loop, in float64. It decides what lies on one slanted line.
+template <class T, class Record>
+void settle_all(const Segment<T>* ab, const Segment<T>* cd, const Undecided& items, Record* out) {
+  alignas(64) Word<double> codes[block_size];
+  using Wide = std::conditional_t<std::is_same_v<Record, Relation>, Relation, Intersection<double>>;
+  alignas(64) Wide answers[block_size];
+  const bool widens = sizeof(T) == 4 && items.size() >= fewest_for_vectors;
+  if (widens) {
+    alignas(64) Segment<double> wide[2][block_size];
+    const std::size_t padded = (items.size() + 7) / 8 * 8;
+    for (std::size_t k = 0; k < padded; ++k) {
+      const std::uint32_t i = items.begin()[rules::lesser(k, items.size() - 1)];
+      wide[0][k] = rules::widened(ab[i]);
+      wide[1][k] = rules::widened(cd[i]);
+    }
+    attempt<Effort::compensated>(wide[0], wide[1], padded, answers, codes);
+  }
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    const std::uint32_t i = items.begin()[k];
+    if constexpr (sizeof(T) == 4) {
+      if (widens && codes[k] != undecided) {
+        const Record record = narrowed(answers[k]);
+        std::memcpy(out + i, &record, sizeof record);
+        continue;
+      }
+    }
+    settle(ab[i], cd[i], out[i]);
+  }
+}
+
 template <class T, class Record>
 void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
   if (count < fewest_for_vectors) {
@@ -70,9 +112,7 @@ void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Re
   }
   Record* answers = in_place ? out : hard_out;
   attempt<Effort::compensated>(ab, cd, count, answers, codes);
-  for (const std::uint32_t i : Undecided(codes, in_place ? count : hard.size())) {
-    settle(ab[i], cd[i], answers[i]);
-  }
+  settle_all(ab, cd, Undecided(codes, in_place ? count : hard.size()), answers);
   if (in_place) return;
   for (const std::uint32_t i : hard) std::memcpy(out + i, answers++, sizeof(Record));
 }

@@ -194,8 +194,13 @@ TRANSECT_RARE Intersection<T> intersect_exactly(Segment<T> ab, Segment<T> cd) {
   }
   Segment<double> p = widened(ab);
   Segment<double> q = widened(cd);
-  return meeting(p, q, sides<Effort::exact>(p, q), exact_cross(p.start, p.end, q.start, q.end))
-      .template record<T>();
+  // In float64, differences of float32 are nearly always exact.
+  Meeting<double> answer{0, 0, 0, undecided};
+  if constexpr (sizeof(T) == 4) answer = try_intersect<Effort::compensated>(p, q);
+  if (answer.codes == undecided) {
+    answer = meeting(p, q, sides<Effort::exact>(p, q), exact_cross(p.start, p.end, q.start, q.end));
+  }
+  return answer.template record<T>();
 }
 
 template <class T>
