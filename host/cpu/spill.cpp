@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "transect/error.hpp"
 
@@ -85,10 +86,14 @@ std::shared_ptr<void> Spill::map(const SpillFile& file) {
   return mapping;
 }
 
-void Spill::note_progress() {
-  if (resident_file_bytes() <= resident_besides_ + resident_limit_) return;
-  for (const auto& [data, bytes] : mappings_) madvise(data, bytes, MADV_DONTNEED);
-  resident_besides_ = resident_file_bytes();
+bool Spill::note_progress() {
+  const std::size_t resident = resident_file_bytes();
+  const bool surged = resident > std::exchange(resident_before_, resident) + resident_limit_ / 8;
+  if (resident > resident_besides_ + resident_limit_) {
+    for (const auto& [data, bytes] : mappings_) madvise(data, bytes, MADV_DONTNEED);
+    resident_before_ = resident_besides_ = resident_file_bytes();
+  }
+  return surged;
 }
 
 std::size_t Spill::resident_file_bytes() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -39,8 +40,32 @@ class Spill {
  public:
   /// A smaller array is not worth a file.
   static constexpr std::size_t smallest_array = std::size_t{1} << 16;
-  /// How many items a loop may touch between calls to `note_progress`.
-  static constexpr std::size_t items_per_note = 1024;
+
+  /// Tells a loop how many items to take between checks of what is resident. One item can make
+  /// megabytes resident, so the strides start short and grow only while little does.
+  class Pace {
+   public:
+    /// With no spill, the stride is endless.
+    explicit Pace(Spill* spill) : spill_(spill), stride_(spill != nullptr ? 4 : ~std::size_t{0}) {}
+
+    [[nodiscard]] std::size_t stride() const { return stride_; }
+    void end_stride() {
+      if (spill_ == nullptr) return;
+      stride_ = spill_->note_progress() ? std::max<std::size_t>(stride_ / 4, 4)
+                                        : std::min<std::size_t>(2 * stride_, 4096);
+    }
+    /// For a loop that counts single items.
+    void step() {
+      if (++steps_ < stride_) return;
+      steps_ = 0;
+      end_stride();
+    }
+
+   private:
+    Spill* spill_;
+    std::size_t stride_;
+    std::size_t steps_ = 0;
+  };
 
   Spill(std::filesystem::path folder, std::size_t resident_limit);
   ~Spill();
@@ -51,16 +76,17 @@ class Spill {
   [[nodiscard]] std::shared_ptr<void> map(std::size_t bytes);
   [[nodiscard]] std::shared_ptr<void> map(const SpillFile& file);
 
-  /// Hands the arrays' pages back to the system if too many are resident. Their contents stay.
-  void note_progress();
-
  private:
+  /// Hands the arrays' pages back to the system if too many are resident; their contents stay.
+  /// Returns whether many have come in since the last call.
+  bool note_progress();
   [[nodiscard]] std::size_t resident_file_bytes() const;
 
   std::filesystem::path folder_;
   std::size_t resident_limit_;
   int memory_status_;
   std::size_t resident_besides_;
+  std::size_t resident_before_ = 0;
   std::map<void*, std::size_t> mappings_;
 };
 

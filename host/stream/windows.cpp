@@ -1,5 +1,7 @@
 #include "stream/windows.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "api/context_state.hpp"
@@ -16,7 +18,15 @@ using detail::Extras;
 
 /// At the peak a segment has its crossing (12 bytes, in an array that doubles), its vertex and edge
 /// in a strip (24), the same in this window and in the last (48), and its vertex on the way out.
-constexpr std::size_t bytes_per_segment = 112;
+/// The rest is for lines' records, and for arrays that are rounded up to huge pages.
+constexpr std::size_t bytes_per_segment = 136;
+
+/// Windows free large arrays among small ones that stay, and glibc would keep the gaps resident.
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 class WindowMaker {
  public:
@@ -54,6 +64,7 @@ class WindowMaker {
       }
       visit({std::move(contours), *host_field(raster), first_row,
              static_cast<std::int32_t>(block.first_row + last)});
+      if (raster.rows < rows_) release_free_memory();
       first = last;
     }
   }

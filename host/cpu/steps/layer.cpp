@@ -11,9 +11,9 @@ void sort(Stream& stream, SortKey* keys, std::size_t size) {
   if (stream.spill == nullptr) {
     return stream.workers.run([&] { tbb::parallel_sort(keys, keys + size); });
   }
-  std::size_t comparisons = 0;
+  Spill::Pace pace(stream.spill);
   std::sort(keys, keys + size, [&](const SortKey& a, const SortKey& b) {
-    if (++comparisons % (1 << 16) == 0) stream.note_progress();
+    pace.step();
     return a < b;
   });
 }
@@ -29,9 +29,9 @@ Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next, std::size_t
 
   auto buffer = scratch<Link>(stream, size);
   Link* links = buffer.data();
-  std::size_t steps = 0;
+  Spill::Pace pace(stream.spill);
   const auto step = [&](std::uint32_t node) {
-    if (++steps % Spill::items_per_note == 0) stream.note_progress();
+    pace.step();
     return next[node];
   };
   // Once the open chains are done, each loop is met first at its lowest node.

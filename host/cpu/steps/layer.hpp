@@ -17,12 +17,8 @@ namespace transect::cpu::steps {
 
 struct Stream {
   const Workers& workers;
-  /// If set, large arrays lie in its files, and steps run on one thread and keep it informed.
+  /// If set, large arrays lie in its files, and steps run on one thread at its pace.
   Spill* spill = nullptr;
-
-  void note_progress() const {
-    if (spill != nullptr) spill->note_progress();
-  }
 };
 
 template <class T>
@@ -74,18 +70,23 @@ inline std::size_t items_per_pass(const Stream& stream) {
   return (std::size_t{1} << 15) * stream.workers.threads();
 }
 
-/// Calls `body(first, last)` on ranges that cover [0, size).
+/// Calls `body(first, last)` on consecutive ranges that cover [first, last).
+template <class Body>
+void at_pace(Stream& stream, std::size_t first, std::size_t last, const Body& body) {
+  for (Spill::Pace pace(stream.spill); first < last; pace.end_stride()) {
+    const std::size_t end = first + std::min(pace.stride(), last - first);
+    body(first, end);
+    first = end;
+  }
+}
+
+/// The same for [0, size), on all threads.
 template <class Body>
 void for_ranges(Stream& stream, std::size_t size, const Body& body) {
   constexpr std::size_t grain = 4096;
-  const auto in_pieces = [&](std::size_t first, std::size_t last) {
-    const std::size_t piece = stream.spill != nullptr ? Spill::items_per_note : last - first;
-    for (; first < last; first += piece) {
-      body(first, std::min(first + piece, last));
-      stream.note_progress();
-    }
-  };
-  stream.workers.for_ranges(size, stream.spill != nullptr ? size : grain, in_pieces);
+  stream.workers.for_ranges(
+      size, stream.spill != nullptr ? size : grain,
+      [&](std::size_t first, std::size_t last) { at_pace(stream, first, last, body); });
 }
 
 template <class Step>
@@ -113,16 +114,16 @@ void for_each_run(Stream& stream, const Offset* starts, std::size_t owners, std:
 
 template <class T>
 void prefix_sum(Stream& stream, T* values, std::size_t size) {
-  constexpr std::size_t piece = 1 << 16;
   T sum = 0;
-  for (std::size_t first = 0; first < size; first += piece) {
-    for (std::size_t i = first; i < std::min(first + piece, size); ++i) {
+  at_pace(stream, 0, size, [&](std::size_t first, std::size_t last) {
+    T own = sum;
+    for (std::size_t i = first; i < last; ++i) {
       const T count = values[i];
-      values[i] = sum;
-      sum += count;
+      values[i] = own;
+      own += count;
     }
-    stream.note_progress();
-  }
+    sum = own;
+  });
 }
 
 void sort(Stream& stream, SortKey* keys, std::size_t size);
