@@ -106,7 +106,7 @@ Contours lay_out_lines(Stream& stream, const ChainedSegments& chained, detail::E
     for (std::uint32_t end = 0; end < (position + 1 == link.length ? 2U : 1U); ++end) {
       const rules::GridEdge edge = end == 0 ? segment.entry_edge() : segment.exit_edge();
       const std::uint32_t vertex = starts[chain] + position + end;
-      coords[vertex] = Unplaced{edge, segment.level}.disguised();
+      coords[vertex] = Unplaced{edge, static_cast<std::uint64_t>(segment.level)}.disguised();
       if (edges != nullptr) edges[vertex] = edge;
     }
   });

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "backend/contours.hpp"
 #include "chains.hpp"
 #include "segments.hpp"
@@ -31,17 +29,13 @@ struct ChainedSegments {
 /// What stands in `coords` until the vertex is placed.
 struct Unplaced {
   rules::GridEdge edge;
-  std::int64_t level;
+  std::uint64_t level;
 
   static TRANSECT_RULE Unplaced at(const Point<double>& vertex) {
-    Unplaced unplaced;
-    std::memcpy(&unplaced, &vertex, sizeof unplaced);
-    return unplaced;
+    return {rules::bits_of(vertex.x), rules::bits_of(vertex.y)};
   }
   [[nodiscard]] TRANSECT_RULE Point<double> disguised() const {
-    Point<double> vertex;
-    std::memcpy(&vertex, this, sizeof vertex);
-    return vertex;
+    return {rules::from_bits(edge), rules::from_bits(level)};
   }
 };
 

@@ -53,7 +53,8 @@ double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
   // The grid coordinate, its product and the sum of products round once each, then the whole.
   const auto error = [&](double origin, double per_column, double per_row) {
     const double reach = columns * std::fabs(per_column) + rows * std::fabs(per_row);
-    return rules::roundoff<double> * (std::fabs(origin) + 4 * reach);
+    return rules::roundoff<double> * (std::fabs(origin) + 4 * reach) +
+           2 * std::numeric_limits<double>::denorm_min();
   };
   const double x = error(t.x0, t.x_per_column, t.x_per_row);
   const double y = error(t.y0, t.y_per_column, t.y_per_row);

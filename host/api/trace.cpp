@@ -25,9 +25,10 @@ Region trace(const Context& context, const IsoFunction& f, const TraceOptions& o
   detail::ContextState& state = context.state();
   // Only the result crosses the bus, and it is small beside the grid.
   const double samples = static_cast<double>(grid.x.coarse.samples) * grid.y.coarse.samples;
-  const bool runs_on_gpu = f.expression() != nullptr || f.has_kernel();
+  // A functor may point into host memory, and subdividing waits on the card at every fine step.
+  const bool suits_gpu = f.expression() != nullptr && options.subdivide == 0;
   return state.run_host_job(
-      {runs_on_gpu ? samples * 8e-9 : 0, samples},
+      {suits_gpu ? samples * 8e-9 : 0, samples},
       [&] { return cpu::trace(state.workers(), f, grid); },
       [&] { return download(context, state.use_gpu().trace(f, grid)); });
 }

@@ -15,11 +15,13 @@ inline constexpr double pi = 0x1.921fb54442d18p+1;
 TRANSECT_RULE double abs(double x) { return std::fabs(x); }
 TRANSECT_RULE double floor(double x) { return std::floor(x); }
 TRANSECT_RULE double sqrt(double x) { return std::sqrt(x); }
+
+/// A zero result is +0: a GPU's instruction for these would otherwise prefer -0.
 TRANSECT_RULE double min(double a, double b) {
-  return rules::nan_if(std::isnan(a), rules::lesser(a, b));
+  return rules::nan_if(std::isnan(a), rules::lesser(a, b) + 0);
 }
 TRANSECT_RULE double max(double a, double b) {
-  return rules::nan_if(std::isnan(a), rules::greater(a, b));
+  return rules::nan_if(std::isnan(a), rules::greater(a, b) + 0);
 }
 
 /// Within 2 ulp up to |x| = 2^47, where doubles lie 1/32 radian apart. NaN beyond.

@@ -50,7 +50,8 @@ using DeviceRegion = BasicRegion<DeviceBuffer>;
 /// are outside. A saddle follows f at the cell's centre.
 ///
 /// f is an `Expression`, or a functor that takes two doubles and may be called from many threads.
-/// To run on a GPU a functor is `TRANSECT_HOST_DEVICE`, trivially copyable and compiled by nvcc.
+/// To run on a GPU a functor is `TRANSECT_HOST_DEVICE`, trivially copyable and compiled by nvcc,
+/// and the context is a CUDA one.
 /// Both back ends give the same bytes if f does: see transect/functions.hpp.
 [[nodiscard]] Region trace(const Context& context, const IsoFunction& f,
                            const TraceOptions& options);

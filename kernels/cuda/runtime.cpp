@@ -8,7 +8,7 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-std::shared_ptr<CUmemPoolHandle_st> make_pool(int device) {
+std::shared_ptr<CUmemPoolHandle_st> make_pool(int device, std::size_t budget) {
   const OnDevice scope(device);
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
@@ -22,13 +22,10 @@ std::shared_ptr<CUmemPoolHandle_st> make_pool(int device) {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   check(cudaMemGetInfo(&free_bytes, &total_bytes));
-  std::uint64_t kept_bytes = total_bytes / 4;
+  std::uint64_t kept_bytes = budget != 0 ? budget : total_bytes / 2;
   check(cudaMemPoolSetAttribute(handle, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
   return pool;
 }
-
-/// Clears an error that has been dealt with, or the next launch would report it as its own.
-void forget_error() { static_cast<void>(cudaGetLastError()); }
 
 }  // namespace
 
@@ -45,13 +42,13 @@ OnDevice::OnDevice(int device) : device_(device) {
 }
 
 OnDevice::~OnDevice() {
-  if (previous_ != device_) cudaSetDevice(previous_);
+  if (previous_ != device_ && cudaSetDevice(previous_) != cudaSuccess) forget_error();
 }
 
 Stream::Stream(const ContextOptions& options)
     : Gpu(std::make_shared<detail::DeviceBudget>(options.device_memory)),
       device_(options.device),
-      pool_(make_pool(device_)),
+      pool_(make_pool(device_, options.device_memory)),
       handle_(options.stream) {}
 
 Stream::Stream(const Stream* sibling)

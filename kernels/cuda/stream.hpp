@@ -14,6 +14,9 @@ namespace transect::TRANSECT_KERNELS {
 /// Throws `Error` unless the status is success.
 void check(cudaError_t status);
 
+/// Clears an error that has been dealt with, or CUB would report it as its own.
+inline void forget_error() { static_cast<void>(cudaGetLastError()); }
+
 /// Makes a device current, and gives the caller's back at the end of the scope.
 class OnDevice {
  public:

@@ -32,6 +32,7 @@ class ThrustScratch {
 template <class Algorithm>
 auto with_thrust(Stream& stream, const Algorithm& algorithm) {
   const OnDevice scope(stream.device());
+  forget_error();  // The caller's own. One that breaks the device comes back at once.
   ThrustScratch scratch(stream);
   try {
     return algorithm(thrust::cuda::par_nosync(scratch).on(stream.handle()));

@@ -106,6 +106,13 @@ TEST(Functions, NoiseIsBoundedSmoothAndUnrelatedBetweenSeeds) {
 }
 
 /// Users keep seeds, so a change to these bits changes their worlds.
+TEST(Functions, MinAndMaxGiveOnlyThePositiveZero) {
+  for (const double other : {0.0, -0.0}) {
+    EXPECT_FALSE(std::signbit(math::min(-0.0, other)) || std::signbit(math::min(other, -0.0)));
+    EXPECT_FALSE(std::signbit(math::max(-0.0, other)) || std::signbit(math::max(other, -0.0)));
+  }
+}
+
 TEST(Functions, EveryInstructionSetGivesTheStoredBits) {
   const AwkwardPoints points;
   for (const InstructionSet set : instruction_sets()) {
@@ -119,7 +126,7 @@ TEST(Functions, EveryInstructionSetGivesTheStoredBits) {
     add([](double x, double y) { return math::hypot(x, y); });
     add([](double x, double y) { return math::min(math::floor(x), math::max(math::sqrt(y), x)); });
     add([](double x, double y) { return math::fractal_noise<3>(x, y, 7); });
-    EXPECT_EQ(hash, 1237749692034705384U) << name(set);
+    EXPECT_EQ(hash, 5052455481765583240U) << name(set);
   }
 }
 

@@ -26,6 +26,9 @@ inline constexpr T roundoff = std::numeric_limits<T>::epsilon() / 2;
 template <class T>
 using Word = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
 
+TRANSECT_RULE std::uint64_t bits_of(double x) { return __builtin_bit_cast(std::uint64_t, x); }
+TRANSECT_RULE double from_bits(std::uint64_t bits) { return __builtin_bit_cast(double, bits); }
+
 template <class T>
 TRANSECT_RULE T lesser(T a, T b) {
   return a < b ? a : b;

@@ -11,9 +11,6 @@
 namespace transect::rules {
 
 // std::bit_cast is not available to device code.
-TRANSECT_RULE std::uint64_t bits_of(double x) { return __builtin_bit_cast(std::uint64_t, x); }
-TRANSECT_RULE double from_bits(std::uint64_t bits) { return __builtin_bit_cast(double, bits); }
-
 /// By a mask, because GCC turns a chain of selections into branches that it cannot vectorise.
 TRANSECT_RULE double nan_if(bool condition, double value) {
   return from_bits(bits_of(value) | (0 - static_cast<std::uint64_t>(condition)));

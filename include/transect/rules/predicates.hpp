@@ -48,7 +48,7 @@ struct Rough {
   T value;
   T sum;  ///< Of the two products. |left| + |right| is the larger of |sum| and |value|.
 
-  /// Never true of a zero, nor after an overflow or a NaN.
+  /// Never true of a zero, nor if a product overflowed or is NaN.
   [[nodiscard]] TRANSECT_RULE bool sign_known() const {
     return std::fabs(value) > 4 * roundoff<T> * std::fabs(sum) + smallest_normal<T>;
   }
