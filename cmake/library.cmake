@@ -76,3 +76,4 @@ else()
 endif()
 
 include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake)
+include(${PROJECT_SOURCE_DIR}/host/polygon/sources.cmake)

@@ -29,6 +29,11 @@ class ContextState {
   const std::shared_ptr<Gpu>& gpu();
   /// The same, for a call that is about to run there.
   Gpu& use_gpu();
+  /// The threads, for a call that has no GPU form.
+  const cpu::Workers& use_cpu() {
+    last_backend_.store(Backend::cpu, std::memory_order_relaxed);
+    return workers_;
+  }
   void synchronize();
 
   /// The back end for a job on host data, as the options and the cost say. It counts as having run.

@@ -53,4 +53,12 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
+/// A copy of a vector, span or buffer.
+template <class Items>
+[[nodiscard]] auto buffer_of(const Items& items) {
+  Buffer<typename Items::value_type> buffer(items.size());
+  std::uninitialized_copy(items.begin(), items.end(), buffer.begin());
+  return buffer;
+}
+
 }  // namespace transect

@@ -3,18 +3,12 @@
 #include <cstdint>
 #include <optional>
 
+#include "transect/box.hpp"
 #include "transect/context.hpp"
 #include "transect/iso_function.hpp"
 #include "transect/polygons.hpp"
 
 namespace transect {
-
-struct Box {
-  double x0;
-  double y0;
-  double x1;
-  double y1;
-};
 
 /// Counted from the tile at (x0, y0).
 struct TileIndex {

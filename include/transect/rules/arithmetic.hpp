@@ -99,6 +99,19 @@ class Expansion {
     add(product.head);
   }
 
+  template <int Others>
+  TRANSECT_RULE void add_product(const Expansion<Others>& a, double b) {
+    for (const double part : a) add_product(part, b);
+  }
+
+  template <int Some, int Others>
+  TRANSECT_RULE void add_product(const Expansion<Some>& a, const Expansion<Others>& b) {
+    for (const double part : b) add_product(a, part);
+  }
+
+  [[nodiscard]] TRANSECT_RULE const double* begin() const { return parts_; }
+  [[nodiscard]] TRANSECT_RULE const double* end() const { return parts_ + size_; }
+
   /// Multiplies by a power of two.
   TRANSECT_RULE void scale(double factor) {
     for (int i = 0; i < size_; ++i) parts_[i] *= factor;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "polygon/rings.hpp"
+
+namespace transect::polygon {
+
+/// Rings, or lines of which those that end with their first vertex are rings.
+struct Paths : Rings {
+  bool all_rings;
+
+  [[nodiscard]] bool is_ring(std::size_t i) const {
+    const Path path = (*this)[i];
+    return all_rings || (path.size() > 1 && path.front() == path.back());
+  }
+};
+
+/// A batch's paths, cut at the vertices that must stay. A border that several share is there once.
+struct Arcs {
+  struct Arc {
+    std::size_t first;  ///< Its ends, as places in `points`.
+    std::size_t last;
+    int forced = 0;  ///< How many inner vertices it needs, to stay apart from itself and others.
+  };
+
+  Array<Vertex> points;            ///< Arc by arc, then the vertices that are in none.
+  std::vector<std::uint8_t> kept;  ///< By point. At first these are the ends and the lone vertices.
+  std::vector<Arc> arcs;
+  Array<Index> place_of;  ///< For each of `paths.vertices()`, where it is in `points`.
+};
+
+/// `pinned` is empty, or has an entry for each of `paths.vertices()`.
+Arcs find_arcs(const Paths& paths, std::span<const std::uint8_t> pinned);
+
+}  // namespace transect::polygon

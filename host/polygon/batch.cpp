@@ -1,0 +1,49 @@
+#include "polygon/batch.hpp"
+
+#include "api/context_state.hpp"
+
+namespace transect::polygon {
+namespace {
+
+/// Checks the items from `first` up to `last`.
+void check_offsets(std::span<const std::int64_t> offsets, std::size_t first, std::size_t last,
+                   std::size_t count, const char* item, const char* parts) {
+  for (std::size_t i = first; i < last; ++i) {
+    if (offsets[i] >= 0 && offsets[i] <= offsets[i + 1] &&
+        std::cmp_less_equal(offsets[i + 1], count)) {
+      continue;
+    }
+    throw InvalidInput(item + (" " + std::to_string(i)) + " has offsets " +
+                       std::to_string(offsets[i]) + " to " + std::to_string(offsets[i + 1]) +
+                       ", which are no range of the " + std::to_string(count) + " " + parts);
+  }
+}
+
+void check_item(Path vertices, const char* item, std::size_t number) {
+  check_vertices(vertices, [&](std::size_t i) {
+    return "vertex " + std::to_string(i) + " of " + item + " " + std::to_string(number);
+  });
+}
+
+}  // namespace
+
+void check(const PolygonView& polygons) {
+  const Rings all{polygons.coords, polygons.ring_offsets};
+  if (polygons.size() == 0) return;
+  // A view may be of a few polygons in a large batch, and then only their rings matter.
+  const auto ranges = polygons.polygon_offsets;
+  check_offsets(ranges, 0, polygons.size(), all.size(), "polygon", "rings");
+  check_offsets(all.offsets, ranges.front(), ranges.back(), all.coords.size(), "ring", "vertices");
+  for (std::size_t i = 0; i < polygons.size(); ++i) {
+    check_item(rings_of(polygons, i).vertices(), "polygon", i);
+  }
+}
+
+void check_lines(const Rings& lines) {
+  check_offsets(lines.offsets, 0, lines.size(), lines.coords.size(), "line", "vertices");
+  for (std::size_t i = 0; i < lines.size(); ++i) check_item(lines[i], "line", i);
+}
+
+const cpu::Workers& workers_of(const Context& context) { return context.state().use_cpu(); }
+
+}  // namespace transect::polygon

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "cpu/workers.hpp"
+#include "polygon/rings.hpp"
+#include "transect/error.hpp"
+
+// Checking a batch, and sharing it out among threads.
+namespace transect::polygon {
+
+/// Throws `InvalidInput` for what `PolygonView` rules out.
+void check(const PolygonView& polygons);
+void check_lines(const Rings& lines);
+/// Refuses the first point that is out of range, calling it `name(i)`.
+template <class Name>
+void check_vertices(Path points, const Name& name) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (rules::moderate(points[i].x) & rules::moderate(points[i].y)) continue;
+    throw InvalidInput(std::string(name(i)) +
+                       " has a coordinate that is NaN, infinite or out of range");
+  }
+}
+
+/// For work that needs no scratch memory, or has no output.
+struct Nothing {};
+
+/// The threads for a call of this layer, which has no GPU form.
+const cpu::Workers& workers_of(const Context& context);
+
+/// Checks the batch, and calls `work(scratch, output, i)` for each polygon. Returns outputs that
+/// hold consecutive polygons, in order. The failure of the first polygon that fails is rethrown.
+template <class Scratch, class Output, class Work>
+std::vector<Output> for_each_polygon(const Context& context, const PolygonView& polygons,
+                                     const Work& work) {
+  check(polygons);
+  constexpr std::size_t vertices_per_task = 4096;
+  std::vector<std::size_t> starts{0};
+  for (std::size_t i = 1; i <= polygons.size(); ++i) {
+    const std::size_t vertices = rings_of(polygons, starts.back(), i).vertices().size();
+    if (vertices >= vertices_per_task || i == polygons.size()) starts.push_back(i);
+  }
+  std::vector<Output> outputs(starts.size() - 1);
+  std::vector<std::string> refusals(outputs.size());
+  workers_of(context).for_ranges(outputs.size(), 1, [&](std::size_t first, std::size_t last) {
+    Scratch scratch;
+    for (std::size_t task = first; task < last; ++task) {
+      std::size_t i = starts[task];
+      try {
+        for (; i < starts[task + 1]; ++i) work(scratch, outputs[task], i);
+      } catch (const InvalidInput& error) {
+        refusals[task] = "polygon " + std::to_string(i) + " " + error.what();
+        return;
+      }
+    }
+  });
+  for (const std::string& refusal : refusals) {
+    if (!refusal.empty()) throw InvalidInput(refusal);
+  }
+  return outputs;
+}
+
+/// One value for each polygon: `measure(scratch, rings)`.
+template <class Scratch, class Measure>
+auto for_each_value(const Context& context, const PolygonView& polygons, const Measure& measure) {
+  Buffer<std::invoke_result_t<Measure, Scratch&, Rings>> values(polygons.size());
+  for_each_polygon<Scratch, Nothing>(context, polygons,
+                                     [&](Scratch& scratch, Nothing&, std::size_t i) {
+                                       values[i] = measure(scratch, rings_of(polygons, i));
+                                     });
+  return values;
+}
+
+}  // namespace transect::polygon

@@ -1,0 +1,102 @@
+#include <optional>
+
+#include "polygon/batch.hpp"
+#include "polygon/meetings.hpp"
+#include "polygon/noding.hpp"
+#include "transect/measure.hpp"
+#include "transect/rules/convexity.hpp"
+
+namespace transect {
+namespace polygon {
+namespace {
+
+class Classifier {
+ public:
+  Classes classify(const Rings& rings) {
+    connect_as_shell_and_holes(rings);
+    const std::size_t edges = graph_.edges.size();
+    graph_.merge_repeated_edges();
+    const Meetings meetings = find_meetings(graph_);
+    const bool rings_meet =
+        graph_.edges.size() != edges || !meetings.touches.empty() || has_junction();
+
+    Classes classes{};
+    std::optional<Vertex> crossing;
+    if (!meetings.crossings.empty()) crossing = meetings.crossings[0].point.rounded;
+    if (rings_meet || crossing) {
+      const std::vector<int> winding = node_edges(graph_);
+      if (!crossing) crossing = first_overlap(winding);
+    }
+    classes.degenerate =
+        std::ranges::all_of(graph_.edges, [](const Edge& edge) { return edge.weight % 2 == 0; });
+    classes.self_crossing = crossing.has_value();
+    classes.crossing =
+        crossing.value_or(Vertex{rules::undefined<double>, rules::undefined<double>});
+    classes.weakly_simple = !crossing;
+    classes.simple = !crossing && !rings_meet && !classes.degenerate;
+    if (classes.simple && rings.size() == 1) judge_shape(rings[0], classes);
+    classes.concave = classes.weakly_simple && !classes.convex && !classes.degenerate;
+    return classes;
+  }
+
+ private:
+  void connect_as_shell_and_holes(const Rings& rings) {
+    builder_.start(rings.vertices(), graph_);
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      const bool reversed = (winding_of(rings[i]) < 0) == (i == 0);
+      builder_.connect_path(rings.offsets[i] - rings.offsets[0], rings[i].size(), true,
+                            reversed ? -1 : 1);
+    }
+    builder_.finish(graph_);
+  }
+
+  [[nodiscard]] bool has_junction() const {
+    return std::ranges::any_of(graph_.degrees(), [](int degree) { return degree > 2; });
+  }
+
+  /// A vertex of the noded graph beside a place that is wound about twice or backwards: if possible
+  /// one where rings meet.
+  [[nodiscard]] std::optional<Vertex> first_overlap(const std::vector<int>& winding) const {
+    const Array<Index> degree = graph_.degrees();
+    std::optional<Vertex> found;
+    for (std::size_t i = 0; i < winding.size(); ++i) {
+      const Edge& edge = graph_.edges[i];
+      const auto [least, most] = std::minmax({winding[i], winding[i] + edge.weight});
+      if (least >= 0 && most <= 1) continue;
+      for (const Index v : {edge.low, edge.high}) {
+        if (degree[v] > 2) return graph_.points[v];
+      }
+      if (!found) found = graph_.points[edge.low];
+    }
+    return found;
+  }
+
+  void judge_shape(Path ring, Classes& classes) {
+    classes.monotone = is_monotone(ring);
+    if (!classes.monotone) return;
+    sides_.clear();
+    for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
+      if (!(ring[before] == ring[i])) sides_.push_back({ring[before], ring[i]});
+    }
+    classes.convex = rules::convexity(sides_.data(), sides_.size()) != rules::Convexity::not_convex;
+    int corners = 0;
+    for (std::size_t i = 0, before = sides_.size() - 1; i < sides_.size(); before = i++) {
+      corners += orientation(sides_[before].start, sides_[i].start, sides_[i].end) != 0 ? 1 : 0;
+    }
+    classes.triangle = corners == 3;
+  }
+
+  GraphBuilder builder_;
+  PlaneGraph graph_;
+  std::vector<Segment<double>> sides_;
+};
+
+}  // namespace
+}  // namespace polygon
+
+Buffer<Classes> classify(const Context& context, const PolygonView& polygons) {
+  using polygon::Classifier;
+  return polygon::for_each_value<Classifier>(context, polygons, std::mem_fn(&Classifier::classify));
+}
+
+}  // namespace transect

@@ -1,0 +1,53 @@
+#include <cmath>
+
+#include "polygon/parts.hpp"
+#include "polygon/point_tree.hpp"
+#include "transect/reshape.hpp"
+
+namespace transect {
+namespace polygon {
+namespace {
+
+/// The blade as a path that reaches past the points as far as it may. The points that lie on it are
+/// on the path, so that rounding a far end cannot leave a sliver beside them.
+std::vector<Vertex> wall_through(Path points, const Segment<double>& blade, Reach reach) {
+  const auto [start, end] = blade;
+  if (reach == Reach::segment) return {start, end};
+  const Vertex step{end.x - start.x, end.y - start.y};
+  const auto axis = std::fabs(step.x) > std::fabs(step.y) ? &Vertex::x : &Vertex::y;
+  const auto before = [&](const Vertex& p, const Vertex& q) {
+    return step.*axis > 0 ? p.*axis < q.*axis : p.*axis > q.*axis;
+  };
+  // A power of two keeps the ends exact where the coordinates have few bits.
+  const double span = largest_coordinate(points) + std::fabs(start.*axis);
+  const double steps = std::ldexp(2.0, std::ilogb(span) - std::ilogb(step.*axis) + 1);
+  const auto stepped = [&](double t) {
+    return flushed({start.x + t * step.x, start.y + t * step.y});
+  };
+
+  std::vector<Vertex> wall{reach == Reach::line ? stepped(-steps) : start};
+  for (const Vertex& p : points) {
+    if (orientation(start, end, p) == 0 && before(wall[0], p)) wall.push_back(p);
+  }
+  std::ranges::sort(wall, before);
+  wall.push_back(stepped(steps));
+  return wall;
+}
+
+}  // namespace
+}  // namespace polygon
+
+Pieces cut(const Context& context, const PolygonView& polygons, const Segment<double>& blade,
+           const CutOptions& options) {
+  using namespace polygon;
+  check_vertices(std::array{blade.start, blade.end}, [](std::size_t) { return "the blade"; });
+  if (blade.start == blade.end) throw InvalidInput("the blade needs two different points");
+  return read_interiors<Parts>(
+      context, polygons, options.fill, [&](Parts& parts, Interior& interior, PieceList& pieces) {
+        if (interior.mesh().half_edges() == 0) return;
+        interior.add_wall(wall_through(interior.points(), blade, options.reach));
+        parts.write_polygons(interior, pieces);
+      });
+}
+
+}  // namespace transect

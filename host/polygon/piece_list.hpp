@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "polygon/batch.hpp"
+#include "polygon/interior.hpp"
+
+namespace transect::polygon {
+
+/// Pieces that are being written.
+struct PieceList {
+  RingList list;
+  Array<std::int64_t> ring_ends;  ///< By piece.
+  Array<std::int64_t> source;     ///< By piece; filled in after each polygon.
+
+  void end_piece() { ring_ends.push_back(std::ssize(list.offsets) - 1); }
+  /// Closes the open ring.
+  void add_ring(Path ring) {
+    for (const Vertex& p : ring) list.coords.push_back(p);
+    list.coords.push_back(ring[0]);
+    list.end_ring();
+  }
+  void add_piece(Path ring) {
+    add_ring(ring);
+    end_piece();
+  }
+  void add_triangles(Interior& interior) {
+    const auto corner = [&](Index h) { return interior.points()[interior.mesh().origin[h]]; };
+    for (Index h = 0; h < interior.mesh().half_edges(); h += 3) {
+      add_piece(std::array{corner(h), corner(h + 1), corner(h + 2)});
+    }
+  }
+};
+
+Pieces concatenate(const Context& context, std::vector<PieceList> lists);
+
+/// Gathers the pieces that `write(reader, interior, pieces)` reads off each polygon's interior.
+template <class Reader, class Write>
+Pieces read_interiors(const Context& context, const PolygonView& polygons, Fill fill,
+                      const Write& write) {
+  using Scratch = std::pair<Reader, Interior>;
+  const auto work = [&](Scratch& scratch, PieceList& pieces, std::size_t i) {
+    scratch.second.load(rings_of(polygons, i), inside_of(fill));
+    write(scratch.first, scratch.second, pieces);
+    pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
+  };
+  return concatenate(context, for_each_polygon<Scratch, PieceList>(context, polygons, work));
+}
+
+}  // namespace transect::polygon

@@ -1,0 +1,141 @@
+#include "polygon/plane_graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "transect/error.hpp"
+
+namespace transect::polygon {
+
+void check_graph_size(std::size_t count) {
+  if (count >= vertex_limit) throw InvalidInput("has 2^28 vertices and crossings, or more");
+}
+
+void PlaneGraph::index_edges() {
+  first_edge.assign(points.size() + 1, 0);
+  for (const Edge& edge : edges) ++first_edge[edge.low + 1];
+  std::partial_sum(first_edge.begin(), first_edge.end(), first_edge.begin());
+}
+
+Array<Index> PlaneGraph::degrees() const {
+  Array<Index> degree(points.size(), 0);
+  for (const Edge& edge : edges) {
+    ++degree[edge.low];
+    ++degree[edge.high];
+  }
+  return degree;
+}
+
+void PlaneGraph::merge_repeated_edges() {
+  Index kept = 0;
+  for (Index v = 0; v < size(); ++v) {
+    const std::span rising(edges.data() + first_edge[v], edges.data() + first_edge[v + 1]);
+    if (rising.size() > 1) std::ranges::sort(rising, {}, &Edge::high);
+    first_edge[v] = kept;
+    for (const Edge edge : rising) {
+      if (kept > first_edge[v] && edges[kept - 1].high == edge.high) {
+        edges[kept - 1].weight += edge.weight;
+      } else {
+        edges[kept++] = edge;
+      }
+    }
+  }
+  first_edge.back() = kept;
+  edges.resize(kept);
+}
+
+void PlaneGraph::drop_weightless_edges() {
+  if (std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; }) != 0) index_edges();
+}
+
+// A distribution sort by height. Crowded buckets get a comparison sort, which bounds the worst
+// case, and one pass of insertion finishes the others.
+void GraphBuilder::sort(Path points) {
+  constexpr Index crowded = 24;
+  const auto before = [](const Numbered& a, const Numbered& b) {
+    return sweeps_before(a.point, b.point);
+  };
+  double bottom = points[0].y;
+  double top = bottom;
+  for (const Vertex& p : points) {
+    bottom = std::min(bottom, p.y);
+    top = std::max(top, p.y);
+  }
+  const auto count = static_cast<Index>(points.size());
+  const Index last_bucket = 2 * count;
+  const double scale = top > bottom ? last_bucket / (top - bottom) : 0;
+  Array<Index>& bucket_of = vertex_of_;
+  bucket_end_.assign(last_bucket + 1, 0);
+  for (Index i = 0; i < count; ++i) {
+    bucket_of[i] = static_cast<Index>((points[i].y - bottom) * scale);
+    ++bucket_end_[bucket_of[i]];
+  }
+  Index total = 0;
+  Index fullest = 0;
+  for (Index& end : bucket_end_) {
+    fullest = std::max(fullest, end);
+    total += std::exchange(end, total);
+  }
+  for (Index i = 0; i < count; ++i) sorted_[bucket_end_[bucket_of[i]]++] = {points[i], i};
+
+  if (fullest > crowded) {
+    Index start = 0;
+    for (const Index end : bucket_end_) {
+      if (end - start > crowded) std::sort(sorted_.begin() + start, sorted_.begin() + end, before);
+      start = end;
+    }
+  }
+  for (Index i = 1; i < count; ++i) {
+    if (!before(sorted_[i], sorted_[i - 1])) continue;
+    const Numbered item = sorted_[i];
+    Index place = i;
+    for (; place > 0 && before(item, sorted_[place - 1]); --place) {
+      sorted_[place] = sorted_[place - 1];
+    }
+    sorted_[place] = item;
+  }
+}
+
+void GraphBuilder::start(Path points, PlaneGraph& graph) {
+  check_graph_size(points.size());
+  edges_.clear();
+  edges_.reserve(points.size());
+  sorted_.resize(points.size());
+  vertex_of_.resize(points.size());
+  graph.points.resize(points.size());
+  if (points.empty()) return;
+  sort(points);
+  Index latest = 0;
+  Vertex previous = sorted_[0].point;
+  for (const Numbered& item : sorted_) {
+    latest += item.point == previous ? 0 : 1;
+    graph.points[latest] = previous = item.point;
+    vertex_of_[item.number] = latest;
+  }
+  graph.points.resize(latest + 1);
+}
+
+void GraphBuilder::connect_path(std::size_t first, std::size_t count, bool closed, int weight) {
+  for (std::size_t i = first + 1; i < first + count; ++i) connect(i - 1, i, weight);
+  if (closed && count > 1) connect(first + count - 1, first, weight);
+}
+
+void GraphBuilder::finish(PlaneGraph& graph) {
+  check_graph_size(edges_.size());
+  Array<Index>& first = graph.first_edge;
+  first.assign(graph.points.size() + 1, 0);
+  for (const Edge& edge : edges_) ++first[edge.low];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  graph.edges.resize(edges_.size());
+  for (const Edge& edge : edges_) graph.edges[--first[edge.low]] = edge;
+}
+
+void GraphBuilder::build(const Rings& rings, PlaneGraph& graph) {
+  start(rings.vertices(), graph);
+  for (std::size_t i = 0; i < rings.size(); ++i) {
+    connect_path(rings.offsets[i] - rings.offsets[0], rings[i].size(), true, 1);
+  }
+  finish(graph);
+}
+
+}  // namespace transect::polygon

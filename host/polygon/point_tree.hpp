@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "polygon/rings.hpp"
+#include "transect/box.hpp"
+
+namespace transect::polygon {
+
+/// The smallest box about some points, as `bounds` gives it.
+Box box_about(Path points);
+/// In magnitude.
+double largest_coordinate(Path points);
+
+/// A k-d tree over a fixed set of points.
+class PointTree {
+ public:
+  struct Entry {
+    Vertex point;
+    Index number;
+  };
+
+  explicit PointTree(std::vector<Entry> entries);
+
+  /// In an order that keeps near points together.
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+
+  /// Whether `accepts(entry)` holds for some entry. Only boxes that pass `may_hold` are entered.
+  template <class MayHold, class Accepts>
+  [[nodiscard]] bool any_of(const MayHold& may_hold, const Accepts& accepts) const {
+    if (entries_.empty()) return false;
+    // Node i has the children 2i and 2i + 1, so the walk needs no stack.
+    for (std::size_t node = 1;;) {
+      if (may_hold(boxes_[node])) {
+        if (node < leaves_) {
+          node *= 2;
+          continue;
+        }
+        for (std::size_t i = start_of(node - leaves_); i < start_of(node - leaves_ + 1); ++i) {
+          if (accepts(entries_[i])) return true;
+        }
+      }
+      node = (node + 1) >> std::countr_one(node);
+      if (node == 1) return false;
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t start_of(std::size_t leaf) const {
+    return leaf * entries_.size() >> std::countr_zero(leaves_);
+  }
+
+  std::vector<Entry> entries_;
+  std::size_t leaves_;  ///< A power of two.
+  std::vector<Box> boxes_;
+};
+
+}  // namespace transect::polygon

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "polygon/array.hpp"
+#include "transect/polygon_view.hpp"
+#include "transect/rules/crossing_point.hpp"
+
+namespace transect::polygon {
+
+using Vertex = Point<double>;
+using Path = std::span<const Vertex>;
+
+/// Numbers the vertices, edges and triangles of one polygon.
+using Index = std::int32_t;
+inline constexpr Index none = -1;
+/// A polygon has under 6 half-edges for each vertex, and they must all have an `Index`.
+inline constexpr std::size_t vertex_limit = std::size_t{1} << 28;
+
+using rules::orientation;
+
+/// The order of every sweep: upwards, and from left to right along a level.
+inline bool sweeps_before(const Vertex& p, const Vertex& q) {
+  return (p.y < q.y) | ((p.y == q.y) & (p.x < q.x));
+}
+
+inline Vertex flushed(const Vertex& p) { return {rules::flushed(p.x), rules::flushed(p.y)}; }
+
+/// Consecutive rings or lines of a flat batch.
+struct Rings {
+  Path coords;                            ///< Of the whole batch.
+  std::span<const std::int64_t> offsets;  ///< One more than the rings, or empty.
+
+  [[nodiscard]] std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
+  [[nodiscard]] Path operator[](std::size_t i) const { return between(i, i + 1); }
+  [[nodiscard]] Path vertices() const { return size() == 0 ? Path{} : between(0, size()); }
+
+ private:
+  [[nodiscard]] Path between(std::size_t first, std::size_t last) const {
+    return coords.subspan(offsets[first], offsets[last] - offsets[first]);
+  }
+};
+
+/// The rings of the polygons from `first` up to `last`.
+inline Rings rings_of(const PolygonView& polygons, std::size_t first, std::size_t last) {
+  if (polygons.ring_offsets.empty() || first == last) return {};
+  const std::int64_t start = polygons.polygon_offsets[first];
+  return {polygons.coords,
+          polygons.ring_offsets.subspan(start, polygons.polygon_offsets[last] - start + 1)};
+}
+
+inline Rings rings_of(const PolygonView& polygons, std::size_t i) {
+  return rings_of(polygons, i, i + 1);
+}
+
+/// A ring without the copies of its first vertex at its end.
+inline Path opened(Path ring) {
+  while (ring.size() > 1 && ring.back() == ring.front()) ring = ring.first(ring.size() - 1);
+  return ring;
+}
+
+/// Rings that are being written.
+struct RingList {
+  Array<Vertex> coords;
+  Array<std::int64_t> offsets{0};
+
+  void end_ring() { offsets.push_back(std::ssize(coords)); }
+  void clear() {
+    coords.clear();
+    offsets.resize(1);
+  }
+  [[nodiscard]] Rings rings() const { return {coords, offsets}; }
+};
+
+/// The sign is exact: +1 if the ring's signed area is positive, -1 if it is negative, else 0.
+int winding_of(Path ring);
+
+/// Whether a ring changes between rising and falling at most twice.
+bool is_monotone(Path ring);
+
+/// How often a ring winds about a point, unless the point is on it.
+struct Enclosure {
+  int winding = 0;
+  bool on_ring = false;
+};
+Enclosure enclosure(Path ring, const Vertex& point);
+
+}  // namespace transect::polygon

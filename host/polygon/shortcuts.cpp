@@ -1,0 +1,140 @@
+#include "polygon/shortcuts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "polygon/douglas_peucker.hpp"
+#include "polygon/point_tree.hpp"
+
+namespace transect::polygon {
+namespace {
+
+/// Where a stretch and its shortcut may enclose a point: in their box, and in a band along the
+/// shortcut.
+class Corridor {
+ public:
+  explicit Corridor(Path stretch)
+      : start_(stretch.front()),
+        along_{stretch.back().x - start_.x, stretch.back().y - start_.y},
+        box_(box_about(stretch)) {
+    for (const Vertex& p : stretch) {
+      const double side = side_of(p.x, p.y);
+      rightmost_ = std::min(rightmost_, side);
+      leftmost_ = std::max(leftmost_, side);
+    }
+    // Each side is within 4u of products that the box bounds, and two of them are compared.
+    const double doubt = 32 * rules::roundoff<double> * (box_.x1 - box_.x0) * (box_.y1 - box_.y0);
+    rightmost_ -= doubt;
+    leftmost_ += doubt;
+  }
+
+  [[nodiscard]] bool may_meet(const Box& other) const {
+    const Box box{std::max(box_.x0, other.x0), std::max(box_.y0, other.y0),
+                  std::min(box_.x1, other.x1), std::min(box_.y1, other.y1)};
+    if ((box.x0 > box.x1) | (box.y0 > box.y1)) return false;
+    const bool rises = along_.y > 0;
+    const bool eastward = along_.x > 0;
+    return side_of(rises ? box.x0 : box.x1, eastward ? box.y1 : box.y0) >= rightmost_ &&
+           side_of(rises ? box.x1 : box.x0, eastward ? box.y0 : box.y1) <= leftmost_;
+  }
+
+ private:
+  [[nodiscard]] double side_of(double x, double y) const {
+    return along_.x * (y - start_.y) - along_.y * (x - start_.x);
+  }
+
+  Vertex start_;
+  Vertex along_;
+  Box box_;
+  double rightmost_ = 0;
+  double leftmost_ = 0;
+};
+
+bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree> obstacles) {
+  // Each test reads the whole stretch. Keeping a vertex more is cheaper than many long tests.
+  constexpr std::size_t most_work = std::size_t{1} << 12;
+  constexpr std::size_t free_tests = 32;
+  const Path stretch = points.subspan(shortcut.first, shortcut.last - shortcut.first + 1);
+  const Corridor corridor(stretch);
+  std::size_t tests = 0;
+  const auto obstructs = [&](const PointTree::Entry& entry) {
+    const Vertex& p = entry.point;
+    const auto place = static_cast<std::size_t>(entry.number);
+    if (!corridor.may_meet({p.x, p.y, p.x, p.y}) || p == stretch.front() || p == stretch.back() ||
+        (shortcut.first < place && place < shortcut.last)) {
+      return false;
+    }
+    ++tests;
+    if (tests > free_tests && tests * stretch.size() > most_work) return true;
+    const Enclosure found = enclosure(stretch, p);
+    return found.on_ring || found.winding != 0;
+  };
+  return std::ranges::any_of(obstacles, [&](const PointTree& tree) {
+    return tree.any_of([&](const Box& box) { return corridor.may_meet(box); }, obstructs);
+  });
+}
+
+/// Calls `divide(douglas_peucker, i, parts)` for i up to `count`, and returns all parts in order.
+template <class Divide>
+std::vector<Shortcut> divide_each(const cpu::Workers& workers, Arcs& arcs, double tolerance,
+                                  std::size_t count, const Divide& divide) {
+  constexpr std::size_t grain = 128;
+  std::vector<std::vector<Shortcut>> parts(count / grain + 1);
+  workers.for_ranges(count, grain, [&](std::size_t first, std::size_t last) {
+    DouglasPeucker divider(arcs.points, arcs.kept, tolerance);
+    for (std::size_t i = first; i < last; ++i) divide(divider, i, parts[first / grain]);
+  });
+  for (const auto& more : std::span(parts).subspan(1)) {
+    parts[0].insert(parts[0].end(), more.begin(), more.end());
+  }
+  return std::move(parts[0]);
+}
+
+}  // namespace
+
+void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance) {
+  std::vector<Shortcut> fresh = divide_each(
+      workers, arcs, tolerance, arcs.arcs.size(), [&](auto& divider, std::size_t i, auto& parts) {
+        divider.divide({arcs.arcs[i].first, arcs.arcs[i].last}, arcs.arcs[i].forced, parts);
+      });
+  std::vector<PointTree> obstacles;  // One tree for the vertices of each round.
+  std::vector<Shortcut> cleared;     // Against all trees but the latest.
+  std::vector<Shortcut> divided{{std::size_t{0} - 1, arcs.points.size()}};
+  for (int round = 0; !divided.empty(); ++round) {
+    if (round <= rounds_before_caution) {
+      const bool cautious = round == rounds_before_caution;
+      if (cautious) divided.assign(1, {std::size_t{0} - 1, arcs.points.size()});
+      std::vector<PointTree::Entry> entries;
+      for (const Shortcut& stretch : divided) {
+        for (std::size_t i = stretch.first + 1; i < stretch.last; ++i) {
+          if (cautious || arcs.kept[i] != 0)
+            entries.push_back({arcs.points[i], static_cast<Index>(i)});
+        }
+      }
+      obstacles.emplace_back(std::move(entries));
+    } else {
+      cleared.clear();
+    }
+    const std::size_t old = cleared.size();
+    cleared.insert(cleared.end(), fresh.begin(), fresh.end());
+    std::vector<std::uint8_t> blocked(cleared.size());
+    fresh = divide_each(
+        workers, arcs, tolerance, cleared.size(), [&](auto& divider, std::size_t i, auto& parts) {
+          const auto trees = std::span(obstacles).last(i < old ? 1 : obstacles.size());
+          blocked[i] = obstructed(arcs.points, cleared[i], trees);
+          if (blocked[i] != 0) divider.divide(cleared[i], 1, parts);
+        });
+    divided.clear();
+    std::size_t still_clear = 0;
+    for (std::size_t i = 0; i < cleared.size(); ++i) {
+      if (blocked[i] != 0) {
+        divided.push_back(cleared[i]);
+      } else {
+        cleared[still_clear++] = cleared[i];
+      }
+    }
+    cleared.resize(still_clear);
+  }
+}
+
+}  // namespace transect::polygon

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cpu/workers.hpp"
+#include "polygon/arcs.hpp"
+
+namespace transect::polygon {
+
+/// Each vertex that is put back can obstruct another shortcut. After this many such rounds, every
+/// vertex of other stretches counts as an obstacle, kept or not, which ends the chain.
+inline constexpr int rounds_before_caution = 24;
+
+/// Marks the vertices to keep. No kept vertex then lies on a shortcut, or between it and the
+/// stretch that it replaces, which preserves the topology: Saalfeld, "Topologically consistent line
+/// simplification with the Douglas-Peucker algorithm".
+void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance);
+
+}  // namespace transect::polygon

@@ -1,0 +1,22 @@
+add_executable(polygon_tests
+  decompose_test.cpp
+  measure_test.cpp
+  piece_checks.cpp
+  reshape_test.cpp
+  rounding_test.cpp
+  simplify_checks.cpp
+  simplify_test.cpp
+  ../oracle/polygons.cpp)
+# Some tests reach the fallbacks directly, since little input does.
+target_include_directories(polygon_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
+target_link_libraries(polygon_tests PRIVATE
+  transect::transect GTest::gtest_main ${GMPXX_LIBRARY} ${GMP_LIBRARY} ${GEOS_C_LIBRARY})
+target_compile_options(polygon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# The maps are read through GDAL, which only the command line brings.
+if(TRANSECT_CLI)
+  find_package(GDAL REQUIRED)
+  target_sources(polygon_tests PRIVATE real_data_test.cpp)
+  target_link_libraries(polygon_tests PRIVATE GDAL::GDAL)
+endif()
+gtest_discover_tests(polygon_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

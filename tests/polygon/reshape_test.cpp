@@ -1,0 +1,150 @@
+#include "transect/reshape.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "oracle/geos_shape.hpp"
+#include "polygon/piece_checks.hpp"
+#include "support/awkward_rings.hpp"
+#include "support/refusal.hpp"
+#include "transect/shapes.hpp"
+
+namespace transect::test {
+namespace {
+
+TEST(Cut, PiecesCoverThePolygonAndKeepToOneSideOfALine) {
+  Random random(13);
+  for (int i = 0; i < scaled_count(150); ++i) {
+    const PolygonBuilder polygon = lattice_polygons(random, 1);
+    const Point<double> start{1.0 * random.integer(0, 4), 1.0 * random.integer(0, 4)};
+    const Point<double> end{start.x + random.integer(-3, 3),
+                            start.y + random.integer(0, 3) + (i % 2 == 0 ? 0 : 0.1)};
+    if (start == end) continue;
+    const auto reach = static_cast<Reach>(i % 3);
+    const Pieces pieces = cut(Context::cpu(), polygon, {start, end}, {reach});
+    ASSERT_TRUE(is_decomposition(Kind::simple, polygon, Fill::even_odd,
+                                 oracle::region_area(polygon, Fill::even_odd), pieces));
+    for (const RingSpan ring : reach == Reach::line ? rings_in(pieces) : std::vector<RingSpan>{}) {
+      bool left = false;
+      bool right = false;
+      for (const Point<double>& p : ring) {
+        const double side =
+            (end.x - start.x) * (p.y - start.y) - (end.y - start.y) * (p.x - start.x);
+        left |= side > 1e-12;
+        right |= side < -1e-12;
+      }
+      ASSERT_FALSE(left && right) << i;
+    }
+  }
+}
+
+TEST(Cut, RayAndSegmentDivideOnlyWhatTheyPassThrough) {
+  PolygonBuilder polygon;
+  polygon.add(comb(4));
+  const auto count = [&](Reach reach, double from, double to) {
+    return cut(Context::cpu(), polygon, {{from, 9}, {to, 9}}, {reach}).size();
+  };
+  EXPECT_EQ(count(Reach::line, 100, 100.001), 5);
+  EXPECT_EQ(count(Reach::ray, 1.5, 1.6), 4);
+  EXPECT_EQ(count(Reach::ray, 2.5, 2.4), 2);
+  EXPECT_EQ(count(Reach::ray, 100, 101), 1);
+  EXPECT_EQ(count(Reach::segment, 2, 4.5), 2);
+  EXPECT_TRUE(refuses([&] { return count(Reach::line, 1, 1); }, "different points"));
+  EXPECT_TRUE(refuses([&] { return count(Reach::line, 1, NAN); }, "the blade"));
+}
+
+TEST(Cut, LineAlongAnEdgeLeavesNoSliver) {
+  const Ring ring = regular_polygon({{1, 1}, 7, 0.1});
+  for (int i = 0; i < 7; ++i) {
+    EXPECT_EQ(cut(Context::cpu(), PolygonBuilder().add(ring), {ring[i], ring[(i + 1) % 7]}).size(),
+              1);
+    EXPECT_EQ(
+        cut(Context::cpu(), PolygonBuilder().add(ring), {ring[i], ring[(i + 3) % 7]}).coords.size(),
+        11);
+  }
+}
+
+TEST(Inflate, MatchesGeosOnValidPolygons) {
+  Random random(14);
+  for (int i = 0; i < scaled_count(60); ++i) {
+    PolygonBuilder polygon;
+    polygon.add(blob(random, random.integer(6, 30), {0, 0}, 10))
+        .add_ring(blob(random, 5, {0, 0}, 3));
+    const double distance = random.real(-1.5, 1.5);
+    const double expected = oracle::GeosShape(polygon).mitred(distance, 100).area();
+    const Pieces pieces = inflate(Context::cpu(), polygon, distance, {.mitre_limit = 100});
+    EXPECT_NEAR(oracle::signed_area(pieces), expected, 1e-6 * expected) << i << " " << distance;
+  }
+}
+
+// GEOS first drops dents under 1% of the distance, so its buffer is no oracle for long distances.
+TEST(Inflate, FarIsTheUnionOfStripsAndMitres) {
+  Random random(18);
+  for (int i = 0; i < scaled_count(5); ++i) {
+    const Ring ring = blob(random, 24, {0, 0}, 1);
+    const double distance = random.real(1, 50);
+    const auto normal = [&](std::size_t edge) {
+      const Point<double> step{ring[edge + 1].x - ring[edge].x, ring[edge + 1].y - ring[edge].y};
+      return Point<double>{step.y / std::hypot(step.x, step.y),
+                           -step.x / std::hypot(step.x, step.y)};
+    };
+    const auto moved = [&](Point<double> p, Point<double> by) {
+      return Point<double>{p.x + distance * by.x, p.y + distance * by.y};
+    };
+    PolygonBuilder shapes;
+    shapes.add(ring);
+    for (std::size_t edge = 0; edge < 24; ++edge) {
+      const auto [p, q, n, m] =
+          std::array{ring[edge], ring[edge + 1], normal(edge), normal((edge + 1) % 24)};
+      shapes.add(Ring{p, q, moved(q, n), moved(p, n), p});
+      if (n.x * m.y <= n.y * m.x) continue;
+      const double scale = 1 + n.x * m.x + n.y * m.y;
+      shapes.add(Ring{q, moved(q, n), moved(q, {(n.x + m.x) / scale, (n.y + m.y) / scale}),
+                      moved(q, m), q});
+    }
+    const double expected = oracle::GeosShape(shapes).apply(GEOSUnaryUnion_r).area();
+    const Pieces pieces = inflate(Context::cpu(), slice(shapes, 0), distance, {.mitre_limit = 1e3});
+    EXPECT_NEAR(oracle::signed_area(pieces), expected, 1e-9 * expected);
+  }
+}
+
+TEST(Inflate, AnyRingsGiveValidPolygonsThatGrowWithTheDistance) {
+  Random random(15);
+  const PolygonBuilder polygons = lattice_polygons(random, scaled_count(25));
+  std::vector<double> smaller(PolygonView(polygons).size());
+  for (const double distance : {-0.5, -0.1, 0.0, 0.25, 2.0}) {
+    const Pieces pieces = inflate(Context::cpu(), polygons, distance);
+    for (std::size_t i = 0; i < pieces.size(); ++i)
+      ASSERT_TRUE(oracle::GeosShape(slice(pieces, i)).valid());
+    for (std::size_t i = 0; i < smaller.size(); ++i) {
+      const double area = oracle::signed_area(pieces_from(pieces, i));
+      ASSERT_GE(area + 1e-12, std::exchange(smaller[i], area)) << i << " by " << distance;
+    }
+  }
+}
+
+TEST(Inflate, HolesCloseAndShellsVanish) {
+  const auto area = [](const PolygonView& polygon, double distance) {
+    return oracle::signed_area(inflate(Context::cpu(), polygon, distance));
+  };
+  EXPECT_DOUBLE_EQ(area(sieve(1), 0.25), 3.5 * 3.5 - 0.25);
+  EXPECT_DOUBLE_EQ(area(sieve(1), 2), 49);
+  EXPECT_DOUBLE_EQ(area(sieve(1), -0.25), 2.5 * 2.5 - 1.5 * 1.5);
+  for (const double distance : {-1.01, -1.5, -3.0, -50.0}) {
+    EXPECT_EQ(area(PolygonBuilder().add(regular_polygon({{1, 1}, 12})), distance), 0);
+  }
+}
+
+TEST(Inflate, MitreLimitCutsCornersSquare) {
+  PolygonBuilder square;
+  square.add(rectangle({0, 0, 2, 2}));
+  const double cut_off = (std::sqrt(2) - 1.25) * (std::sqrt(2) - 1.25);
+  EXPECT_NEAR(oracle::signed_area(inflate(Context::cpu(), square, 1, {1.25})), 16 - 4 * cut_off,
+              1e-13);
+  EXPECT_TRUE(refuses([&] { return inflate(Context::cpu(), square, 1, {0.5}); }, "mitre limit"));
+  EXPECT_TRUE(refuses([&] { return inflate(Context::cpu(), square, NAN); }, "distance"));
+  EXPECT_TRUE(refuses([&] { return inflate(Context::cpu(), square, 1e99); }, "polygon 0"));
+}
+
+}  // namespace
+}  // namespace transect::test

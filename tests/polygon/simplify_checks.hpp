@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "support/polygon_slice.hpp"
+
+namespace transect::test {
+
+/// Whether each closed ring of `after` is a subset of its ring in `before`, in order, and has the
+/// others within the tolerance of the edges that replace them.
+testing::AssertionResult is_within_tolerance(const PolygonView& before, const PolygonView& after,
+                                             double tolerance);
+
+/// Whether the closed rings of both batches make the same number of faces, by GEOS, and each
+/// polygon that was valid still is.
+testing::AssertionResult has_same_topology(const PolygonView& before, const PolygonView& after);
+
+}  // namespace transect::test
