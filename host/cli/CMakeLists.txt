@@ -11,10 +11,15 @@ add_library(transect_commands STATIC
   commands/contour_writer.cpp
   commands/demo.cpp
   commands/demo_data.cpp
+  commands/derived_layer.cpp
   commands/info.cpp
+  commands/inspect.cpp
   commands/intersect.cpp
+  commands/pieces.cpp
+  commands/simplify.cpp
   commands/source_columns.cpp
   commands/trace.cpp
+  commands/whole_map.cpp
   gdal/checked_files.cpp
   gdal/crs.cpp
   gdal/dataset.cpp
@@ -24,6 +29,7 @@ add_library(transect_commands STATIC
   input/polygon_input.cpp
   input/raster_reader.cpp
   input/segment_input.cpp
+  input/shape_input.cpp
   input/text_table.cpp
   number_text.cpp
   output/csv_writer.cpp

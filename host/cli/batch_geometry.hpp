@@ -4,7 +4,7 @@
 
 #include "cli/feature.hpp"
 #include "transect/isolines.hpp"
-#include "transect/polygons.hpp"
+#include "transect/polygon_view.hpp"
 
 // Views of one item in a batch that the library gives.
 namespace transect::cli {
@@ -14,8 +14,8 @@ namespace transect::cli {
           {lines.coords.begin() + lines.offsets[i], lines.coords.begin() + lines.offsets[i + 1]}};
 }
 
-[[nodiscard]] inline Geometry geometry_at(const Polygons& polygons, std::size_t i) {
-  const std::int64_t* rings = polygons.ring_offsets.begin();
+[[nodiscard]] inline Geometry geometry_at(const PolygonView& polygons, std::size_t i) {
+  const std::int64_t* rings = polygons.ring_offsets.data();
   return {GeometryKind::polygon,
           polygons.coords,
           {rings + polygons.polygon_offsets[i], rings + polygons.polygon_offsets[i + 1] + 1}};

@@ -11,7 +11,10 @@
 #include "cli/commands/contour.hpp"
 #include "cli/commands/demo.hpp"
 #include "cli/commands/info.hpp"
+#include "cli/commands/inspect.hpp"
 #include "cli/commands/intersect.hpp"
+#include "cli/commands/pieces.hpp"
+#include "cli/commands/simplify.hpp"
 #include "cli/commands/trace.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/number_text.hpp"
@@ -32,6 +35,11 @@ struct Arguments {
   ClipOptions clip;
   ContourOptions contour;
   TraceCommandOptions trace;
+  InspectOptions inspect;
+  DecomposeOptions decompose;
+  SimplifyCommandOptions simplify;
+  InflateCommandOptions inflate;
+  CutCommandOptions cut;
   std::string demo_folder = "demo";
 };
 
@@ -60,6 +68,34 @@ CLI::Option* add_numbers(CLI::App& command, const std::string& names, std::vecto
     target.push_back(number_argument(text));
   };
   return add_text(command, names, help, store)->delimiter(',')->take_all();
+}
+
+template <class Target>
+CLI::Option* add_tolerance(CLI::App& command, const std::string& name, Target& target,
+                           const std::string& help) {
+  const auto store = [&target](const std::string& text) {
+    const double tolerance = number_argument(text);
+    if (!(tolerance >= 0)) throw CLI::ValidationError("a tolerance must be 0 or more");
+    target = tolerance;
+  };
+  return add_text(command, name, help, store)->type_name("T");
+}
+
+/// Adds an option whose words, such as "a|b", name the target's enumerators in order.
+template <class Enum>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Enum& target,
+                        const std::string& words, const std::string& help) {
+  const auto store = [&target, words](const std::string& text) {
+    std::istringstream list(words);
+    int number = 0;
+    for (std::string word; std::getline(list, word, '|'); ++number) {
+      if (word != text) continue;
+      target = static_cast<Enum>(number);
+      return;
+    }
+    throw CLI::ValidationError("must be one of " + words);
+  };
+  return add_text(command, name, help, store)->type_name(words);
 }
 
 void add_job_options(CLI::App& app, JobOptions& job) {
@@ -123,6 +159,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
 }
 
 constexpr const char* segments_help = "A table with x0,y0,x1,y1, or a line or polygon layer";
+constexpr const char* simplify_help = "Drop vertices within this distance, keeping the topology";
 
 void add_intersect(CLI::App& app, Arguments& arguments) {
   IntersectOptions& options = arguments.intersect;
@@ -179,6 +216,7 @@ void add_contour(CLI::App& app, Arguments& arguments) {
       ->check(CLI::Range(1, 1 << 30).description(""));
   add_number(command, "--input-nodata", options.input_nodata, "The value of missing samples");
   add_layout_options(command, options.layout);
+  add_tolerance(command, "--simplify", options.simplify, simplify_help);
 }
 
 void add_trace(CLI::App& app, Arguments& arguments) {
@@ -200,6 +238,70 @@ void add_trace(CLI::App& app, Arguments& arguments) {
   command.add_option("--subdivide", options.grid.subdivide,
                      "Halve the cells on the boundary this many times");
   command.add_option("--tile", options.grid.tile, "Cut the output every so many cells");
+  add_tolerance(command, "--simplify", options.simplify, simplify_help);
+}
+
+/// Adds a command that reads one layer.
+template <class Options>
+CLI::App& add_layer_command(CLI::App& app, Arguments& arguments, const std::string& name,
+                            const std::string& help, Options& options,
+                            void (*run)(const Options&, Destination&, Job&)) {
+  CLI::App& command = add_command(app, arguments, name, help, options, run);
+  command.add_option("IN", options.input, "A layer that GDAL reads, or CSV with a WKT column")
+      ->required();
+  return command;
+}
+
+void add_fill(CLI::App& command, Fill& fill) {
+  add_choice(command, "--fill", fill, "even-odd|non-zero", "Which points the rings enclose");
+}
+
+void add_decompose(CLI::App& app, Arguments& arguments) {
+  DecomposeOptions& options = arguments.decompose;
+  CLI::App& command =
+      add_layer_command(app, arguments, "decompose",
+                        "Divide any polygons into simple, monotone, triangular or convex pieces",
+                        options, run_decompose);
+  add_choice(command, "--into", options.into, "simple|monotone|triangles|convex",
+             "The kind of piece")
+      ->required();
+  command.add_flag("--one-ring", options.one_ring, "Join a simple piece's holes to its shell");
+  command.add_flag("--delaunay", options.delaunay, "Constrained Delaunay triangles");
+  command.add_option("--max-vertices", options.max_vertices, "In each convex piece");
+  add_fill(command, options.fill);
+}
+
+void add_simplify(CLI::App& app, Arguments& arguments) {
+  SimplifyCommandOptions& options = arguments.simplify;
+  CLI::App& command = add_layer_command(
+      app, arguments, "simplify",
+      "Drop vertices of lines or polygons, keeping the layer's topology", options, run_simplify);
+  add_tolerance(command, "--tolerance", options.tolerance,
+                "How far a dropped vertex may be from the result")
+      ->required();
+  command.add_flag("--plain", options.plain, "Take each ring or line alone; they may then cross");
+}
+
+void add_inflate(CLI::App& app, Arguments& arguments) {
+  InflateCommandOptions& options = arguments.inflate;
+  CLI::App& command = add_layer_command(
+      app, arguments, "inflate", "Grow or shrink polygons, with mitre joins", options, run_inflate);
+  add_number(command, "--by", options.distance, "The distance; negative to shrink")->required();
+  add_number(command, "--mitre-limit", options.inflate.mitre_limit,
+             "The longest mitre, in distances; 5 by default");
+  add_fill(command, options.inflate.fill);
+}
+
+void add_cut(CLI::App& app, Arguments& arguments) {
+  CutCommandOptions& options = arguments.cut;
+  CLI::App& command = add_layer_command(
+      app, arguments, "cut", "Cut polygons along a line, ray or segment", options, run_cut);
+  add_numbers(command, "--line", options.line, "Two points of the line")
+      ->type_name("X0,Y0,X1,Y1")
+      ->required();
+  add_choice(command, "--reach", options.cut.reach, "line|ray|segment",
+             "How much of the line cuts");
+  add_fill(command, options.cut.fill);
 }
 
 /// The arguments as CLI11 takes them, the last first. It would read an expression such as `-x` or
@@ -232,6 +334,12 @@ int run(int argc, char** argv) {
   add_clip(app, arguments);
   add_contour(app, arguments);
   add_trace(app, arguments);
+  add_layer_command(app, arguments, "inspect", "The area, winding and classes of polygons",
+                    arguments.inspect, run_inspect);
+  add_decompose(app, arguments);
+  add_simplify(app, arguments);
+  add_inflate(app, arguments);
+  add_cut(app, arguments);
   CLI::App& demo = add_command(app, arguments, "demo", "Sample pictures and measured rates",
                                [&](Job& job) { run_demo(arguments.demo_folder, job); });
   demo.add_option("DIR", arguments.demo_folder, "Where the pictures go")->capture_default_str();

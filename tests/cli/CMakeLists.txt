@@ -7,6 +7,7 @@ add_executable(cli_tests
   intersect_test.cpp
   large_map_test.cpp
   output_test.cpp
+  polygon_commands_test.cpp
   program_test.cpp
   read_back.cpp
   trace_test.cpp)

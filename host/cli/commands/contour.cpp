@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "cli/commands/whole_map.hpp"
 #include "cli/file_error.hpp"
 #include "cli/input/raster_reader.hpp"
 #include "cli/number_text.hpp"
@@ -96,12 +97,23 @@ class ContourRun {
 
   template <class Batch>
   void write_all(StreamingCall<Batch> call, std::span<const double> levels, ContourWriter& writer) {
+    WholeMap map;
     job_.stream<Batch>(
         [&](const Context& context, const Sink<Batch>& sink, bool last_run) {
           const double until = last_run ? all_written : std::midpoint(planned_, all_written);
           call(context, source_, levels, sink, next_pass(until));
         },
-        [&](const Batch& batch) { writer.write(batch); }, destination_.spill_folder());
+        [&](const Batch& batch) { options_.simplify ? map.add(batch) : writer.write(batch); },
+        destination_.spill_folder());
+    if (!options_.simplify) return;
+    const Batch simpler = job_.compute_on_cpu([&](const Context& context) {
+      if constexpr (std::is_same_v<Batch, Lines>) {
+        return map.take_simplified_lines(context, *options_.simplify);
+      } else {
+        return map.take_simplified_bands(context, *options_.simplify, source_.shape);
+      }
+    });
+    job_.write([&] { writer.write(simpler); });
   }
 
   [[nodiscard]] std::string why_nothing(const std::optional<ValueRange>& range) const {

@@ -16,6 +16,7 @@ struct ContourOptions {
   std::optional<double> input_nodata{};
   LevelOptions levels{};
   ContourLayout layout{};
+  std::optional<double> simplify{};  ///< The tolerance.
 };
 
 void run_contour(const ContourOptions& options, Destination& destination, Job& job);

@@ -40,6 +40,10 @@ void add_source_fields(std::vector<Field>& fields, const NamedSource& first,
   add_fields(fields, second, first.source);
 }
 
+void add_source_fields(std::vector<Field>& fields, const NamedSource& only) {
+  add_fields(fields, only, Source{});
+}
+
 void add_source_values(std::vector<Value>& values, const Source& source, std::size_t item) {
   if (source.by_edge) {
     values.push_back(integer_value(source.origins[item].feature));

@@ -20,6 +20,8 @@ struct NamedSource {
 /// attributes. An attribute keeps its name if that is free, and otherwise gets ROLE_ in front.
 void add_source_fields(std::vector<Field>& fields, const NamedSource& first,
                        const NamedSource& second);
+/// The same for a result of one input.
+void add_source_fields(std::vector<Field>& fields, const NamedSource& only);
 
 /// Adds one input's values for those fields.
 void add_source_values(std::vector<Value>& values, const Source& source, std::size_t item);

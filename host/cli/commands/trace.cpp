@@ -4,6 +4,7 @@
 #include "cli/output/palette.hpp"
 #include "cli/run/messages.hpp"
 #include "transect/expression.hpp"
+#include "transect/simplify.hpp"
 
 namespace transect::cli {
 namespace {
@@ -44,8 +45,12 @@ void write_region(const Region& region, bool tiled, const Frame& frame, Destinat
 void run_trace(const TraceCommandOptions& options, Destination& destination, Job& job) {
   const Expression expression = parsed(options.expression);
   const TraceOptions grid = grid_of(options);
-  const Region region =
+  Region region =
       job.compute([&](const Context& context) { return trace(context, expression, grid); });
+  if (options.simplify) {
+    region = job.compute_on_cpu(
+        [&](const Context& context) { return simplify(context, region, *options.simplify); });
+  }
   if (region.size() == 0) add_notice("no polygons: the expression is below 0 at no grid point");
 
   const Frame frame{.title = options.expression,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,9 +12,10 @@ namespace transect::cli {
 
 struct TraceCommandOptions {
   std::string expression{};
-  std::vector<double> bounds{};  ///< x0, y0, x1, y1.
-  std::vector<double> cell{};    ///< A side, or a width and a height.
-  TraceOptions grid{};           ///< Its bounds and cell are taken from the above.
+  std::vector<double> bounds{};      ///< x0, y0, x1, y1.
+  std::vector<double> cell{};        ///< A side, or a width and a height.
+  TraceOptions grid{};               ///< Its bounds and cell are taken from the above.
+  std::optional<double> simplify{};  ///< The tolerance.
 };
 
 void run_trace(const TraceCommandOptions& options, Destination& destination, Job& job);

@@ -5,6 +5,7 @@
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
+#include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
@@ -72,6 +73,19 @@ Crs LayerReader::crs() const { return keep_crs(OGR_L_GetSpatialRef(layer_)); }
 
 bool LayerReader::has_geometry() const { return OGR_L_GetGeomType(layer_) != wkbNone; }
 
+void LayerReader::require_geometry() const {
+  if (!has_geometry()) {
+    throw FileError(path_, "has no geometry; a table gives its polygons in a column named WKT");
+  }
+}
+
+void LayerReader::note_empty_features() const {
+  if (empty_count_ != 0) {
+    add_notice(path_ +
+               ": features without geometry, which are skipped: " + std::to_string(empty_count_));
+  }
+}
+
 bool LayerReader::next() {
   Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
   while (feature && wkt_field_ >= 0 && is_blank_row(feature.get()))
@@ -95,6 +109,7 @@ bool LayerReader::next() {
   } else if (wkt_field_ >= 0 && *OGR_F_GetFieldAsString(feature.get(), wkt_field_) != '\0') {
     throw FileError(path_, place() + ": the WKT cell is not a geometry");
   }
+  if (parts_.empty()) ++empty_count_;
   return true;
 }
 

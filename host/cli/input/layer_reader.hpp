@@ -30,6 +30,7 @@ class LayerReader {
 
   [[nodiscard]] Crs crs() const;
   [[nodiscard]] bool has_geometry() const;
+  void require_geometry() const;
 
   /// Moves to the next feature; false after the last.
   bool next();
@@ -40,6 +41,9 @@ class LayerReader {
 
   /// Reads the layer as a table: the named columns of all features, row by row.
   [[nodiscard]] std::vector<double> read_columns(ColumnNames columns);
+
+  /// Adds a notice if any of the features that have been read were empty.
+  void note_empty_features() const;
 
   /// The attributes of all features, once they have been read.
   [[nodiscard]] Attributes take_attributes() { return std::move(attributes_); }
@@ -56,6 +60,7 @@ class LayerReader {
   int wkt_field_ = -1;  ///< The column of a text file that holds the geometry.
   Attributes attributes_;
   std::size_t count_ = 0;
+  std::size_t empty_count_ = 0;
   std::vector<Part> parts_;
 };
 

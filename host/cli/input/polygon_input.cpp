@@ -18,9 +18,7 @@ const char* fault_of(std::span<const LayerReader::Part> parts) {
 
 RingInput read_single_rings(const std::string& path) {
   LayerReader layer(path);
-  if (!layer.has_geometry()) {
-    throw FileError(path, "has no geometry; a table gives its polygons in a column named WKT");
-  }
+  layer.require_geometry();
   RingInput input{.source = {.path = path, .crs = layer.crs()}};
   while (layer.next()) {
     if (const char* fault = fault_of(layer.parts())) {

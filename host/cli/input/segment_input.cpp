@@ -4,7 +4,6 @@
 
 #include "cli/input/layer_reader.hpp"
 #include "cli/input/text_table.hpp"
-#include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
@@ -13,9 +12,7 @@ constexpr std::array<std::string_view, 4> segment_columns{"x0", "y0", "x1", "y1"
 
 SegmentInput read_edges(const std::string& path, LayerReader& layer) {
   SegmentInput input{.source = {.path = path, .crs = layer.crs(), .by_edge = true}};
-  std::size_t empty_features = 0;
   while (layer.next()) {
-    if (layer.parts().empty()) ++empty_features;
     std::size_t edge = 0;
     for (const LayerReader::Part& part : layer.parts()) {
       if (part.coords.size() == 1) {
@@ -30,10 +27,7 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
       }
     }
   }
-  if (empty_features != 0) {
-    add_notice(path + ": features without geometry, which give no segments: " +
-               std::to_string(empty_features));
-  }
+  layer.note_empty_features();
   input.source.attributes = layer.take_attributes();
   return input;
 }

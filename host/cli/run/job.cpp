@@ -44,10 +44,14 @@ void Job::run_both(const std::function<void()>& first, const std::function<void(
 
 void Job::require_none(const std::optional<std::string>& difference) {
   if (difference) throw Error("the back ends differ: " + *difference);
+  compared_ = true;
 }
 
 void Job::report() const {
-  if (options_.verify) add_notice("cpu and cuda gave identical bytes");
+  if (options_.verify) {
+    add_notice(compared_ ? "cpu and cuda gave identical bytes"
+                         : "nothing ran on cuda, so nothing was compared");
+  }
   print_notices();
   if (!options_.timings) return;
   const TransferTimes transfers = context_.transfer_times();

@@ -81,6 +81,13 @@ class Job {
     if (recording) require_none(recording->different_length());
   }
 
+  /// Runs `step(context)`, which has no GPU form, and so nothing to be verified against.
+  template <class Step>
+  auto compute_on_cpu(const Step& step) {
+    const Stopwatch stopwatch(compute_seconds_);
+    return step(context_);
+  }
+
   /// Runs two steps, at once if the job has the threads. The first one's error takes precedence.
   void run_both(const std::function<void()>& first, const std::function<void()>& second) const;
 
@@ -91,11 +98,12 @@ class Job {
   [[nodiscard]] MemoryBudget budget() const { return MemoryBudget(options_.memory); }
 
  private:
-  static void require_none(const std::optional<std::string>& difference);
+  void require_none(const std::optional<std::string>& difference);
 
   JobOptions options_;
   Context context_;
   std::optional<Context> cpu_reference_;
+  bool compared_ = false;
   double read_seconds_ = 0;
   double compute_seconds_ = 0;
   double write_seconds_ = 0;

@@ -1,0 +1,34 @@
+#include "cli/commands/derived_layer.hpp"
+
+#include "cli/commands/source_columns.hpp"
+#include "cli/output/palette.hpp"
+
+namespace transect::cli {
+
+DerivedLayer::DerivedLayer(const std::string& name, const ShapeInput& input,
+                           std::span<const Field> own_fields,
+                           std::span<const Point<double>> result_coords, std::size_t count,
+                           Destination& destination)
+    : source_(input.source) {
+  Schema schema{.layer_name = name,
+                .fields = {{"source", FieldType::integer}},
+                .geometry = input.kind,
+                .crs = source_.crs};
+  schema.fields.insert(schema.fields.end(), own_fields.begin(), own_fields.end());
+  add_source_fields(schema.fields, {"source", source_});
+  Frame frame{.title = source_.path};
+  for (const auto coords : {std::span<const Point<double>>(input.coords), result_coords}) {
+    for (const Point<double>& vertex : coords) frame.include(vertex);
+  }
+  writer_ = destination.open(schema, frame, count);
+}
+
+void DerivedLayer::write(std::int64_t feature, const Geometry& shape,
+                         std::span<const Value> own_values) {
+  values_.assign(1, feature);
+  values_.insert(values_.end(), own_values.begin(), own_values.end());
+  add_source_values(values_, source_, feature);
+  writer_->write(values_, shape, {.colour = palette::second_input, .solid = true});
+}
+
+}  // namespace transect::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/input/shape_input.hpp"
+#include "cli/output/destination.hpp"
+
+namespace transect::cli {
+
+/// Writes shapes that were made from a layer's features. Each has the field `source`, then the
+/// command's own fields, then its feature's attributes.
+class DerivedLayer {
+ public:
+  /// A picture shows the input and all of `result_coords`.
+  DerivedLayer(const std::string& name, const ShapeInput& input, std::span<const Field> own_fields,
+               std::span<const Point<double>> result_coords, std::size_t count,
+               Destination& destination);
+
+  void write(std::int64_t feature, const Geometry& shape, std::span<const Value> own_values = {});
+  void finish() { writer_->finish(); }
+
+ private:
+  const Source& source_;
+  std::unique_ptr<FeatureWriter> writer_;
+  std::vector<Value> values_;
+};
+
+}  // namespace transect::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/input/source.hpp"
+#include "transect/polygon_view.hpp"
+
+namespace transect::cli {
+
+/// A layer of polygons, or of lines, with its vertices as stored. A line is one part of one ring.
+struct ShapeInput {
+  Source source;
+  GeometryKind kind = GeometryKind::polygon;
+  std::vector<Point<double>> coords{};
+  std::vector<std::int64_t> ring_offsets{0};
+  std::vector<std::int64_t> part_offsets{0};     ///< Among the rings.
+  std::vector<std::int64_t> feature_offsets{0};  ///< Likewise.
+  std::vector<std::int64_t> feature_of_part{};
+
+  [[nodiscard]] PolygonView parts() const { return {coords, ring_offsets, part_offsets}; }
+  /// Each feature as one polygon, with the rings of all its parts.
+  [[nodiscard]] PolygonView features() const { return {coords, ring_offsets, feature_offsets}; }
+};
+
+/// Refuses by number a feature that is a point, is of another kind than the first, or has an
+/// invalid coordinate.
+[[nodiscard]] ShapeInput read_lines_or_polygons(const std::string& path);
+/// The same, refusing lines too.
+[[nodiscard]] ShapeInput read_polygons(const std::string& path);
+
+}  // namespace transect::cli
