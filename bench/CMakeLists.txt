@@ -31,4 +31,10 @@ if(TRANSECT_BENCHMARK_PEERS)
     TRANSECT_CONTOUR_PEER="${CMAKE_CURRENT_SOURCE_DIR}/peers/contour_peer.py")
   target_link_libraries(transect_bench PRIVATE
     transect_bench_rows transect_bench_cgal ${DETOUR_LIBRARY} ${GEOS_C_LIBRARY})
+
+  find_package(GDAL REQUIRED)  # To read the maps.
+  target_sources(transect_bench PRIVATE peers/polygons.cpp)
+  target_compile_definitions(transect_bench PRIVATE
+    TRANSECT_EARCUT_PEER="${CMAKE_CURRENT_SOURCE_DIR}/peers/earcut_peer.py")
+  target_link_libraries(transect_bench PRIVATE GDAL::GDAL)
 endif()

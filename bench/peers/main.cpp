@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
   add_geos_rows();
   add_cgal_rows();
   add_python_rows();
+  add_polygon_rows();
   return run_comparisons(argc, argv);
 }

@@ -8,5 +8,7 @@ void add_geos_rows();
 void add_cgal_rows();
 /// ContourPy and VTK, through the interpreter that the environment variable TRANSECT_PYTHON names.
 void add_python_rows();
+/// The polygon layer, beside earcut and GEOS.
+void add_polygon_rows();
 
 }  // namespace transect::bench

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <sstream>
@@ -7,57 +6,27 @@
 
 #include "operations.hpp"
 #include "peers/peers.hpp"
+#include "peers/python_child.hpp"
 #include "support/line_length.hpp"
 #include "support/shared_path.hpp"
 
 namespace transect::bench {
 namespace {
 
-/// contour_peer.py, running on an input. It prints its answer and then one time after another, and
-/// ends when the pipe closes.
-class Child {
- public:
-  /// For a job that takes no samples.
-  explicit Child(const std::string& arguments) { start(arguments); }
+using Child = std::shared_ptr<PythonChild>;
 
-  Child(const char* library, const LineInput& input) {
-    require(samples_ != nullptr, "cannot make a temporary file");
-    std::ostringstream command;
-    command << library;
-    std::visit([&](const auto& grid) { hand_over(grid, command); }, input.grid);
-    command.precision(17);
-    for (const double level : input.levels) command << ' ' << level;
-    command << " </dev/fd/" << fileno(samples_.get());
-    start(command.str());
-  }
-
-  double next_number() {
-    double number = 0;
-    require(std::fscanf(output_.get(), "%lf", &number) == 1, "Python ended early");
-    return number;
-  }
-
- private:
-  void start(const std::string& arguments) {
-    const std::string command =
-        "exec \"$TRANSECT_PYTHON\" '" TRANSECT_CONTOUR_PEER "' " + arguments;
-    output_.reset(popen(command.c_str(), "r"));
-    require(output_ != nullptr, "cannot start Python");
-  }
-
-  template <class T>
-  void hand_over(const test::Grid<T>& grid, std::ostream& command) {
-    const std::size_t count = grid.samples.size();
-    require(std::fwrite(grid.samples.data(), sizeof(T), count, samples_.get()) == count &&
-                std::fflush(samples_.get()) == 0,
-            "cannot write a temporary file");
-    command << (std::is_integral_v<T> ? " int" : " float") << 8 * sizeof(T) << ' ' << grid.columns;
-  }
-
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-  File samples_{std::tmpfile(), std::fclose};
-  File output_{nullptr, pclose};
-};
+Child start_on_samples(const char* library, const LineInput& input) {
+  const auto start = [&]<class T>(const test::Grid<T>& grid) {
+    std::ostringstream arguments;
+    arguments << library << (std::is_integral_v<T> ? " int" : " float") << 8 * sizeof(T) << ' '
+              << grid.columns;
+    arguments.precision(17);
+    for (const double level : input.levels) arguments << ' ' << level;
+    return std::make_shared<PythonChild>(TRANSECT_CONTOUR_PEER, arguments.str(),
+                                         std::vector{std::as_bytes(std::span(grid.samples))});
+  };
+  return std::visit(start, input.grid);
+}
 
 void require_count(double theirs, std::size_t ours, const std::string& what) {
   require(theirs == static_cast<double>(ours),
@@ -67,7 +36,7 @@ void require_count(double theirs, std::size_t ours, const std::string& what) {
 /// VTK leaves its segments loose and joins saddles in its own way, so only their number compares.
 Run prepare(const char* library, bool gives_lines, const LineInput& input) {
   const Lines ours = run_isolines(Context::cpu(), input);
-  const auto child = std::make_shared<Child>(library, input);
+  const auto child = start_on_samples(library, input);
   require_count(child->next_number(), ours.coords.size() - ours.size(), "segments");
   if (gives_lines) {
     require_count(child->next_number(), ours.size(), "lines");
@@ -79,7 +48,7 @@ Run prepare(const char* library, bool gives_lines, const LineInput& input) {
 
 /// Where saddles are decided differently, the length of the rings is all that compares, and
 /// roughly.
-Run prepare_polygons(const std::shared_ptr<Child>& child, const Polygons& ours, bool same_saddles) {
+Run prepare_polygons(const Child& child, const Polygons& ours, bool same_saddles) {
   const double polygons = child->next_number();
   const double rings = child->next_number();
   if (same_saddles) {
@@ -94,8 +63,8 @@ Run prepare_polygons(const std::shared_ptr<Child>& child, const Polygons& ours, 
 
 void add_band_row(const Work<LineInput>& work, double target) {
   work.add(peer("ContourPy", target), [](const LineInput& input) {
-    return prepare_polygons(std::make_shared<Child>("bands", input),
-                            run_isobands(Context::cpu(), input), true);
+    return prepare_polygons(start_on_samples("bands", input), run_isobands(Context::cpu(), input),
+                            true);
   });
 }
 
@@ -104,8 +73,8 @@ void add_band_row(const Work<LineInput>& work, double target) {
 void add_trace_row(const Work<TraceInput>& work) {
   work.add(peer("NumPy+ContourPy", 4), [](TraceInput input) {
     input.options.refine = 0;
-    return prepare_polygons(std::make_shared<Child>("cave"), run_trace(Context::cpu(), input),
-                            false);
+    return prepare_polygons(std::make_shared<PythonChild>(TRANSECT_CONTOUR_PEER, "cave"),
+                            run_trace(Context::cpu(), input), false);
   });
 }
 
