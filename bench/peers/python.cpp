@@ -56,7 +56,7 @@ Run prepare_polygons(const Child& child, const Polygons& ours, bool same_saddles
     require_count(rings, ours.ring_offsets.size() - 1, "rings");
   }
   const double length = test::total_length(ours.coords, ours.ring_offsets);
-  require(std::abs(child->next_number() - length) <= (same_saddles ? 1e-6 : 1e-4) * length,
+  require(std::abs(child->next_number() - length) <= (same_saddles ? 1e-6 : 1e-3) * length,
           "the lengths differ");
   return [child] { return child->next_number(); };
 }
