@@ -83,6 +83,11 @@ TEST_F(ClipCommand, BlankRowsAreNoPolygons) {
             header + ",room\n0,0,1,0.25,0.75,3,1,hall\n1,0,0,,,,,hall\n");
 }
 
+TEST_F(ClipCommand, ZeroByteInALayerIsRefusedRatherThanLosingARow) {
+  write_polygons({square + '\0', square});
+  expect_refusal({"clip", "segments.csv", "polygons.csv"}, {"polygons.csv", "zero bytes"});
+}
+
 TEST_F(ClipCommand, OtherPolygonCountsAreRefused) {
   write_polygons({square, square, square});
   expect_refusal({"clip", "segments.csv", "polygons.csv"}, {"3 polygons", "2 segments"});

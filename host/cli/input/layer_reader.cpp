@@ -5,12 +5,14 @@
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
+#include "cli/input/text_table.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
 
 Dataset open_layers(const std::string& path) {
+  if (is_text_table(path)) require_text(path);
   try {
     return open_dataset(path, GDAL_OF_VECTOR);
   } catch (const FileError& error) {

@@ -155,6 +155,8 @@ std::optional<Layout> find_layout(const std::string& path, Records& records, Col
 
 }  // namespace
 
+void require_text(const std::string& path) { const Records checked(path); }
+
 bool is_text_table(const std::string& path) {
   const std::string extension = extension_of(path);
   return extension == "csv" || extension == "tsv" || extension == "txt";
