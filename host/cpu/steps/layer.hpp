@@ -8,6 +8,7 @@
 #include "cpu/workers.hpp"
 #include "sorted.hpp"
 #include "transect/buffer.hpp"
+#include "transect/vectorised.hpp"
 
 // The launch layer for the CPU. Closing polygons and tracing iso functions have no sequential form
 // that is much better than the GPU's, so the CPU runs those steps of kernels/ as they are.
@@ -85,8 +86,11 @@ template <class Body>
 void for_ranges(Stream& stream, std::size_t size, const Body& body) {
   constexpr std::size_t grain = 4096;
   stream.workers.for_ranges(
-      size, stream.spill != nullptr ? size : grain,
-      [&](std::size_t first, std::size_t last) { at_pace(stream, first, last, body); });
+      size, stream.spill != nullptr ? size : grain, [&](std::size_t first, std::size_t last) {
+        at_pace(stream, first, last, [&](std::size_t begin, std::size_t end) {
+          vectorised(stream.workers.instruction_set(), [&] { body(begin, end); });
+        });
+      });
 }
 
 template <class Step>
