@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <ranges>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -86,6 +87,12 @@ class DeviceBuffer {
  private:
   detail::DeviceAllocation allocation_;
 };
+
+/// The view and the array for each kind of memory.
+template <Memory Where, class T>
+using SpanIn = std::conditional_t<Where == Memory::host, std::span<T>, DeviceSpan<T>>;
+template <Memory Where, class T>
+using BufferIn = std::conditional_t<Where == Memory::host, Buffer<T>, DeviceBuffer<T>>;
 
 /// Copies a host array to the card, and waits until the array may be changed again.
 template <std::ranges::contiguous_range Range, class T = std::ranges::range_value_t<Range>>

@@ -15,8 +15,7 @@ namespace transect {
 /// 2^-200..2^200.
 template <class T, Memory Where>
 class BasicSegments {
-  using Span = std::conditional_t<Where == Memory::host, std::span<const Segment<T>>,
-                                  DeviceSpan<const Segment<T>>>;
+  using Span = SpanIn<Where, const Segment<T>>;
 
  public:
   /// From an array of `Segment<T>`: a vector, span or buffer.

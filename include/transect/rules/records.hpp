@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// What the row-by-row operations write. No record has padding, a zero parameter is +0 and an
+// What operations on segments write. No record has padding, a zero parameter is +0 and an
 // undefined one is the default quiet NaN, so results can be compared with memcmp.
 namespace transect {
 
@@ -46,6 +46,26 @@ struct Clip {
   std::uint8_t reserved[sizeof(T) - 1];  ///< Zero.
 };
 
+/// The side of a wall, seen from its start towards its end with y upwards, that a ray comes from.
+/// `none` for a miss, for a ray along the wall, and if either is a point.
+enum class Side : std::int8_t { right = -1, none = 0, left = 1 };
+
+/// Where a ray first meets a wall. For a miss, t is NaN and the wall is -1.
+template <class T>
+struct RayHit {
+  T t;
+  std::int32_t wall;
+  Side side;
+  std::uint8_t reserved[3];  ///< Zero.
+};
+
+/// A query's number, and that of a wall or polygon that it meets.
+struct Match {
+  std::uint32_t query;
+  std::uint32_t item;
+};
+
+static_assert(sizeof(RayHit<float>) == 12 && sizeof(RayHit<double>) == 16);
 static_assert(sizeof(Intersection<float>) == 16 && sizeof(Intersection<double>) == 32);
 static_assert(sizeof(Clip<float>) == 20 && sizeof(Clip<double>) == 32);
 

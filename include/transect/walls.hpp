@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+
+#include "transect/matches.hpp"
+#include "transect/pairs.hpp"
+#include "transect/segments.hpp"
+
+namespace transect {
+
+namespace detail {
+template <class T>
+class WallsState;
+}
+
+/// What lets rays bounce. Each array is empty, or has an entry for each ray.
+template <class T, Memory Where = Memory::host>
+struct RayOptions {
+  /// Only points with t >= start count. Each is within [0, 1] and would be a valid coordinate.
+  SpanIn<Where, const T> start{};
+  /// A wall that the ray passes through; -1 for none.
+  SpanIn<Where, const std::int32_t> ignore{};
+};
+
+struct JoinOptions {
+  RelationMask relations = relations::meet;  ///< Must not hold `disjoint` or `invalid`.
+  bool intersections = false;                ///< Fill `records`, the query being AB.
+  Page page{};
+};
+
+/// Bit c % 64 of word r * row_words() + c / 64 is entry [r, c]. Bits past a row's end are zero.
+template <Memory Where = Memory::host>
+struct BitMatrix {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  BufferIn<Where, std::uint64_t> words;
+
+  [[nodiscard]] std::size_t row_words() const { return (columns + 63) / 64; }
+  [[nodiscard]] bool operator()(std::size_t row, std::size_t column) const
+    requires(Where == Memory::host)
+  {
+    return ((words[row * row_words() + column / 64] >> (column % 64)) & 1U) != 0;
+  }
+};
+
+/// A spatial index over a copy of up to 2^28 segments. Build it once and use it for many calls, from
+/// any number of threads. Copies share the index. T is float or double.
+///
+/// Queries and results lie in the memory that the walls came from. For host memory the context picks
+/// the back end call by call. Every call throws `InvalidInput`, naming the first such item, for an
+/// invalid coordinate; on device memory it waits for the stream to learn that.
+template <class T, Memory Where = Memory::host>
+class Walls {
+  using Batch = BasicSegments<T, Where>;
+  using Points = SpanIn<Where, const Point<T>>;
+
+ public:
+  Walls(const Context& context, const Batch& segments);
+
+  [[nodiscard]] std::size_t size() const;
+
+  /// Writes the smallest t at which each ray, a closed segment, meets a wall, and the
+  /// lowest-numbered wall there. t is as accurate as a parameter of `intersect`.
+  void raycast(const Batch& rays, SpanIn<Where, RayHit<T>> out,
+               const RayOptions<T, Where>& options = {}) const;
+
+  /// Writes 1 for each ray that meets any wall, and 0 for the others.
+  void any_hit(const Batch& rays, SpanIn<Where, std::uint8_t> out,
+               const RayOptions<T, Where>& options = {}) const;
+
+  /// Entry [a, b] is set if the segment between points a and b meets no wall.
+  [[nodiscard]] BitMatrix<Where> visibility(Points points) const;
+  /// The same between two sets. This takes a matrix that is too large in blocks of rows.
+  [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns) const;
+
+  /// Every pair of a segment and a wall that meet.
+  [[nodiscard]] MatchesWith<Intersection<T>, Where> join(const Batch& segments,
+                                                         const JoinOptions& options = {}) const;
+  /// Every pair of walls that meet, once, the lower number being the query.
+  [[nodiscard]] MatchesWith<Intersection<T>, Where> self_join(
+      const JoinOptions& options = {}) const;
+
+  /// How many pairs those would give, without holding them.
+  [[nodiscard]] std::uint64_t count(const Batch& segments,
+                                    RelationMask relations = relations::meet) const;
+  [[nodiscard]] std::uint64_t self_count(RelationMask relations = relations::meet) const;
+
+ private:
+  std::shared_ptr<detail::WallsState<T>> state_;
+};
+
+template <class T, Memory Where>
+Walls(const Context&, const BasicSegments<T, Where>&) -> Walls<T, Where>;
+template <class T>
+Walls(const Context&, const DeviceBuffer<Segment<T>>&) -> Walls<T, Memory::device>;
+template <std::ranges::contiguous_range Array>
+Walls(const Context&, const Array&) -> Walls<decltype(std::ranges::range_value_t<Array>::start.x)>;
+
+}  // namespace transect
