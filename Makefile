@@ -12,7 +12,7 @@ export CMAKE_GENERATOR ?= Ninja
 # PACKAGE:PROGRAM is satisfied by that program, wherever it came from.
 library_packages := g++:c++ cmake:cmake ninja-build:ninja libtbb-dev
 cli_packages := libgdal-dev libcli11-dev
-test_packages = libgtest-dev libgmp-dev libgeos-dev $(if $(has_toolkit),,libthrust-dev)
+test_packages = libgtest-dev libgmp-dev libgeos-dev libbox2d-dev $(if $(has_toolkit),,libthrust-dev)
 bench_packages := libbenchmark-dev
 peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev python3-venv
 format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION) python3-venv

@@ -75,5 +75,6 @@ else()
   target_sources(transect PRIVATE host/api/without_cuda.cpp)
 endif()
 
+include(${PROJECT_SOURCE_DIR}/host/bake/sources.cmake)
 include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake)
 include(${PROJECT_SOURCE_DIR}/host/polygon/sources.cmake)

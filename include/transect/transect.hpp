@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transect/bake.hpp"
 #include "transect/clip.hpp"
 #include "transect/context.hpp"
 #include "transect/decompose.hpp"

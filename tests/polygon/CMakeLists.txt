@@ -1,4 +1,5 @@
 add_executable(polygon_tests
+  bake_test.cpp
   decompose_test.cpp
   measure_test.cpp
   piece_checks.cpp
@@ -10,7 +11,8 @@ add_executable(polygon_tests
 # Some tests reach the fallbacks directly, since little input does.
 target_include_directories(polygon_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(polygon_tests PRIVATE
-  transect::transect GTest::gtest_main ${GMPXX_LIBRARY} ${GMP_LIBRARY} ${GEOS_C_LIBRARY})
+  transect::transect transect_twin GTest::gtest_main
+  ${GMPXX_LIBRARY} ${GMP_LIBRARY} ${GEOS_C_LIBRARY})
 target_compile_options(polygon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The maps are read through GDAL, which only the command line brings.

@@ -1,0 +1,70 @@
+#include "bake/mask.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace transect::sprite {
+namespace {
+
+using Stretch = std::array<std::uint8_t, 256>;
+
+Stretch stretch_about(int threshold) {
+  Stretch table{};
+  for (int value = 0; value < 256; ++value) {
+    table[value] = static_cast<std::uint8_t>(
+        value < threshold ? 127 * value / std::max(threshold - 1, 1)
+                          : 255 - 127 * (255 - value) / std::max(255 - threshold, 1));
+  }
+  return table;
+}
+
+template <int Channels>
+void read_row(const std::uint8_t* pixel, std::int64_t count, Channel channel,
+              const Stretch& stretch, std::uint8_t* out) {
+  if (channel == Channel::alpha) {
+    for (std::int64_t i = 0; i < count; ++i) out[i] = stretch[pixel[Channels * i + Channels - 1]];
+    return;
+  }
+  for (std::int64_t i = 0; i < count; ++i, pixel += Channels) {
+    unsigned value = pixel[0];
+    if constexpr (Channels >= 3) {
+      value = (299 * value + 587U * pixel[1] + 114U * pixel[2] + 500) / 1000;  // Rec. 601.
+    }
+    if (channel == Channel::dark) value = 255 - value;
+    if constexpr (Channels % 2 == 0) value = (value * pixel[Channels - 1] + 127) / 255;
+    out[i] = stretch[value];
+  }
+}
+
+}  // namespace
+
+Mask::Mask(const Image& image, Channel channel, int threshold)
+    : rows_(image.rows + 2), columns_(image.columns + 2), samples_(rows_ * columns_) {
+  constexpr std::array readers{read_row<1>, read_row<2>, read_row<3>, read_row<4>};
+  const Stretch stretch = stretch_about(threshold);
+  const std::int64_t stride =
+      image.row_stride != 0 ? image.row_stride : image.columns * image.channels;
+  for (std::int64_t row = 0; row < rows_; ++row) {
+    const std::int64_t source = std::clamp<std::int64_t>(row - 1, 0, image.rows - 1);
+    std::uint8_t* out = samples_.data() + row * columns_;
+    readers[image.channels - 1](image.pixels + source * stride, image.columns, channel, stretch,
+                                out + 1);
+    out[0] = out[1];
+    out[columns_ - 1] = out[columns_ - 2];
+  }
+}
+
+Raster Mask::raster() const {
+  return {.samples = samples_.data(),
+          .rows = rows_,
+          .columns = columns_,
+          .transform = {.x0 = -0.5, .y0 = -0.5}};
+}
+
+bool Mask::has_corner_at(std::int64_t x, std::int64_t y) const {
+  const std::uint8_t* first = samples_.data() + y * columns_ + x;
+  // The top bit says whether a sample is solid.
+  return ((first[0] ^ first[1] ^ first[columns_] ^ first[columns_ + 1]) & 0x80) != 0;
+}
+
+}  // namespace transect::sprite

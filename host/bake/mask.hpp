@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "transect/bake.hpp"
+#include "transect/raster.hpp"
+
+namespace transect::sprite {
+
+/// How solid each pixel of an image is, with the outermost pixels repeated once around it.
+///
+/// Values are stretched on either side of the threshold to put it in the middle of their range. So
+/// a hard edge is traced along the pixels' own edge, whatever the threshold.
+class Mask {
+ public:
+  static constexpr double level = 127.5;
+
+  /// The image is checked and not empty. The threshold is from 1 to 255.
+  Mask(const Image& image, Channel channel, int threshold);
+
+  /// With samples at the pixels' centres.
+  [[nodiscard]] Raster raster() const;
+  /// Whether one or three of the four pixels about a grid point are solid.
+  [[nodiscard]] bool has_corner_at(std::int64_t x, std::int64_t y) const;
+
+ private:
+  std::int64_t rows_;
+  std::int64_t columns_;
+  Buffer<std::uint8_t> samples_;
+};
+
+}  // namespace transect::sprite
