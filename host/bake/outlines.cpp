@@ -26,14 +26,17 @@ Vertex on_grid(Vertex p, const Image& image) {
   return {place(p.x, image.columns), place(p.y, image.rows)};
 }
 
-/// Marching squares cuts off the corner between two hard straight edges, and simplification would
-/// then tilt them both. If edge bc is such a cut, this gives the corner.
+/// Marching squares cuts off the corner between a level edge and an upright one, and simplification
+/// would then tilt them both. If edge bc is such a cut, this gives the corner.
 std::optional<Vertex> corner_cut_by(Vertex a, Vertex b, Vertex c, Vertex d, const Mask& mask) {
-  if (std::abs(c.x - b.x) != 0.5 || std::abs(c.y - b.y) != 0.5) return std::nullopt;
-  const bool level_first = a.y == b.y && c.x == d.x;
-  if (!level_first && !(a.x == b.x && c.y == d.y)) return std::nullopt;
-  const Vertex corner = level_first ? Vertex{c.x, b.y} : Vertex{b.x, c.y};
-  if (corner.x != std::floor(corner.x) || corner.y != std::floor(corner.y)) return std::nullopt;
+  if (a.y != b.y || c.x != d.x) {
+    std::swap(a, d);
+    std::swap(b, c);
+    if (a.y != b.y || c.x != d.x) return std::nullopt;
+  }
+  const auto on_samples = [](double value) { return value - std::floor(value) == 0.5; };
+  if (!on_samples(b.x) || !on_samples(c.y)) return std::nullopt;
+  const Vertex corner{c.x, b.y};
   // In a saddle, two corners would touch.
   if (!mask.has_corner_at(std::llround(corner.x), std::llround(corner.y))) return std::nullopt;
   return corner;

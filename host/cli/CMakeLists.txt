@@ -3,8 +3,11 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
-# Everything but the argument parser, so that tests can link to it.
+# Everything but main, so that tests can link to it.
 add_library(transect_commands STATIC
+  arguments/parser.cpp
+  commands/bake.cpp
+  commands/bake_output.cpp
   commands/clip.cpp
   commands/contour.cpp
   commands/contour_levels.cpp
@@ -25,6 +28,7 @@ add_library(transect_commands STATIC
   gdal/dataset.cpp
   gdal/errors.cpp
   input/ascii_grid_check.cpp
+  input/image_reader.cpp
   input/layer_reader.cpp
   input/polygon_input.cpp
   input/raster_reader.cpp
@@ -45,10 +49,12 @@ add_library(transect_commands STATIC
 target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL
-  PRIVATE TBB::tbb Threads::Threads)
+  PRIVATE CLI11::CLI11 TBB::tbb Threads::Threads)
+# Parsing takes no time to run, and much to optimise.
+set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
 add_executable(transect_cli main.cpp)
-target_link_libraries(transect_cli PRIVATE transect_commands CLI11::CLI11)
+target_link_libraries(transect_cli PRIVATE transect_commands)
 set_target_properties(transect_cli PROPERTIES
   OUTPUT_NAME transect
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -16,9 +16,9 @@ std::int64_t block_height(const RasterSource& source, std::size_t row_bytes, std
   constexpr std::size_t ample_bytes = std::size_t{32} << 20;  // More only delays the first work.
   const auto most = static_cast<std::int64_t>(memory / 6 / row_bytes) - 1;
   if (most < 2) {
-    throw InvalidInput("a memory budget of " + std::to_string(memory) + " bytes is too small for " +
-                       std::to_string(source.shape.columns) + " columns, which need " +
-                       std::to_string(18 * row_bytes));
+    throw BudgetTooSmall("a memory budget of " + std::to_string(memory) +
+                         " bytes is too small for " + std::to_string(source.shape.columns) +
+                         " columns, which need " + std::to_string(18 * row_bytes));
   }
   const auto ample =
       std::clamp<std::int64_t>(static_cast<std::int64_t>(ample_bytes / row_bytes), 2, most);

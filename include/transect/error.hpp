@@ -16,6 +16,12 @@ class InvalidInput : public Error {
   using Error::Error;
 };
 
+/// The memory budget of a streaming call cannot hold the least that it has to.
+class BudgetTooSmall : public InvalidInput {
+ public:
+  using InvalidInput::InvalidInput;
+};
+
 /// The back end or instruction set that was asked for is not there; the message says why.
 class Unavailable : public Error {
  public:

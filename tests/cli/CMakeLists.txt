@@ -1,4 +1,7 @@
+find_package(box2d 2.4 REQUIRED)
+
 add_executable(cli_tests
+  bake_test.cpp
   bands_test.cpp
   clip_test.cpp
   command_fixture.cpp
@@ -11,7 +14,9 @@ add_executable(cli_tests
   program_test.cpp
   read_back.cpp
   trace_test.cpp)
-target_link_libraries(cli_tests PRIVATE transect_commands GTest::gtest_main)
+target_link_libraries(cli_tests PRIVATE transect_commands box2d::box2d GTest::gtest_main)
+# The work is done by the program, so optimising these would only cost compile time.
+target_compile_options(cli_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(cli_tests PRIVATE TRANSECT_PROGRAM="$<TARGET_FILE:transect_cli>")
 add_dependencies(cli_tests transect_cli)
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -131,10 +131,10 @@ TEST_F(PolygonCommands, RefusalsSayWhatIsWrong) {
   expect_refusal({"decompose", "in.geojson", "--into", "round"}, {"simple|monotone"});
   expect_refusal({"decompose", "in.geojson", "--into", "simple", "--delaunay"},
                  {"--into triangles"});
-  expect_refusal({"cut", "in.geojson", "--line", "1,2,3"}, {"four numbers"});
+  expect_refusal({"cut", "in.geojson", "--line", "1,2,3"}, {"4 numbers"});
   expect_refusal({"inflate", "in.geojson", "--by", "1", "--mitre-limit", "0.5"}, {"mitre limit"});
   expect_refusal({"trace", "x", "--bounds", "0,0,1,1", "--cell", "1", "--simplify", "-1"},
-                 {"tolerance"});
+                 {"0 or more"});
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ TEST_F(TraceCommand, BadExpressionsAndGridsAreRefused) {
                    {words});
   };
   expect("x + * y", "0,0,1,1", "1", "expression, column 5");
-  expect("x", "0,0,1", "1", "four numbers");
+  expect("x", "0,0,1", "1", "4 numbers");
   expect("x", "0,0,1,1", "1,1,1", "--cell");
   expect("x", "0,0,1,1", "0", "cell");
   expect("x", "1,0,0,1", "1", "bounds");

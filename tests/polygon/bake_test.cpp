@@ -60,6 +60,12 @@ TEST(Bake, AHardEdgedBlockIsItsPixelsAtAnyThreshold) {
   }
 }
 
+TEST(Bake, ATranslucentBlockKeepsItsCorners) {
+  Drawing glass = block;
+  std::ranges::replace(glass.pixels, 255, 170);
+  expect_rectangle(glass.baked(), {1.25, 1.25, 3.75, 2.75});
+}
+
 TEST(Bake, ShapesAreClosedAlongTheEdgeOfTheImage) {
   expect_rectangle(Drawing{"###", "###"}.baked({.tolerance = 9}), {0, 0, 3, 2});
   expect_rectangle(Drawing{"#"}.baked(), {0, 0, 1, 1});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cli/commands/commands.hpp"
 #include "cli/commands/segment_rows.hpp"
 #include "cli/commands/source_columns.hpp"
 #include "cli/file_error.hpp"
@@ -11,6 +12,11 @@
 
 namespace transect::cli {
 namespace {
+
+struct ClipOptions {
+  std::string segments;
+  std::string polygons;
+};
 
 Schema schema_for(const Source& segments, const Source& polygons) {
   Schema schema{.layer_name = "clips",
@@ -33,15 +39,10 @@ Value hit_value(ClipStatus status) {
   return integer_value(status == ClipStatus::hit ? 1 : 0);
 }
 
-}  // namespace
-
 void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
-  SegmentInput segments;
-  RingInput polygons;
-  job.read([&] {
-    job.run_both([&] { segments = read_segments(options.segments); },
-                 [&] { polygons = read_single_rings(options.polygons); });
-  });
+  const auto [segments, polygons] =
+      job.read_both([&] { return read_segments(options.segments); },
+                    [&] { return read_single_rings(options.polygons); });
   if (polygons.size() != 1 && polygons.size() != segments.size()) {
     throw FileError(options.polygons, "has " + std::to_string(polygons.size()) + " polygons and " +
                                           options.segments + " has " +
@@ -52,6 +53,14 @@ void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
   const auto results =
       job.compute([&](const Context& context) { return clip_rows(context, segments, convex); });
   job.write([&] { write_clips(segments, polygons, results, destination); });
+}
+
+}  // namespace
+
+void add_clip(Program& program) {
+  auto [command, options] = program.add("clip", "Clip segments to convex polygons", run_clip);
+  command.input("SEGMENTS", options.segments, segments_help);
+  command.input("POLYGONS", options.polygons, "A layer of one polygon, or of one for each segment");
 }
 
 ConvexPolygons<double> check_convex(const RingInput& polygons) {

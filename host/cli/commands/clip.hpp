@@ -1,23 +1,15 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "cli/input/polygon_input.hpp"
 #include "cli/input/segment_input.hpp"
 #include "cli/output/destination.hpp"
-#include "cli/run/job.hpp"
+#include "transect/context.hpp"
 #include "transect/convex_polygons.hpp"
 #include "transect/rules/records.hpp"
 
 namespace transect::cli {
-
-struct ClipOptions {
-  std::string segments;
-  std::string polygons;
-};
-
-void run_clip(const ClipOptions& options, Destination& destination, Job& job);
 
 /// Throws `FileError`, with the polygon's number, for one that is not convex.
 [[nodiscard]] ConvexPolygons<double> check_convex(const RingInput& polygons);

@@ -1,9 +1,10 @@
-#include "cli/commands/contour.hpp"
-
 #include <cmath>
 #include <numeric>
 #include <utility>
 
+#include "cli/commands/commands.hpp"
+#include "cli/commands/contour_levels.hpp"
+#include "cli/commands/contour_writer.hpp"
 #include "cli/commands/whole_map.hpp"
 #include "cli/file_error.hpp"
 #include "cli/input/raster_reader.hpp"
@@ -13,6 +14,15 @@
 
 namespace transect::cli {
 namespace {
+
+struct ContourOptions {
+  std::string raster{};
+  int band = 1;
+  std::optional<double> input_nodata{};
+  LevelOptions levels{};
+  ContourLayout layout{};
+  std::optional<double> simplify{};  ///< The tolerance.
+};
 
 // Progress is counted in millionths. Finding the range only reads, so it gets a small part, and the
 // last hundredth waits until the output is closed.
@@ -137,8 +147,6 @@ class ContourRun {
   double planned_ = 0;
 };
 
-}  // namespace
-
 void run_contour(const ContourOptions& options, Destination& destination, Job& job) {
   check_level_options(options.levels, options.layout.polygonize);
   if (options.layout.min_name == options.layout.max_name) {
@@ -146,11 +154,25 @@ void run_contour(const ContourOptions& options, Destination& destination, Job& j
   }
   try {
     ContourRun(options, destination, job).run();
+  } catch (const BudgetTooSmall& error) {
+    throw FileError(options.raster,
+                    std::string(error.what()) + "; that budget is half of --memory");
   } catch (const InvalidInput& error) {
-    std::string cause = error.what();
-    if (cause.starts_with("a memory budget")) cause += "; that budget is half of --memory";
-    throw FileError(options.raster, cause);
+    throw FileError(options.raster, error.what());
   }
+}
+
+}  // namespace
+
+void add_contour(Program& program) {
+  auto [command, options] =
+      program.add("contour", "Contour lines or filled bands of a raster", run_contour);
+  command.input("RASTER", options.raster, "Any raster that GDAL reads");
+  add_level_options(command, options.levels);
+  command.integer("-b,--band", options.band, "The band, counted from 1", 1);
+  command.number("--input-nodata", options.input_nodata, "The value of missing samples");
+  add_layout_options(command, options.layout);
+  command.size("--simplify", options.simplify, simplify_help);
 }
 
 }  // namespace transect::cli

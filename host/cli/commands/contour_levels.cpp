@@ -33,6 +33,18 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
+void add_level_options(Command& command, LevelOptions& levels) {
+  const Option interval = command.number("--interval", levels.interval, "Levels this far apart");
+  command.number("--offset", levels.offset, "The level that the intervals start from")
+      .needs(interval);
+  const Option listed = command.numbers("--levels", levels.listed, "Just these levels")
+                            .value_name("A,B,C")
+                            .excludes(interval);
+  command.number("--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on")
+      .excludes(interval)
+      .excludes(listed);
+}
+
 void check_level_options(const LevelOptions& options, bool bands) {
   const auto finite = [](double value) { return std::isfinite(value); };
   const auto finite_above = [&](std::optional<double> value, double bound) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "cli/arguments/command.hpp"
 #include "transect/raster.hpp"
 
 namespace transect::cli {
@@ -14,6 +15,8 @@ struct LevelOptions {
   std::vector<double> listed{};
   std::optional<double> exp_base{};
 };
+
+void add_level_options(Command& command, LevelOptions& levels);
 
 /// Throws `InvalidInput` for options that are wrong whatever the raster holds.
 void check_level_options(const LevelOptions& options, bool bands);

@@ -25,6 +25,15 @@ Schema schema_of(const ContourLayout& layout, const Crs& crs) {
 
 }  // namespace
 
+void add_layout_options(Command& command, ContourLayout& layout) {
+  const Option polygonize = command.flag("-p,--polygonize", layout.polygonize,
+                                         "Polygons of the bands between the levels");
+  command.flag("--3d", layout.three_d, "Give each vertex its level as Z").excludes(polygonize);
+  command.text("--elevation-name", layout.elevation_name, "The level's field").excludes(polygonize);
+  command.text("--min-name", layout.min_name, "The field of a band's low end").needs(polygonize);
+  command.text("--max-name", layout.max_name, "The field of a band's high end").needs(polygonize);
+}
+
 Frame frame_of(const Raster& raster, const std::string& title) {
   Frame frame{.title = title};
   for (const std::int64_t row : {std::int64_t{0}, raster.rows - 1}) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/arguments/command.hpp"
 #include "cli/output/destination.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
@@ -18,6 +19,8 @@ struct ContourLayout {
   std::string min_name = "low";
   std::string max_name = "high";
 };
+
+void add_layout_options(Command& command, ContourLayout& layout);
 
 /// A frame around the outermost samples.
 [[nodiscard]] Frame frame_of(const Raster& raster, const std::string& title);

@@ -1,10 +1,9 @@
-#include "cli/commands/demo.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <limits>
 
 #include "cli/commands/clip.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/commands/contour_writer.hpp"
 #include "cli/commands/demo_data.hpp"
 #include "cli/commands/info.hpp"
@@ -116,17 +115,29 @@ void show_clips(Job& job, const std::filesystem::path& picture) {
   });
 }
 
-}  // namespace
-
 void run_demo(const std::string& folder, Job& job) {
   const std::filesystem::path pictures(folder);
   std::error_code error;
   std::filesystem::create_directories(pictures, error);
   if (error) throw write_error(folder, error.value());
-  run_info(job.context());
+  print_info(job.context());
   show_contours(job, pictures / "demo-contours.svg", pictures / "demo-bands.svg");
   show_pairs(job, pictures / "demo-pairs.svg");
   show_clips(job, pictures / "demo-clips.svg");
+}
+
+}  // namespace
+
+void add_demo(Program& program) {
+  struct Options {
+    std::string folder = "demo";
+    bool overwrite = false;
+  };
+  const auto options = std::make_shared<Options>();
+  Command command = program.add("demo", "Sample pictures and measured rates",
+                                [options](Job& job) { run_demo(options->folder, job); });
+  command.text("DIR", options->folder, "Where the pictures go");
+  command.flag("--overwrite", options->overwrite, "Implied: the demo replaces its own pictures");
 }
 
 }  // namespace transect::cli

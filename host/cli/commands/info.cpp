@@ -4,12 +4,13 @@
 
 #include <sstream>
 
+#include "cli/commands/commands.hpp"
 #include "cli/number_text.hpp"
 #include "cli/output/text_stream.hpp"
 
 namespace transect::cli {
 
-void run_info(const Context& context) {
+void print_info(const Context& context) {
   std::ostringstream text;
   text << "transect " << version() << ", GDAL " << GDALVersionInfo("RELEASE_NAME") << '\n';
   text << "cpu: threads " << context.threads() << ", instruction set "
@@ -23,6 +24,11 @@ void run_info(const Context& context) {
          << size_text(static_cast<double>(device.memory)) << '\n';
   }
   print(text.str());
+}
+
+void add_info(Program& program) {
+  program.add("info", "Back ends, devices and instruction set",
+              [](Job& job) { print_info(job.context()); });
 }
 
 }  // namespace transect::cli

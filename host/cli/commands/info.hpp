@@ -5,6 +5,6 @@
 namespace transect::cli {
 
 /// Prints the version, the back ends and devices, and the instruction set.
-void run_info(const Context& context);
+void print_info(const Context& context);
 
 }  // namespace transect::cli

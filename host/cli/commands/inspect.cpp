@@ -1,13 +1,16 @@
-#include "cli/commands/inspect.hpp"
-
 #include <array>
 
 #include "cli/batch_geometry.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/commands/derived_layer.hpp"
 #include "transect/measure.hpp"
 
 namespace transect::cli {
 namespace {
+
+struct InspectOptions {
+  std::string input{};
+};
 
 struct ClassColumn {
   const char* name;
@@ -47,14 +50,20 @@ void write_findings(const ShapeInput& input, const Findings& found, Destination&
   layer.finish();
 }
 
-}  // namespace
-
 void run_inspect(const InspectOptions& options, Destination& destination, Job& job) {
   const ShapeInput input = job.read([&] { return read_polygons(options.input); });
   const Findings found = job.compute_on_cpu([parts = input.parts()](const Context& context) {
     return Findings{areas(context, parts), windings(context, parts), classify(context, parts)};
   });
   job.write([&] { write_findings(input, found, destination); });
+}
+
+}  // namespace
+
+void add_inspect(Program& program) {
+  auto [command, options] =
+      program.add("inspect", "The area, winding and classes of polygons", run_inspect);
+  command.input("IN", options.input, layer_help);
 }
 
 }  // namespace transect::cli

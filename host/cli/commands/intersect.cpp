@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/commands/commands.hpp"
 #include "cli/commands/segment_rows.hpp"
 #include "cli/commands/source_columns.hpp"
 #include "cli/file_error.hpp"
@@ -10,6 +11,11 @@
 
 namespace transect::cli {
 namespace {
+
+struct IntersectOptions {
+  std::string a;
+  std::string b;
+};
 
 Schema schema_for(const Source& a, const Source& b) {
   Schema schema{.layer_name = "intersections",
@@ -27,14 +33,9 @@ Schema schema_for(const Source& a, const Source& b) {
   return schema;
 }
 
-}  // namespace
-
 void run_intersect(const IntersectOptions& options, Destination& destination, Job& job) {
-  SegmentInput a;
-  SegmentInput b;
-  job.read([&] {
-    job.run_both([&] { a = read_segments(options.a); }, [&] { b = read_segments(options.b); });
-  });
+  const auto [a, b] = job.read_both([&] { return read_segments(options.a); },
+                                    [&] { return read_segments(options.b); });
   if (a.size() != b.size()) {
     throw FileError(options.b, "has " + std::to_string(b.size()) + " segments and " + options.a +
                                    " has " + std::to_string(a.size()) +
@@ -43,6 +44,15 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
   const auto results =
       job.compute([&](const Context& context) { return intersect_rows(context, a, b); });
   job.write([&] { write_intersections(a, b, results, destination); });
+}
+
+}  // namespace
+
+void add_intersect(Program& program) {
+  auto [command, options] =
+      program.add("intersect", "How segment i of A meets segment i of B", run_intersect);
+  command.input("A", options.a, segments_help);
+  command.input("B", options.b, "As many segments again");
 }
 
 Buffer<Intersection<double>> intersect_rows(const Context& context, const SegmentInput& a,

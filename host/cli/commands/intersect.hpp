@@ -1,21 +1,13 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "cli/input/segment_input.hpp"
 #include "cli/output/destination.hpp"
-#include "cli/run/job.hpp"
+#include "transect/context.hpp"
 #include "transect/rules/records.hpp"
 
 namespace transect::cli {
-
-struct IntersectOptions {
-  std::string a;
-  std::string b;
-};
-
-void run_intersect(const IntersectOptions& options, Destination& destination, Job& job);
 
 [[nodiscard]] Buffer<Intersection<double>> intersect_rows(const Context& context,
                                                           const SegmentInput& a,

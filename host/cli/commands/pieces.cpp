@@ -1,15 +1,39 @@
-#include "cli/commands/pieces.hpp"
-
 #include <functional>
 
 #include "cli/batch_geometry.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/commands/derived_layer.hpp"
 #include "cli/file_error.hpp"
 #include "cli/run/messages.hpp"
 #include "transect/decompose.hpp"
+#include "transect/reshape.hpp"
 
+// The commands that turn each polygon feature into any number of polygons.
 namespace transect::cli {
 namespace {
+
+enum class PieceKind : std::uint8_t { simple, monotone, triangles, convex };
+
+struct DecomposeOptions {
+  std::string input{};
+  PieceKind into = PieceKind::simple;
+  Fill fill = Fill::even_odd;
+  bool one_ring = false;
+  bool delaunay = false;
+  int max_vertices = 0;
+};
+
+struct InflateCommandOptions {
+  std::string input{};
+  double distance = 0;
+  InflateOptions inflate{};
+};
+
+struct CutCommandOptions {
+  std::string input{};
+  Segment<double> line{};
+  CutOptions cut{};
+};
 
 using MakePieces = std::function<Pieces(const Context&, const PolygonView&)>;
 
@@ -37,8 +61,6 @@ void run_pieces(const char* name, const std::string& path, Destination& destinat
       add_notice(path + ": features that leave no area: " + std::to_string(vanished));
   });
 }
-
-}  // namespace
 
 void run_decompose(const DecomposeOptions& options, Destination& destination, Job& job) {
   const auto only_with = [&](bool given, PieceKind kind, const char* message) {
@@ -69,12 +91,48 @@ void run_inflate(const InflateCommandOptions& options, Destination& destination,
 }
 
 void run_cut(const CutCommandOptions& options, Destination& destination, Job& job) {
-  const std::vector<double>& line = options.line;
-  if (line.size() != 4) throw InvalidInput("--line takes four numbers: x0,y0,x1,y1");
   run_pieces("pieces", options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
-               return cut(context, polygons, {{line[0], line[1]}, {line[2], line[3]}}, options.cut);
+               return cut(context, polygons, options.line, options.cut);
              });
+}
+
+}  // namespace
+
+void add_decompose(Program& program) {
+  auto [command, options] = program.add(
+      "decompose", "Divide any polygons into simple, monotone, triangular or convex pieces",
+      run_decompose);
+  command.input("IN", options.input, layer_help);
+  command.choice("--into", options.into, "simple|monotone|triangles|convex", "The kind of piece")
+      .required();
+  command.flag("--one-ring", options.one_ring, "Join a simple piece's holes to its shell");
+  command.flag("--delaunay", options.delaunay, "Constrained Delaunay triangles");
+  command.integer("--max-vertices", options.max_vertices, "In each convex piece");
+  add_fill_option(command, options.fill);
+}
+
+void add_inflate(Program& program) {
+  auto [command, options] =
+      program.add("inflate", "Grow or shrink polygons, with mitre joins", run_inflate);
+  command.input("IN", options.input, layer_help);
+  command.number("--by", options.distance, "The distance; negative to shrink").required();
+  command.number("--mitre-limit", options.inflate.mitre_limit,
+                 "The longest mitre, in distances; 5 by default");
+  add_fill_option(command, options.inflate.fill);
+}
+
+void add_cut(Program& program) {
+  auto [command, options] =
+      program.add("cut", "Cut polygons along a line, ray or segment", run_cut);
+  command.input("IN", options.input, layer_help);
+  auto& [start, end] = options.line;
+  command
+      .numbers("--line", "X0,Y0,X1,Y1", {&start.x, &start.y, &end.x, &end.y},
+               "Two points of the line")
+      .required();
+  command.choice("--reach", options.cut.reach, "line|ray|segment", "How much of the line cuts");
+  add_fill_option(command, options.cut.fill);
 }
 
 }  // namespace transect::cli

@@ -1,10 +1,17 @@
-#include "cli/commands/simplify.hpp"
-
-#include "cli/batch_geometry.hpp"
-#include "cli/commands/derived_layer.hpp"
 #include "transect/simplify.hpp"
 
+#include "cli/batch_geometry.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/derived_layer.hpp"
+
 namespace transect::cli {
+namespace {
+
+struct SimplifyCommandOptions {
+  std::string input{};
+  double tolerance = 0;
+  bool plain = false;
+};
 
 void run_simplify(const SimplifyCommandOptions& options, Destination& destination, Job& job) {
   const ShapeInput input = job.read([&] { return read_lines_or_polygons(options.input); });
@@ -24,6 +31,17 @@ void run_simplify(const SimplifyCommandOptions& options, Destination& destinatio
   const std::vector<double> levels(input.feature_of_part.size());
   simplify_and_write(
       Lines{buffer_of(input.coords), buffer_of(input.ring_offsets), buffer_of(levels)});
+}
+
+}  // namespace
+
+void add_simplify(Program& program) {
+  auto [command, options] = program.add(
+      "simplify", "Drop vertices of lines or polygons, keeping the layer's topology", run_simplify);
+  command.input("IN", options.input, layer_help);
+  command.size("--tolerance", options.tolerance, "How far a dropped vertex may be from the result")
+      .required();
+  command.flag("--plain", options.plain, "Take each ring or line alone; they may then cross");
 }
 
 }  // namespace transect::cli

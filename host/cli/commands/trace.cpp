@@ -1,6 +1,7 @@
-#include "cli/commands/trace.hpp"
+#include "transect/trace.hpp"
 
 #include "cli/batch_geometry.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output/palette.hpp"
 #include "cli/run/messages.hpp"
 #include "transect/expression.hpp"
@@ -8,6 +9,13 @@
 
 namespace transect::cli {
 namespace {
+
+struct TraceCommandOptions {
+  std::string expression{};
+  std::vector<double> cell{};        ///< A side, or a width and a height.
+  TraceOptions grid{};               ///< Its cell is taken from the above.
+  std::optional<double> simplify{};  ///< The tolerance.
+};
 
 Expression parsed(const std::string& text) {
   try {
@@ -18,12 +26,10 @@ Expression parsed(const std::string& text) {
 }
 
 TraceOptions grid_of(const TraceCommandOptions& options) {
-  if (options.bounds.size() != 4) throw InvalidInput("--bounds takes four numbers: x0,y0,x1,y1");
   if (options.cell.empty() || options.cell.size() > 2) {
     throw InvalidInput("--cell takes a side, or a width and a height");
   }
   TraceOptions grid = options.grid;
-  grid.bounds = {options.bounds[0], options.bounds[1], options.bounds[2], options.bounds[3]};
   grid.cell = {options.cell.front(), options.cell.back()};
   return grid;
 }
@@ -40,8 +46,6 @@ void write_region(const Region& region, bool tiled, const Frame& frame, Destinat
   writer->finish();
 }
 
-}  // namespace
-
 void run_trace(const TraceCommandOptions& options, Destination& destination, Job& job) {
   const Expression expression = parsed(options.expression);
   const TraceOptions grid = grid_of(options);
@@ -57,6 +61,26 @@ void run_trace(const TraceCommandOptions& options, Destination& destination, Job
                     .low = {grid.bounds.x0, grid.bounds.y0},
                     .high = {grid.bounds.x1, grid.bounds.y1}};
   job.write([&] { write_region(region, grid.tile != 0, frame, destination); });
+}
+
+}  // namespace
+
+void add_trace(Program& program) {
+  auto [command, options] =
+      program.add("trace", "Polygons of the region where an expression is below 0", run_trace);
+  command.input("EXPR", options.expression, "A function of x and y, such as 'hypot(x, y) - 5'");
+  Box& box = options.grid.bounds;
+  command
+      .numbers("--bounds", "X0,Y0,X1,Y1", {&box.x0, &box.y0, &box.x1, &box.y1}, "The box to trace")
+      .required();
+  command.numbers("--cell", options.cell, "A cell's side, or its width and height")
+      .value_name("N[,M]")
+      .required();
+  command.integer("--refine", options.grid.refine, "False-position steps on each crossed edge");
+  command.integer("--subdivide", options.grid.subdivide,
+                  "Halve the cells on the boundary this many times");
+  command.integer("--tile", options.grid.tile, "Cut the output every so many cells");
+  command.size("--simplify", options.simplify, simplify_help);
 }
 
 }  // namespace transect::cli

@@ -3,6 +3,7 @@
 #include <cpl_conv.h>
 #include <cpl_string.h>
 
+#include <atomic>
 #include <mutex>
 
 #include "cli/gdal/errors.hpp"
@@ -31,6 +32,11 @@ Dataset open_dataset(const std::string& path, unsigned kind) {
 
 std::string driver_name(const Dataset& dataset) {
   return GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()));
+}
+
+std::string memory_file_name(const std::string& ending) {
+  static std::atomic<std::size_t> count = 0;
+  return "/vsimem/transect-" + std::to_string(count++) + ending;
 }
 
 std::string extension_of(const std::string& path) {

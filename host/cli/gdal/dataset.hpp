@@ -18,6 +18,9 @@ void load_gdal_drivers();
 
 [[nodiscard]] std::string driver_name(const Dataset& dataset);
 
+/// A new name in GDAL's file system in memory, with this ending.
+[[nodiscard]] std::string memory_file_name(const std::string& ending);
+
 /// The extension of a file's name, in lower case and without its dot.
 [[nodiscard]] std::string extension_of(const std::string& path);
 

@@ -51,7 +51,8 @@ std::string format_of(const OutputOptions& options) {
   std::string format = options.format;
   if (format.empty()) format = options.path.empty() ? "csv" : extension_of(options.path);
   format = CPLString(format).toupper();
-  if (format != "CSV" && format != "SVG") return driver_for(options);
+  const bool own_json = format == "JSON" && options.json == JsonMeans::bodies;
+  if (format != "CSV" && format != "SVG" && !own_json) return driver_for(options);
   if (!options.layer_options.empty()) throw InvalidInput("--lco does not apply to " + format);
   return format;
 }
@@ -80,7 +81,7 @@ std::filesystem::path Destination::spill_folder() const {
 
 std::unique_ptr<FeatureWriter> Destination::open_format(const Schema& schema, const Frame& frame) {
   if (format_ == "CSV") return make_csv_writer(file_.get(), schema);
-  if (format_ == "SVG") return make_svg_writer(file_.get(), schema, frame);
+  if (format_ == "SVG") return std::make_unique<SvgWriter>(file_.get(), schema.fields, frame);
   return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), layer_options_, schema,
                            index_memory_);
 }

@@ -10,6 +10,9 @@
 
 namespace transect::cli {
 
+/// What a command writes to a file named *.json: a GeoJSON layer, or its own document of bodies.
+enum class JsonMeans : std::uint8_t { geojson, bodies };
+
 struct OutputOptions {
   std::string path{};    ///< Empty for standard output.
   std::string format{};  ///< "CSV", "SVG" or a GDAL driver; empty to go by the extension.
@@ -17,6 +20,7 @@ struct OutputOptions {
   bool overwrite = false;
   /// Bytes for an index that a driver can only build in memory; 0 for no limit.
   std::size_t index_memory = 0;
+  JsonMeans json = JsonMeans::geojson;
 };
 
 /// Where a command's result goes. Make it first, so that a bad output stops the run before the
@@ -29,6 +33,11 @@ class Destination {
   /// if the number of features is given.
   [[nodiscard]] std::unique_ptr<FeatureWriter> open(const Schema& schema, const Frame& frame,
                                                     std::size_t features = 0);
+
+  /// "CSV", "SVG", "JSON" or a GDAL driver.
+  [[nodiscard]] const std::string& format() const { return format_; }
+  /// For a command that writes the format itself. Null for standard output.
+  [[nodiscard]] StagedOutput* file() const { return file_.get(); }
 
   /// Whether rows go to a terminal, where progress would garble them.
   [[nodiscard]] bool is_terminal() const;

@@ -14,6 +14,7 @@
 #include "cli/gdal/dataset.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
+#include "cli/output/value_text.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
@@ -123,7 +124,7 @@ class LayerWriter final : public FeatureWriter {
   void create_field(const Field& field) {
     const OgrFieldType& type = *std::ranges::find(ogr_field_types, field.type, &OgrFieldType::ours);
     const Handle<OGRFieldDefnH, OGR_Fld_Destroy> definition(
-        OGR_Fld_Create(field.name.c_str(), type.type));
+        OGR_Fld_Create(as_utf8(field.name).c_str(), type.type));
     OGR_Fld_SetSubType(definition.get(), type.subtype);
     check(OGR_L_CreateField(layer_, definition.get(), TRUE) == OGRERR_NONE);
     // Some formats, such as KML, have fields of their own in front.
@@ -141,7 +142,7 @@ class LayerWriter final : public FeatureWriter {
     } else if (const auto* real = std::get_if<double>(&value)) {
       OGR_F_SetFieldDouble(feature_.get(), index, *real);
     } else if (text != nullptr && !numeric) {
-      OGR_F_SetFieldString(feature_.get(), index, std::string(*text).c_str());
+      OGR_F_SetFieldString(feature_.get(), index, as_utf8(*text).c_str());
     } else {
       OGR_F_SetFieldNull(feature_.get(), index);
     }

@@ -18,6 +18,13 @@ inline constexpr std::uint32_t answer = 0xffb347;
   return (colour >> 1) & 0x7f7f7f;
 }
 
+/// Colours that tell neighbours apart.
+[[nodiscard]] inline std::uint32_t distinct(std::size_t number) {
+  constexpr std::array<std::uint32_t, 5> colours{first_input, answer, second_input, 0xf2789f,
+                                                 0xb69cff};
+  return colours[number % colours.size()];
+}
+
 /// From deep water at 0 through green and sand to snow at 1.
 [[nodiscard]] inline std::uint32_t elevation(double height) {
   constexpr std::array<std::uint32_t, 7> stops{0x1f4e8c, 0x2a8fbd, 0x3fc1a0, 0xa5d96a,

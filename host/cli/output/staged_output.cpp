@@ -1,5 +1,8 @@
 #include "cli/output/staged_output.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
@@ -41,6 +44,16 @@ std::vector<fs::path> sidecars_of(const fs::path& target) {
     }
   }
   return sidecars;
+}
+
+/// Waits until a file or a folder is on the disk. Gives the `errno` of a failure, or 0.
+int flush_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  // EINVAL: the file system has nothing to flush.
+  const int failure = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+  close(descriptor);
+  return failure;
 }
 
 void discard_output_on(sigset_t signals) {
@@ -89,6 +102,12 @@ void StagedOutput::require_replaceable(const fs::path& file, const std::string& 
 }
 
 void StagedOutput::commit() {
+  // Or a power cut could leave the new name on an empty file. Some file systems also report a full
+  // disk only now.
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+    if (const int code = flush_to_disk(entry.path())) throw write_error(name_, code);
+  }
+
   const std::scoped_lock lock(staging().mutex);
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
@@ -109,6 +128,8 @@ void StagedOutput::commit() {
     fs::rename(staged, file, error);
     if (error) throw write_error(file, error.value());
   }
+  // If this fails, a power cut brings back the old output, which is whole.
+  flush_to_disk(target_.parent_path());
 }
 
 void discard_output_on_signals() {

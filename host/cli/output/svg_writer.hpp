@@ -1,15 +1,38 @@
 #pragma once
 
-#include <memory>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "cli/output/feature_writer.hpp"
-#include "cli/output/staged_output.hpp"
+#include "cli/output/text_stream.hpp"
+#include "transect/box.hpp"
 
 namespace transect::cli {
 
-/// Draws features as SVG, each with its fields as a tooltip. `output` is null for standard output.
-[[nodiscard]] std::unique_ptr<FeatureWriter> make_svg_writer(StagedOutput* output,
-                                                             const Schema& schema,
-                                                             const Frame& frame);
+/// Draws features as SVG, each with its fields as a tooltip.
+class SvgWriter final : public FeatureWriter {
+ public:
+  /// `output` is null for standard output.
+  SvgWriter(StagedOutput* output, std::vector<Field> fields, const Frame& frame);
+
+  void write(std::span<const Value> values, const Geometry& geometry, Pen pen) override;
+  void sketch(const Geometry& geometry, Pen pen) override;
+  void finish() override;
+
+  /// Draws an image upright, filling the box.
+  void draw_image(const Box& box, const std::string& base64_png);
+
+ private:
+  [[nodiscard]] Point<std::int64_t> place(Point<double> p) const;
+  /// Starts the element, unless the shape has no place in the plane.
+  bool open_path(std::string& out, const Geometry& geometry, Pen pen) const;
+  void append_outline(std::string& out, const Geometry& geometry) const;
+
+  TextStream stream_;
+  std::vector<Field> fields_;
+  Frame frame_;
+  double scale_ = 0;
+};
 
 }  // namespace transect::cli

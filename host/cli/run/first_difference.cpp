@@ -29,7 +29,11 @@ std::string fields_text(const Bands& bands, std::size_t i) {
 std::string fields_text(const Region& region, std::size_t i) {
   return pair_text(region.tile[i].x, region.tile[i].y);
 }
+std::string fields_text(const Pieces& pieces, std::size_t i) {
+  return std::to_string(pieces.source[i]);
+}
 
+const char* fields_name(const Pieces& /*batch*/) { return "the source"; }
 const char* fields_name(const Lines& /*batch*/) { return "the level"; }
 const char* fields_name(const Bands& /*batch*/) { return "the band"; }
 const char* fields_name(const Region& /*batch*/) { return "the tile"; }
@@ -95,6 +99,14 @@ template std::optional<std::string> different_item(const Bands&, std::size_t, co
                                                    std::size_t, std::size_t);
 template std::optional<std::string> different_item(const Region&, std::size_t, const Region&,
                                                    std::size_t, std::size_t);
+template std::optional<std::string> different_item(const Pieces&, std::size_t, const Pieces&,
+                                                   std::size_t, std::size_t);
+
+std::optional<std::string> first_difference(const Baked& cpu, const Baked& cuda) {
+  if (auto found = first_difference(cpu.outlines, cuda.outlines)) return "outlines: " + *found;
+  if (auto found = first_difference(cpu.pieces, cuda.pieces)) return "pieces: " + *found;
+  return first_difference(cpu.bodies, cuda.bodies);
+}
 
 std::optional<std::string> first_difference(const std::optional<ValueRange>& cpu,
                                             const std::optional<ValueRange>& cuda) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "transect/bake.hpp"
 #include "transect/buffer.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
@@ -33,7 +34,7 @@ template <class Record>
 [[nodiscard]] inline std::string item_name(const Polygons& /*batch*/) { return "polygon"; }
 
 /// Compares item i of one batch with item j of the other, and calls it by `number`. For `Lines`,
-/// `Bands` and `Region`.
+/// `Bands`, `Region` and `Pieces`.
 template <class Batch>
 [[nodiscard]] std::optional<std::string> different_item(const Batch& cpu, std::size_t i,
                                                         const Batch& cuda, std::size_t j,
@@ -47,6 +48,8 @@ template <class Batch>
   }
   return different_counts("the number of " + item_name(cpu) + 's', cpu.size(), cuda.size());
 }
+
+[[nodiscard]] std::optional<std::string> first_difference(const Baked& cpu, const Baked& cuda);
 
 [[nodiscard]] std::optional<std::string> first_difference(const std::optional<ValueRange>& cpu,
                                                           const std::optional<ValueRange>& cuda);

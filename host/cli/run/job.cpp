@@ -2,8 +2,13 @@
 
 #include <cpl_conv.h>
 #include <gdal.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
-#include <future>
+#include <algorithm>
+#include <exception>
+#include <vector>
 
 #include "cli/number_text.hpp"
 #include "cli/run/messages.hpp"
@@ -35,11 +40,20 @@ Job::Job(const JobOptions& options) : options_(options), context_(make_context(o
                      std::to_string(budget().output_index()).c_str());
 }
 
-void Job::run_both(const std::function<void()>& first, const std::function<void()>& second) const {
-  const auto policy = context_.threads() > 1 ? std::launch::async : std::launch::deferred;
-  std::future<void> other = std::async(policy, second);
-  first();
-  other.get();
+void Job::for_each(std::size_t count, const std::function<void(std::size_t)>& step) const {
+  std::vector<std::exception_ptr> failures(count);
+  tbb::task_arena(std::min(context_.threads(), tbb::info::default_concurrency())).execute([&] {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+      try {
+        step(i);
+      } catch (...) {
+        failures[i] = std::current_exception();
+      }
+    });
+  });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 void Job::require_none(const std::optional<std::string>& difference) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "cli/run/first_difference.hpp"
 #include "cli/run/memory_budget.hpp"
@@ -88,8 +89,22 @@ class Job {
     return step(context_);
   }
 
-  /// Runs two steps, at once if the job has the threads. The first one's error takes precedence.
-  void run_both(const std::function<void()>& first, const std::function<void()>& second) const;
+  /// Calls two readers, at once if the job has the threads, and gives both results.
+  template <class First, class Second>
+  auto read_both(const First& first, const Second& second) {
+    std::pair<decltype(first()), decltype(second())> inputs;
+    read([&] {
+      for_each(2, [&](std::size_t i) {
+        if (i == 0) inputs.first = first();
+        if (i == 1) inputs.second = second();
+      });
+    });
+    return inputs;
+  }
+
+  /// Runs `step(i)` for each i below `count` on the job's threads. Of the steps that fail, the
+  /// lowest one's error is thrown.
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& step) const;
 
   /// Prints the notices and, if asked for, the timings.
   void report() const;

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/arguments/command.hpp"
+#include "cli/output/destination.hpp"
+#include "cli/run/job.hpp"
+
+namespace transect::cli {
+
+/// The arguments cannot be parsed.
+class Misuse : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A command, and where its options go.
+template <class Options>
+struct Declared {
+  Command command;
+  Options& options;
+};
+
+/// Turns the arguments into a call of one command.
+class Program {
+ public:
+  Program();
+  ~Program();
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Adds a command, with the options that all commands take.
+  Command add(const std::string& name, const std::string& help,
+              const std::function<void(Job&)>& work);
+
+  /// Adds a command that writes features, with the options for its output too.
+  template <class Options>
+  Declared<Options> add(const std::string& name, const std::string& help,
+                        void (*work)(const Options&, Destination&, Job&),
+                        JsonMeans json = JsonMeans::geojson) {
+    const auto options = std::make_shared<Options>();
+    const auto bound = [options, work](Destination& destination, Job& job) {
+      work(*options, destination, job);
+    };
+    return {add_writer(name, help, json, bound), *options};
+  }
+
+  /// Throws `Misuse`, or what the command throws.
+  void run(std::vector<std::string> arguments);
+
+ private:
+  Command add_writer(const std::string& name, const std::string& help, JsonMeans json,
+                     const std::function<void(Destination&, Job&)>& work);
+
+  std::unique_ptr<CLI::App> app_;
+  JobOptions job_options_;
+  OutputOptions output_options_;
+};
+
+}  // namespace transect::cli
