@@ -11,14 +11,18 @@ add_library(transect
   host/api/contours.cpp
   host/api/convex_polygons.cpp
   host/api/device_memory.cpp
+  host/api/index_state.cpp
   host/api/levels.cpp
   host/api/pairs.cpp
+  host/api/polygon_index.cpp
   host/api/raster.cpp
   host/api/raster_input.cpp
+  host/api/search.cpp
   host/api/shape_kinds.cpp
   host/api/stream.cpp
   host/api/trace.cpp
   host/api/trace_grid.cpp
+  host/api/walls.cpp
   host/cpu/clip.cpp
   host/cpu/contours.cpp
   host/cpu/crossing_graph.cpp
@@ -59,9 +63,10 @@ target_compile_options(transect PRIVATE
 
 # The host twin compiles all of kernels/ a second time, and the CPU path the steps that it shares.
 set(transect_shared_steps
-  bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu rings.cu segments.cu trace.cu)
+  bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu matches.cu query_steps.cu
+  rings.cu segments.cu trace.cu tree.cu tree_order.cu)
 set(transect_kernel_sources ${transect_shared_steps}
-  batch.cu chains.cu extremes.cu iso_function.cu primitives.cu raster.cu raster_cells.cu)
+  batch.cu chains.cu extremes.cu iso_function.cu primitives.cu raster.cu raster_cells.cu walks.cu)
 list(TRANSFORM transect_shared_steps PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 list(TRANSFORM transect_kernel_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 add_subdirectory(host/cpu/steps)

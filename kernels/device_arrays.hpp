@@ -9,6 +9,10 @@
 // The part of the launch layer that CUDA and its host twin have in common.
 namespace transect::TRANSECT_KERNELS {
 
+inline constexpr Memory layer_memory = Memory::device;
+/// The lanes of a tree's block: a thread loads four float32 at once.
+inline constexpr int tree_width = 4;
+
 template <class T>
 using Scratch = DeviceBuffer<T>;
 /// What a step hands back to the caller.
@@ -26,6 +30,11 @@ Scratch<T> scratch(Stream& stream, std::size_t size) {
 template <class T>
 Result<T> result(Stream& stream, std::size_t size) {
   return scratch<T>(stream, size);
+}
+
+template <class T>
+Result<T> kept(Scratch<T> array) {
+  return array;
 }
 
 /// Waits for the stream, and fetches one value.

@@ -53,6 +53,35 @@ Scratch<T> collect(Stream& stream, std::size_t size, Keep keep, Item item) {
   return buffer;
 }
 
+/// The i that `keep(i)` holds for, in order. Waits for their number.
+template <class T, class Keep>
+Scratch<T> places(Stream& stream, std::size_t size, Keep keep) {
+  return collect<T>(stream, size, keep, [] TRANSECT_STEP(std::size_t i) { return i; });
+}
+
+template <class Total, class Item>
+Scratch<Total> fold_groups(Stream& stream, std::size_t size, Item item) {
+  constexpr std::size_t group = 32;
+  return tabulate<Total>(stream, (size + group - 1) / group, [=] TRANSECT_STEP(std::size_t part) {
+    Total total;
+    const std::size_t end = size - part * group < group ? size : (part + 1) * group;
+    for (std::size_t i = part * group; i < end; ++i) total.add(item(i));
+    return total;
+  });
+}
+
+/// A `Total` to which each of at least one `item(i)` has been added. Waits for it.
+template <class Total, class Item>
+Total fold(Stream& stream, std::size_t size, Item item) {
+  Scratch<Total> totals = fold_groups<Total>(stream, size, item);
+  while (totals.size() > 1) {
+    const Total* parts = totals.data();
+    totals = fold_groups<Total>(stream, totals.size(),
+                                [=] TRANSECT_STEP(std::size_t i) { return parts[i]; });
+  }
+  return fetch(stream, totals.data());
+}
+
 /// The least of the values that threads report, if any does.
 class Report {
  public:

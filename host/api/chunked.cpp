@@ -63,7 +63,7 @@ class Lane {
 
 void run_in_chunks(ContextState& state, std::size_t size, std::span<const HostColumn> inputs,
                    void* out, std::size_t out_item_size,
-                   const std::function<rules::Batch(const Chunk&)>& describe) {
+                   const std::function<void(Gpu&, const Chunk&)>& queue_work) {
   constexpr std::size_t most_chunk_bytes = std::size_t{32} << 20;  // A millisecond on the bus.
   if (size == 0) return;
   const std::shared_ptr<Gpu>& gpu = state.gpu();
@@ -88,7 +88,7 @@ void run_in_chunks(ContextState& state, std::size_t size, std::span<const HostCo
       Lane& lane = lanes[step % 2];
       state.transfer(lane.gpu(), &TransferTimes::upload,
                      [&] { lane.upload(step * capacity, count(step)); });
-      lane.gpu().run(describe(lane.chunk(count(step))));
+      queue_work(lane.gpu(), lane.chunk(count(step)));
     }
     if (step > 0) {
       Lane& lane = lanes[(step - 1) % 2];

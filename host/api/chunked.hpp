@@ -44,6 +44,6 @@ struct Chunk {
 /// that one's copies overlap the other's work. Returns when `out` is complete.
 void run_in_chunks(ContextState& state, std::size_t size, std::span<const HostColumn> inputs,
                    void* out, std::size_t out_item_size,
-                   const std::function<rules::Batch(const Chunk&)>& describe);
+                   const std::function<void(Gpu&, const Chunk&)>& queue_work);
 
 }  // namespace transect::detail

@@ -45,11 +45,11 @@ void run(const Context& context, const Segments<T>& segments, const ConvexPolygo
         if (which != nullptr) inputs.push_back({sizeof *which, which});
         detail::run_in_chunks(
             state, out.size(), inputs, out.data(), sizeof(Clip<T>),
-            [&](const detail::Chunk& chunk) {
-              return rules::ClipBatch<T>{
+            [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
+              gpu.run(rules::ClipBatch<T>{
                   chunk.segments<T>(0), edges_of(on_device),
                   which != nullptr ? static_cast<const std::uint32_t*>(chunk.inputs[1]) : nullptr,
-                  static_cast<Clip<T>*>(chunk.out), chunk.size};
+                  static_cast<Clip<T>*>(chunk.out), chunk.size});
             });
       });
 }

@@ -32,9 +32,10 @@ void run(const Context& context, const Segments<T>& ab, const Segments<T>& cd,
       [&] {
         const std::array inputs{detail::host_column(ab), detail::host_column(cd)};
         detail::run_in_chunks(
-            state, batch.size, inputs, batch.out, sizeof(Record), [](const detail::Chunk& chunk) {
-              return rules::PairBatch<T, Record>{chunk.segments<T>(0), chunk.segments<T>(1),
-                                                 static_cast<Record*>(chunk.out), chunk.size};
+            state, batch.size, inputs, batch.out, sizeof(Record),
+            [](detail::Gpu& gpu, const detail::Chunk& chunk) {
+              gpu.run(rules::PairBatch<T, Record>{chunk.segments<T>(0), chunk.segments<T>(1),
+                                                  static_cast<Record*>(chunk.out), chunk.size});
             });
       });
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "backend/contours.hpp"
+#include "backend/index.hpp"
 #include "transect/rules/batch.hpp"
 #include "transect/rules/iso_grid.hpp"
 #include "transect/rules/raster_field.hpp"
@@ -55,6 +56,10 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   [[nodiscard]] virtual DeviceStackBands stack_bands(const rules::AnyRasterField& stack,
                                                      std::int32_t count) = 0;
   [[nodiscard]] virtual DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) = 0;
+
+  /// For coordinates of the argument's type. They last as long as this stream.
+  [[nodiscard]] virtual std::unique_ptr<QuerySteps<float, Memory::device>> query_steps(float) = 0;
+  [[nodiscard]] virtual std::unique_ptr<QuerySteps<double, Memory::device>> query_steps(double) = 0;
 
  private:
   std::shared_ptr<DeviceBudget> budget_;

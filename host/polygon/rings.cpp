@@ -40,18 +40,12 @@ bool is_monotone(Path ring) {
 }
 
 Enclosure enclosure(Path ring, const Vertex& point) {
-  int winding = 0;
+  Enclosure sum;
   for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
-    const Vertex& from = ring[before];
-    const Vertex& to = ring[i];
-    if (to == point) return {.on_ring = true};
-    const bool rises = sweeps_before(from, point);
-    if (rises == sweeps_before(to, point)) continue;
-    const double side = orientation(from, to, point);
-    if (side == 0) return {.on_ring = true};
-    if ((side > 0) == rises) winding += rises ? 1 : -1;
+    sum.add_edge(ring[before], ring[i], point);
+    if (sum.on_ring) return {.on_ring = true};
   }
-  return {.winding = winding};
+  return sum;
 }
 
 }  // namespace transect::polygon

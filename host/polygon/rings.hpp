@@ -8,6 +8,7 @@
 #include "polygon/array.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/rules/crossing_point.hpp"
+#include "transect/rules/winding.hpp"
 
 namespace transect::polygon {
 
@@ -20,12 +21,9 @@ inline constexpr Index none = -1;
 /// A polygon has under 6 half-edges for each vertex, and they must all have an `Index`.
 inline constexpr std::size_t vertex_limit = std::size_t{1} << 28;
 
+using rules::Enclosure;
 using rules::orientation;
-
-/// The order of every sweep: upwards, and from left to right along a level.
-inline bool sweeps_before(const Vertex& p, const Vertex& q) {
-  return (p.y < q.y) | ((p.y == q.y) & (p.x < q.x));
-}
+using rules::sweeps_before;
 
 inline Vertex flushed(const Vertex& p) { return {rules::flushed(p.x), rules::flushed(p.y)}; }
 
@@ -82,10 +80,6 @@ int winding_of(Path ring);
 bool is_monotone(Path ring);
 
 /// How often a ring winds about a point, unless the point is on it.
-struct Enclosure {
-  int winding = 0;
-  bool on_ring = false;
-};
 Enclosure enclosure(Path ring, const Vertex& point);
 
 }  // namespace transect::polygon

@@ -94,6 +94,17 @@ using SpanIn = std::conditional_t<Where == Memory::host, std::span<T>, DeviceSpa
 template <Memory Where, class T>
 using BufferIn = std::conditional_t<Where == Memory::host, Buffer<T>, DeviceBuffer<T>>;
 
+/// An uninitialised array in either kind of memory.
+template <Memory Where, class T>
+[[nodiscard]] BufferIn<Where, T> allocate([[maybe_unused]] const Context& context,
+                                          std::size_t size) {
+  if constexpr (Where == Memory::host) {
+    return Buffer<T>(size);
+  } else {
+    return DeviceBuffer<T>(context, size);
+  }
+}
+
 /// Copies a host array to the card, and waits until the array may be changed again.
 template <std::ranges::contiguous_range Range, class T = std::ranges::range_value_t<Range>>
 [[nodiscard]] DeviceBuffer<T> upload(const Context& context, const Range& items) {

@@ -16,8 +16,7 @@ namespace transect {
 
 namespace detail {
 template <class T>
-class ConvexIndexState;
-class PolygonIndexState;
+class IndexState;
 }  // namespace detail
 
 /// Up to 2^28 convex polygons. T is float or double.
@@ -33,7 +32,7 @@ class ConvexIndex {
                                                  const Page& page = {}) const;
 
  private:
-  std::shared_ptr<detail::ConvexIndexState<T>> state_;
+  std::shared_ptr<detail::IndexState<T>> state_;
 };
 
 /// Any polygons, with up to 2^28 rings. A point on a ring is in its polygon.
@@ -53,7 +52,7 @@ class PolygonIndex {
   [[nodiscard]] Matches<Where> containing(Points points, const Page& page = {}) const;
 
  private:
-  std::shared_ptr<detail::PolygonIndexState> state_;
+  std::shared_ptr<detail::IndexState<double>> state_;
 };
 
 }  // namespace transect

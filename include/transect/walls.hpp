@@ -13,7 +13,7 @@ namespace transect {
 
 namespace detail {
 template <class T>
-class WallsState;
+class IndexState;
 }
 
 /// What lets rays bounce. Each array is empty, or has an entry for each ray.
@@ -46,12 +46,12 @@ struct BitMatrix {
   }
 };
 
-/// A spatial index over a copy of up to 2^28 segments. Build it once and use it for many calls, from
-/// any number of threads. Copies share the index. T is float or double.
+/// A spatial index over a copy of up to 2^28 segments. Build it once and use it for many calls,
+/// from any number of threads. Copies share the index. T is float or double.
 ///
-/// Queries and results lie in the memory that the walls came from. For host memory the context picks
-/// the back end call by call. Every call throws `InvalidInput`, naming the first such item, for an
-/// invalid coordinate; on device memory it waits for the stream to learn that.
+/// Queries and results lie in the memory that the walls came from. For host memory the context
+/// picks the back end call by call. Every call throws `InvalidInput`, naming the first such item,
+/// for an invalid coordinate; on device memory it waits for the stream to learn that.
 template <class T, Memory Where = Memory::host>
 class Walls {
   using Batch = BasicSegments<T, Where>;
@@ -71,7 +71,8 @@ class Walls {
   void any_hit(const Batch& rays, SpanIn<Where, std::uint8_t> out,
                const RayOptions<T, Where>& options = {}) const;
 
-  /// Entry [a, b] is set if the segment between points a and b meets no wall.
+  /// Entry [a, b] is set if the segment between points a and b meets no wall. A matrix has up to
+  /// 2^38 entries.
   [[nodiscard]] BitMatrix<Where> visibility(Points points) const;
   /// The same between two sets. This takes a matrix that is too large in blocks of rows.
   [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns) const;
@@ -89,7 +90,7 @@ class Walls {
   [[nodiscard]] std::uint64_t self_count(RelationMask relations = relations::meet) const;
 
  private:
-  std::shared_ptr<detail::WallsState<T>> state_;
+  std::shared_ptr<detail::IndexState<T>> state_;
 };
 
 template <class T, Memory Where>

@@ -37,6 +37,8 @@ void for_each(Stream& stream, std::size_t size, const Step& step) {
 }
 
 __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
+  // Threads that cannot lower it do not queue at one address. A stale value is only too high.
+  if (value >= *static_cast<volatile std::uint64_t*>(least)) return;
   atomicMin(reinterpret_cast<unsigned long long*>(least), value);
 }
 
@@ -47,6 +49,9 @@ __device__ inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bit
 __device__ inline int count_bits(std::uint64_t word) { return __popcll(word); }
 __device__ inline int lowest_bit(std::uint64_t word) {
   return __ffsll(static_cast<long long>(word)) - 1;
+}
+__device__ inline int highest_bit(std::uint64_t word) {
+  return 63 - __clzll(static_cast<long long>(word));
 }
 
 /// How many items to take at a time, where a job can be done in passes: enough to fill a card, and

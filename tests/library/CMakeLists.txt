@@ -4,10 +4,13 @@ add_executable(transect_tests
   identical_bytes_test.cpp
   isobands_test.cpp
   isolines_test.cpp
+  matches_test.cpp
   pairs_test.cpp
+  rays_test.cpp
   stack_test.cpp
   stream_test.cpp
   trace_test.cpp
+  ../support/query_runner.cpp
   ../support/runner.cpp
   ../support/shapes.cpp)
 if(TRANSECT_HAS_CUDA)

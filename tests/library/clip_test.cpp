@@ -19,7 +19,7 @@ namespace {
 
 SUITE_ON_EVERY_BACKEND(Clips);
 
-const Ring<double> square{{0, 0}, {4, 0}, {4, 4}, {0, 4}};
+const RingOf<double> square{{0, 0}, {4, 0}, {4, 4}, {0, 4}};
 
 template <class T>
 testing::AssertionResult matches(const Clip<T>& got, const oracle::ClipAnswer& truth) {
@@ -60,7 +60,7 @@ void expect_exact_clips(const Runner& runner, const ClipBatch<T>& batch) {
   const auto got = runner.clip<T>(batch.segments, polygons, batch.which);
   for (std::size_t i = 0; i < got.size(); ++i) {
     const Segment<T>& segment = batch.segments[i];
-    const Ring<T>& ring = batch.rings[batch.which[i]];
+    const RingOf<T>& ring = batch.rings[batch.which[i]];
     ASSERT_TRUE(matches(got[i], oracle::clip(segment, ring)))
         << describe<T>({segment.start, segment.end}) << " against " << describe(ring);
   }
@@ -110,7 +110,7 @@ void expect_known_clips(const Runner& runner) {
   for (const CaseRow& row : rows) {
     batch.which.push_back(batch.rings.size());
     batch.segments.push_back(row.segment<T>(1));
-    Ring<T>& ring = batch.rings.emplace_back();
+    RingOf<T>& ring = batch.rings.emplace_back();
     std::istringstream numbers(row.fields[0]);
     for (Point<T> p{}; numbers >> p.x >> p.y;) ring.push_back(p);
   }
@@ -205,7 +205,7 @@ TEST_P(Clips, MismatchedLengthsAreRefused) {
 }
 
 /// The ring must be refused in both windings and from every start, as polygon 13 of a batch.
-void expect_refused_by_number(Ring<double> ring) {
+void expect_refused_by_number(RingOf<double> ring) {
   ClipBatch<double> batch;
   batch.rings.assign(15, square);
   for (int winding = 0; winding < 2; ++winding) {

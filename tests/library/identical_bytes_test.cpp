@@ -2,6 +2,8 @@
 #include <span>
 
 #include "support/backend_test.hpp"
+#include "support/query_runner.hpp"
+#include "support/scenes.hpp"
 #include "support/shapes.hpp"
 #include "support/terrain.hpp"
 
@@ -12,7 +14,7 @@ SUITE_ON_EVERY_BACKEND(IdenticalBytes);
 
 /// Of the answers to the whole workload. It changes only with a rule or with the generators, and
 /// then the tests against the oracle say whether the new answers are right.
-constexpr std::uint64_t stored_hash = 16290850952420333856U;
+constexpr std::uint64_t stored_hash = 12991346775813021875U;
 
 /// FNV-1a over every answer of one runner.
 class Workload {
@@ -20,6 +22,8 @@ class Workload {
   explicit Workload(const Runner& runner) : runner_(runner) {
     add_segments<float>();
     add_segments<double>();
+    add_queries<float>();
+    add_queries<double>();
     const GeoTransform rotated{1000.1, 0.8, 0.6, -500.7, 0.6, -0.8};
     const GeoTransform north_up{-72, 1.0 / 1200, 0, 45, 0, -1.0 / 1200};
     add_contours(hills<float>(600, 130, 3), rotated, even_levels(0.3, 7.7, 13));
@@ -53,6 +57,23 @@ class Workload {
       add(runner_.clip<T>(batch.segments, batch.polygons(), batch.which));
       add(runner_.clip<T>(batch.segments, ConvexPolygons<T>(batch.rings[0])));
     }
+  }
+
+  template <class T>
+  void add_queries() {
+    for (const Family family : valid_families()) {
+      const Scene<T> scene = awkward_scene<T>(family, 30, 3);
+      const WallsOn<T> walls(runner_, scene.walls);
+      add(walls.raycast(scene.queries));
+      add(walls.self_join({.intersections = true}).records);
+      add(clip_all<T>(runner_, scene.queries, Shapes<T>(family, 4).clips(20, 0).polygons())
+              .records);
+    }
+    Random random(5);
+    const WallsOn<T> walls(runner_, scattered<T>(random, 5000, 0.01));
+    const auto queries = scattered<T>(random, 5000, 0.02);
+    add(walls.raycast(queries));
+    add(walls.join(queries).pairs);
   }
 
   template <class T>

@@ -186,6 +186,44 @@ ClipAnswer clip(const Segment<T>& segment, const std::vector<Point<T>>& convex_r
   return clip_exactly(exact(segment), edges);
 }
 
+template <class T>
+RayAnswer raycast(const Segment<T>& ray, const std::vector<Segment<T>>& walls, T start,
+                  std::int32_t ignore) {
+  const ExactSegment ab = exact(ray);
+  const Rational from = static_cast<double>(start);
+  RayAnswer answer;
+  Rational nearest = 2;
+  for (std::int32_t i = 0; i < std::ssize(walls); ++i) {
+    if (i == ignore) continue;
+    const ExactSegment wall = exact(walls[i]);
+    const std::vector<Meeting> points = common_points(ab, wall);
+    if (points.empty() || points.back().lambda < from) continue;
+    const Rational t = std::max(points.front().lambda, from);
+    if (t >= nearest) continue;
+    nearest = t;
+    answer = {rounded(t), i, static_cast<Side>(sgn(cross(ab.direction, wall.direction)))};
+  }
+  return answer;
+}
+
+std::optional<int> winding_number(const std::vector<Point<double>>& ring, Point<double> point) {
+  int winding = 0;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Segment<double> edge{ring[i], ring[(i + 1) % ring.size()]};
+    const auto [left, right] = std::minmax(edge.start.x, edge.end.x);
+    if (point.x < left || point.x > right) continue;
+    if (exact(edge).find(exact(point))) return std::nullopt;
+    // Edges above the point count, by whether they run left or right.
+    const int heading = edge.start.x > edge.end.x ? 1 : -1;
+    if (point.x < right && exact(edge).side_of(exact(point)) == heading) winding += heading;
+  }
+  return winding;
+}
+
+template RayAnswer raycast(const Segment<float>&, const std::vector<Segment<float>>&, float,
+                           std::int32_t);
+template RayAnswer raycast(const Segment<double>&, const std::vector<Segment<double>>&, double,
+                           std::int32_t);
 template bool is_valid(Point<float>);
 template bool is_valid(Point<double>);
 template int orientation(Point<float>, Point<float>, Point<float>);

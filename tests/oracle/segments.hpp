@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "oracle/parameter.hpp"
@@ -29,6 +30,20 @@ struct PairAnswer {
 
 template <class T>
 PairAnswer intersect(const Segment<T>& ab, const Segment<T>& cd);
+
+struct RayAnswer {
+  Parameter t{};
+  std::int32_t wall = -1;
+  Side side = Side::none;
+};
+
+/// The input is valid.
+template <class T>
+RayAnswer raycast(const Segment<T>& ray, const std::vector<Segment<T>>& walls, T start = 0,
+                  std::int32_t ignore = -1);
+
+/// How often a ring winds about a point; nothing if the point is on it.
+std::optional<int> winding_number(const std::vector<Point<double>>& ring, Point<double> point);
 
 struct ClipAnswer {
   ClipStatus status = ClipStatus::invalid;

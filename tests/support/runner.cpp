@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <variant>
 
+#include "support/garbage.hpp"
+
 namespace transect::test {
 namespace {
 
@@ -59,13 +61,6 @@ class Uploads {
   const Context& context_;
   std::vector<DeviceBuffer<std::byte>> copies_;
 };
-
-template <class Record>
-Buffer<Record> garbage(std::size_t size) {
-  Buffer<Record> records(size);
-  std::ranges::fill(std::as_writable_bytes(std::span(records)), std::byte{0xA5});
-  return records;
-}
 
 /// Runs `call(out)` on garbage in host memory.
 template <class Record, class Call>

@@ -21,6 +21,7 @@ class Runner {
   static const Runner& plainest();
 
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] Memory memory() const { return memory_; }
 
   template <class T>
   Buffer<Relation> classify(const Segments<T>& ab, const Segments<T>& cd) const;

@@ -5,6 +5,7 @@
 
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
+#include "transect/matches.hpp"
 #include "transect/trace.hpp"
 
 namespace transect::test {
@@ -13,6 +14,11 @@ template <class First, class Second>
 bool same_bytes(const First& a, const Second& b) {
   return a.size() == b.size() &&
          (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(a[0])) == 0);
+}
+
+template <class Record>
+bool same_bytes(const MatchesWith<Record>& a, const MatchesWith<Record>& b) {
+  return same_bytes(a.pairs, b.pairs) && same_bytes(a.records, b.records) && a.next == b.next;
 }
 
 inline bool same_bytes(const Lines& a, const Lines& b) {

@@ -120,11 +120,11 @@ PairBatch<T> Shapes<T>::pairs(std::size_t count) {
 
 /// Andrew's monotone chain, counter-clockwise.
 template <class T>
-Ring<T> Shapes<T>::hull() {
-  Ring<T> corners;
+RingOf<T> Shapes<T>::hull() {
+  RingOf<T> corners;
   while (corners.size() < 3) {
     choose_scale();
-    Ring<T> points(random_.integer(3, 24));
+    RingOf<T> points(random_.integer(3, 24));
     for (Point<T>& p : points) p = point();
     if (family_ == Family::near_parallel) {  // A sliver.
       for (std::size_t i = 2; i < points.size(); ++i) {
@@ -151,8 +151,8 @@ Ring<T> Shapes<T>::hull() {
 
 /// The same region, with vertices that change nothing, from any start and in either winding.
 template <class T>
-Ring<T> Shapes<T>::disguised(const Ring<T>& corners) {
-  Ring<T> ring;
+RingOf<T> Shapes<T>::disguised(const RingOf<T>& corners) {
+  RingOf<T> ring;
   const bool plain = random_.one_in(3);
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Point<T> p = corners[i];
@@ -171,7 +171,7 @@ Ring<T> Shapes<T>::disguised(const Ring<T>& corners) {
 }
 
 template <class T>
-Point<T> Shapes<T>::point_near(const Ring<T>& ring) {
+Point<T> Shapes<T>::point_near(const RingOf<T>& ring) {
   const std::size_t i = random_.index(ring.size());
   const Point<T> next = ring[(i + 1) % ring.size()];
   const Point<T> other = ring[random_.index(ring.size())];
@@ -191,11 +191,11 @@ Point<T> Shapes<T>::point_near(const Ring<T>& ring) {
 }
 
 template <class T>
-ClipBatch<T> Shapes<T>::aim_at(std::vector<Ring<T>> rings, std::size_t segment_count) {
+ClipBatch<T> Shapes<T>::aim_at(std::vector<RingOf<T>> rings, std::size_t segment_count) {
   ClipBatch<T> batch{std::move(rings), {}, {}};
   while (batch.segments.size() < segment_count) {
     const auto which = static_cast<std::uint32_t>(random_.index(batch.rings.size()));
-    const Ring<T>& ring = batch.rings[which];
+    const RingOf<T>& ring = batch.rings[which];
     const Point<T> corner = ring[random_.index(ring.size())];
     const Point<T> start = point_near(ring);
     Point<T> end = random_.one_in(4) ? along(start, corner, 2) : point_near(ring);
@@ -208,17 +208,17 @@ ClipBatch<T> Shapes<T>::aim_at(std::vector<Ring<T>> rings, std::size_t segment_c
 
 template <class T>
 ClipBatch<T> Shapes<T>::clips(std::size_t polygon_count, std::size_t segment_count) {
-  std::vector<Ring<T>> rings(polygon_count);
-  for (Ring<T>& ring : rings) ring = disguised(hull());
+  std::vector<RingOf<T>> rings(polygon_count);
+  for (RingOf<T>& ring : rings) ring = disguised(hull());
   return aim_at(std::move(rings), segment_count);
 }
 
 template <class T>
 ClipBatch<T> Shapes<T>::parabola_clips(const std::vector<int>& corner_counts,
                                        std::size_t segment_count) {
-  std::vector<Ring<T>> rings;
+  std::vector<RingOf<T>> rings;
   for (const int count : corner_counts) {
-    Ring<T> corners;
+    RingOf<T> corners;
     for (int x = -count / 2; x < count - count / 2; ++x) {
       corners.push_back({static_cast<T>(x), static_cast<T>(x * x)});
     }

@@ -37,18 +37,18 @@ struct PairBatch {
 };
 
 template <class T>
-using Ring = std::vector<Point<T>>;
+using RingOf = std::vector<Point<T>>;
 
 template <class T>
 struct ClipBatch {
-  std::vector<Ring<T>> rings;
+  std::vector<RingOf<T>> rings;
   std::vector<Segment<T>> segments;
   std::vector<std::uint32_t> which;
 
   [[nodiscard]] ConvexPolygons<T> polygons() const {
-    Ring<T> vertices;
+    RingOf<T> vertices;
     std::vector<std::int64_t> offsets{0};
-    for (const Ring<T>& ring : rings) {
+    for (const RingOf<T>& ring : rings) {
       vertices.insert(vertices.end(), ring.begin(), ring.end());
       offsets.push_back(static_cast<std::int64_t>(vertices.size()));
     }
@@ -74,10 +74,10 @@ class Shapes {
   Point<T> point();
   Point<T> spoiled(Point<T> p);
   Point<T> nudged(Point<T> p);
-  Ring<T> hull();
-  Ring<T> disguised(const Ring<T>& corners);
-  Point<T> point_near(const Ring<T>& ring);
-  ClipBatch<T> aim_at(std::vector<Ring<T>> rings, std::size_t segment_count);
+  RingOf<T> hull();
+  RingOf<T> disguised(const RingOf<T>& corners);
+  Point<T> point_near(const RingOf<T>& ring);
+  ClipBatch<T> aim_at(std::vector<RingOf<T>> rings, std::size_t segment_count);
 
   Family family_;
   Random random_;

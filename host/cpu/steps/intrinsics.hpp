@@ -24,5 +24,6 @@ inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bits) {
 
 inline int count_bits(std::uint64_t word) { return std::popcount(word); }
 inline int lowest_bit(std::uint64_t word) { return std::countr_zero(word); }
+inline int highest_bit(std::uint64_t word) { return 63 - std::countl_zero(word); }
 
 }  // namespace transect

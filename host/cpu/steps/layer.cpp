@@ -1,22 +1,9 @@
 #include "layer.hpp"
 
-#include <oneapi/tbb/parallel_sort.h>
-
 #include "chains.hpp"
 #include "numbering.hpp"
 
 namespace transect::cpu::steps {
-
-void sort(Stream& stream, SortKey* keys, std::size_t size) {
-  if (stream.spill == nullptr) {
-    return stream.workers.run([&] { tbb::parallel_sort(keys, keys + size); });
-  }
-  Spill::Pace pace(stream.spill);
-  std::sort(keys, keys + size, [&](const SortKey& a, const SortKey& b) {
-    pace.step();
-    return a < b;
-  });
-}
 
 /// One thread walking each chain twice does less than the GPU's contraction.
 Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next, std::size_t size) {

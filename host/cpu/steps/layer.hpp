@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <memory>
 
+#include "cpu/batch.hpp"
 #include "cpu/spill.hpp"
 #include "cpu/steps/intrinsics.hpp"
 #include "cpu/workers.hpp"
 #include "sorted.hpp"
-#include "transect/buffer.hpp"
+#include "transect/device_memory.hpp"
 #include "transect/vectorised.hpp"
 
-// The launch layer for the CPU. Closing polygons and tracing iso functions have no sequential form
-// that is much better than the GPU's, so the CPU runs those steps of kernels/ as they are.
+// The launch layer for the CPU. Closing polygons, tracing iso functions and building trees have no
+// sequential form that is much better than the GPU's, so the CPU runs those steps as they are.
 #define TRANSECT_KERNELS cpu::steps
 
 namespace transect::cpu::steps {
@@ -20,7 +21,16 @@ struct Stream {
   const Workers& workers;
   /// If set, large arrays lie in its files, and steps run on one thread at its pace.
   Spill* spill = nullptr;
+
+  template <class Batch>
+  void run(const Batch& batch) const {
+    cpu::run(workers, batch);
+  }
 };
+
+inline constexpr Memory layer_memory = Memory::host;
+/// The lanes of a tree's block: the float32 in the widest vector.
+inline constexpr int tree_width = 16;
 
 template <class T>
 class Scratch {
@@ -39,6 +49,9 @@ class Scratch {
   [[nodiscard]] const T* data() const {
     return on_disk_ ? static_cast<const T*>(on_disk_.get()) : in_memory_.data();
   }
+
+  /// As a result. The stream has no spill.
+  friend Buffer<T> kept(Scratch array) { return std::move(array.in_memory_); }
 
  private:
   Buffer<T> in_memory_;

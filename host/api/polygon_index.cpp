@@ -1,0 +1,145 @@
+#include "transect/polygon_index.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "api/search.hpp"
+#include "polygon/batch.hpp"
+#include "transect/rules/winding.hpp"
+
+namespace transect {
+namespace {
+
+using detail::Indexed;
+using detail::IndexState;
+using detail::Wanted;
+
+template <class T>
+void extend(Segment<T>& diagonal, const Point<T>& p) {
+  diagonal = {{std::min(diagonal.start.x, p.x), std::min(diagonal.start.y, p.y)},
+              {std::max(diagonal.end.x, p.x), std::max(diagonal.end.y, p.y)}};
+}
+
+Segment<double> diagonal_of(polygon::Path vertices) {
+  Segment<double> diagonal{vertices[0], vertices[0]};
+  for (const Point<double>& vertex : vertices) extend(diagonal, vertex);
+  return diagonal;
+}
+
+template <class T>
+detail::IndexedShapes<T, Memory::host> convex_shapes(const ConvexPolygons<T>& polygons) {
+  detail::require_indexable(polygons.size(), "polygons");
+  Buffer<Segment<T>> diagonals(polygons.size());
+  const auto offsets = polygons.offsets();
+  for (std::size_t i = 0; i < polygons.size(); ++i) {
+    const auto edges = polygons.edges().subspan(offsets[i], offsets[i + 1] - offsets[i]);
+    diagonals[i] = {edges[0].start, edges[0].start};
+    for (const Segment<T>& edge : edges) extend(diagonals[i], edge.end);
+  }
+  return {Indexed::convex_polygons, std::move(diagonals), buffer_of(polygons.edges()),
+          buffer_of(polygons.edge_numbers()), buffer_of(offsets)};
+}
+
+Buffer<Box> chain_boxes(polygon::Path vertices) {
+  using rules::ChainedRings;
+  Buffer<Box> boxes(vertices.size() / 4);
+  std::ranges::fill(boxes, Box{});
+  const ChainedRings rings{vertices.data(), std::ssize(vertices), boxes.data()};
+  for (int level = 1; ChainedRings::length(level) < rings.vertex_count; ++level) {
+    const std::int64_t length = ChainedRings::length(level);
+    for (std::int64_t at = 0; at + length < rings.vertex_count; at += length) {
+      Segment<double> all = diagonal_of(vertices.subspan(at, level == 1 ? length + 1 : 1));
+      for (std::int64_t part = 0; level > 1 && part < ChainedRings::length(1); ++part) {
+        const Box& box = boxes[rings.place(level - 1, at) + part];
+        extend(all, {box.x0, box.y0});
+        extend(all, {box.x1, box.y1});
+      }
+      boxes[rings.place(level, at)] = {all.start.x, all.start.y, all.end.x, all.end.y};
+    }
+  }
+  return boxes;
+}
+
+detail::IndexedShapes<double, Memory::host> ring_shapes(const PolygonView& polygons, Fill fill) {
+  detail::require_indexable(polygons.size(), "polygons");
+  polygon::check(polygons);
+  const polygon::Rings all = polygon::rings_of(polygons, 0, polygons.size());
+  detail::require_indexable(all.size(), "rings");
+  std::vector<Segment<double>> diagonals;
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::uint32_t> owners;
+  for (std::size_t i = 0; i < polygons.size(); ++i) {
+    const polygon::Rings rings = polygon::rings_of(polygons, i);
+    for (std::size_t ring = 0; ring < rings.size(); ++ring) {
+      if (rings[ring].empty()) continue;
+      diagonals.push_back(diagonal_of(rings[ring]));
+      offsets.push_back(offsets.back() + std::ssize(rings[ring]));
+      owners.push_back(i);
+    }
+  }
+  return {.kind = Indexed::rings,
+          .items = buffer_of(diagonals),
+          .vertices = buffer_of(all.vertices()),
+          .chain_boxes = chain_boxes(all.vertices()),
+          .ring_offsets = buffer_of(offsets),
+          .ring_polygons = buffer_of(owners),
+          .fill = fill};
+}
+
+}  // namespace
+
+template <class T, Memory Where>
+ConvexIndex<T, Where>::ConvexIndex(const Context& context, const ConvexPolygons<T>& polygons)
+    : state_(std::make_shared<IndexState<T>>(context, polygons.size(), convex_shapes(polygons),
+                                             Where)) {}
+
+template <class T, Memory Where>
+std::size_t ConvexIndex<T, Where>::size() const {
+  return state_->size();
+}
+
+template <class T, Memory Where>
+MatchesWith<Clip<T>, Where> ConvexIndex<T, Where>::clip(const BasicSegments<T, Where>& segments,
+                                                        const Page& page) const {
+  auto found = search(*state_, segments, "segment", {Wanted::records}, page);
+  return {{std::move(found.pairs), found.queries}, std::move(found.clips)};
+}
+
+template <Memory Where>
+PolygonIndex<Where>::PolygonIndex(const Context& context, const PolygonView& polygons, Fill fill)
+    : state_(std::make_shared<IndexState<double>>(context, polygons.size(),
+                                                  ring_shapes(polygons, fill), Where)) {}
+
+template <Memory Where>
+std::size_t PolygonIndex<Where>::size() const {
+  return state_->size();
+}
+
+template <Memory Where>
+void PolygonIndex<Where>::locate(Points points, SpanIn<Where, std::int32_t> out) const {
+  if (points.size() != out.size()) {
+    throw InvalidInput("mismatched lengths: " + std::to_string(points.size()) + " points but " +
+                       std::to_string(out.size()) + " places for results");
+  }
+  // All are checked first, so that a refusal leaves `out` as it was.
+  const auto queries = detail::as_segments<Where>(points.data(), points.size());
+  require_valid(*state_->template at_home<Where>().steps, queries, "point");
+  static_cast<void>(search(*state_, queries, "point", {Wanted::lowest_items}, {}, out.data()));
+}
+
+template <Memory Where>
+Matches<Where> PolygonIndex<Where>::containing(Points points, const Page& page) const {
+  auto found = search(*state_, detail::as_segments<Where>(points.data(), points.size()), "point",
+                      {Wanted::pairs}, page);
+  return {std::move(found.pairs), found.queries};
+}
+
+template class ConvexIndex<float>;
+template class ConvexIndex<double>;
+template class ConvexIndex<float, Memory::device>;
+template class ConvexIndex<double, Memory::device>;
+template class PolygonIndex<Memory::host>;
+template class PolygonIndex<Memory::device>;
+
+}  // namespace transect

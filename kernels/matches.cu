@@ -1,0 +1,251 @@
+// From the tree's candidates to matches. The candidates of a pass are gathered into a row-by-row
+// batch, so that the exact rules run on them as they do on any other.
+#include "matches.hpp"
+#include "numbering.hpp"
+#include "transect/rules/batch.hpp"
+#include "transect/rules/winding.hpp"
+#include "walks.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+namespace {
+
+using detail::Indexed;
+using detail::Pass;
+using detail::Question;
+using detail::Wanted;
+
+/// Pairs whose queries are numbered from `first`.
+struct Pairs {
+  const Match* data;
+  std::size_t size;
+  std::uint32_t first;
+};
+
+template <class T>
+Scratch<Segment<T>> queries_of(Stream& stream, const Pass<T>& pass, Pairs pairs) {
+  const SegmentColumns<T> queries = pass.queries;
+  return tabulate<Segment<T>>(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
+    return queries[pairs.data[i].query - pairs.first];
+  });
+}
+
+template <class T>
+SegmentColumns<T> columns_of(const Scratch<Segment<T>>& segments) {
+  return Segments<T>(std::span(segments.data(), segments.size())).columns();
+}
+
+/// `Record` is `Relation` or `Intersection<T>`.
+template <class Record, class T>
+Result<Record> meet_walls(Stream& stream, const Index<T>& index, const Pass<T>& pass, Pairs pairs) {
+  const Tree<T> tree = tree_of(index);
+  const Scratch<Segment<T>> queries = queries_of(stream, pass, pairs);
+  const auto walls = tabulate<Segment<T>>(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
+    return tree.items[tree.twins.member(pairs.data[i].item, 0)];
+  });
+  Result<Record> records = result<Record>(stream, pairs.size);
+  stream.run(rules::PairBatch<T, Record>{columns_of(queries), columns_of(walls), records.data(),
+                                         pairs.size});
+  return records;
+}
+
+template <class T>
+Result<Clip<T>> clip_polygons(Stream& stream, const Index<T>& index, const Pass<T>& pass,
+                              Pairs pairs) {
+  const Scratch<Segment<T>> queries = queries_of(stream, pass, pairs);
+  const auto which = tabulate<std::uint32_t>(
+      stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) { return pairs.data[i].item; });
+  const rules::ConvexEdges<T> polygons{index.edges.data(), index.edge_numbers.data(),
+                                       index.edge_offsets.data(),
+                                       static_cast<std::uint32_t>(index.items.size())};
+  Result<Clip<T>> clips = result<Clip<T>>(stream, pairs.size);
+  stream.run(
+      rules::ClipBatch<T>{columns_of(queries), polygons, which.data(), clips.data(), pairs.size});
+  return clips;
+}
+
+// Each of these numbers the matches that each candidate gives.
+
+template <class T>
+Numbering<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& index,
+                                             const Question& question, const Pass<T>& pass,
+                                             Pairs candidates) {
+  const Result<Relation> array = meet_walls<Relation>(stream, index, pass, candidates);
+  const Relation* relations = array.data();
+  const rules::Twins twins = tree_of(index).twins;
+  const std::uint32_t first = pass.first;
+  return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
+    const Match pair = candidates.data[i];
+    std::size_t count = twins.count(pair.item);
+    if (count > 1 && question.self) {
+      count -= first_not(0, count, [&](std::size_t twin) {
+        return twins.member(pair.item, twin) <= first + pair.query;
+      });
+    }
+    return count * static_cast<std::size_t>(question.relations.contains(relations[i]));
+  });
+}
+
+template <class T>
+Numbering<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& index,
+                                             const Pass<T>& pass, Pairs candidates) {
+  const Result<Clip<T>> array = clip_polygons(stream, index, pass, candidates);
+  const Clip<T>* clips = array.data();
+  return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
+    return clips[i].status == ClipStatus::hit;
+  });
+}
+
+/// A polygon's first ring among a point's candidates speaks for them all.
+Numbering<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>& index,
+                                             const Pass<double>& pass, Pairs candidates) {
+  const rules::ChainedRings rings{index.vertices.data(),
+                                  static_cast<std::int64_t>(index.vertices.size()),
+                                  index.chain_boxes.data()};
+  const std::int64_t* offsets = index.ring_offsets.data();
+  const SegmentColumns<double> points = pass.queries;
+  const Match* pairs = candidates.data;
+  const auto array =
+      tabulate<rules::Enclosure>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
+        const std::uint32_t ring = pairs[i].item;
+        return rings.enclosure(offsets[ring], offsets[ring + 1], points[pairs[i].query].start);
+      });
+
+  const rules::Enclosure* enclosures = array.data();
+  const std::uint32_t* polygons = index.ring_polygons.data();
+  const int deciding_bits = index.fill == Fill::even_odd ? 1 : -1;
+  return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
+    const auto belongs = [&](std::size_t other) {
+      return pairs[other].query == pairs[i].query &&
+             polygons[pairs[other].item] == polygons[pairs[i].item];
+    };
+    if (i > 0 && belongs(i - 1)) return false;
+    int winding = 0;
+    for (std::size_t ring = i; ring < candidates.size && belongs(ring); ++ring) {
+      if (enclosures[ring].on_ring) return true;
+      winding += enclosures[ring].winding;
+    }
+    return (winding & deciding_bits) != 0;
+  });
+}
+
+template <class T>
+Numbering<std::uint64_t> number_matches(Stream& stream, const Index<T>& index,
+                                        const Question& question, const Pass<T>& pass,
+                                        Pairs candidates) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (index.kind == Indexed::rings) return number_ring_matches(stream, index, pass, candidates);
+  }
+  return index.kind == Indexed::walls
+             ? number_wall_matches(stream, index, question, pass, candidates)
+             : number_clip_matches(stream, index, pass, candidates);
+}
+
+struct PageEnd {
+  std::size_t queries;
+  std::uint64_t matches;
+};
+
+/// For a pass with more matches than room.
+PageEnd end_of_page(Stream& stream, Pairs candidates, const std::uint64_t* starts, std::size_t room,
+                    bool opens_page) {
+  const auto end = tabulate<PageEnd>(stream, 1, [=] TRANSECT_STEP(std::size_t) {
+    const std::uint32_t overflowing =
+        candidates.data[owner_of(starts, candidates.size, room)].query;
+    const std::uint32_t queries = overflowing == 0 && opens_page ? 1 : overflowing;
+    return PageEnd{queries, starts[first_not(0, candidates.size, [&](std::size_t i) {
+                     return candidates.data[i].query < queries;
+                   })]};
+  });
+  return fetch(stream, end.data());
+}
+
+void sort_pairs(Stream& stream, Match* pairs, std::size_t size) {
+  Scratch<SortKey> array = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    return SortKey{pairs[i].query, pairs[i].item};
+  });
+  const SortKey* keys = array.data();
+  sort(stream, array.data(), size);
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) { pairs[i].item = keys[i].minor; });
+}
+
+/// The first `count` matches. `polygons` is null unless the items are rings.
+Result<Match> list_matches(Stream& stream, Pairs candidates, const std::uint64_t* starts,
+                           std::size_t count, std::uint32_t first_query, rules::Twins twins,
+                           const std::uint32_t* polygons) {
+  Result<Match> array = result<Match>(stream, count);
+  Match* pairs = array.data();
+  if (twins.members == nullptr) {
+    for_each(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
+      if (starts[i] == starts[i + 1] || starts[i] >= count) return;
+      const auto [query, item] = candidates.data[i];
+      pairs[starts[i]] = {first_query + query, polygons != nullptr ? polygons[item] : item};
+    });
+    return array;
+  }
+  for_each_run(stream, starts, candidates.size, count,
+               [=] TRANSECT_STEP(std::size_t owner, std::size_t first, std::size_t last) {
+                 const auto [query, item] = candidates.data[owner];
+                 for (std::size_t i = first; i < last; ++i) {
+                   // A self join takes the last of the twins.
+                   const std::size_t twin = twins.count(item) - (starts[owner + 1] - i);
+                   pairs[i] = {first_query + query, twins.member(item, twin)};
+                 }
+               });
+  sort_pairs(stream, pairs, count);
+  return array;
+}
+
+Result<std::int32_t> lowest_items(Stream& stream, Pairs pairs, std::size_t queries) {
+  Result<std::int32_t> array = kept(filled(stream, queries, std::int32_t{-1}));
+  std::int32_t* lowest = array.data();
+  for_each(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
+    const auto [query, item] = pairs.data[i];
+    if (i > 0 && pairs.data[i - 1].query == query) return;
+    lowest[query - pairs.first] = static_cast<std::int32_t>(item);
+  });
+  return array;
+}
+
+}  // namespace
+
+template <class T>
+std::optional<detail::Found<T, layer_memory>> find_matches(Stream& stream, const Index<T>& index,
+                                                           const Question& question,
+                                                           const Pass<T>& pass) {
+  const Tree<T> tree = tree_of(index);
+  const std::optional<Scratch<Match>> listed = list_candidates(stream, tree, pass, question.self);
+  if (!listed) return std::nullopt;
+  const Pairs candidates{listed->data(), listed->size(), 0};
+  const auto numbers = number_matches(stream, index, question, pass, candidates);
+  const std::uint64_t* starts = numbers.starts.data();
+  const PageEnd end = numbers.total <= pass.room
+                          ? PageEnd{pass.size, numbers.total}
+                          : end_of_page(stream, candidates, starts, pass.room, pass.opens_page);
+
+  detail::Found<T, layer_memory> found{end.queries, end.matches, candidates.size};
+  if (question.wanted == Wanted::count) return found;
+  found.effort = rules::greater<std::size_t>(found.effort, found.count);
+  if (found.effort > pass.effort && pass.size > 1) return std::nullopt;
+  found.pairs = list_matches(stream, candidates, starts, found.count, pass.first, tree.twins,
+                             index.ring_polygons.data());
+  const Pairs pairs{found.pairs.data(), found.pairs.size(), pass.first};
+  if (question.wanted == Wanted::lowest_items) {
+    found.lowest_items = lowest_items(stream, pairs, pass.size);
+  } else if (question.wanted == Wanted::records && index.kind == Indexed::walls) {
+    found.intersections = meet_walls<Intersection<T>>(stream, index, pass, pairs);
+  } else if (question.wanted == Wanted::records) {
+    found.clips = clip_polygons(stream, index, pass, pairs);
+  }
+  return found;
+}
+
+template std::optional<detail::Found<float, layer_memory>> find_matches(Stream&,
+                                                                        const Index<float>&,
+                                                                        const Question&,
+                                                                        const Pass<float>&);
+template std::optional<detail::Found<double, layer_memory>> find_matches(Stream&,
+                                                                         const Index<double>&,
+                                                                         const Question&,
+                                                                         const Pass<double>&);
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,70 @@
+#include "aligned_access.hpp"
+#include "numbering.hpp"
+#include "transect/rules/ray.hpp"
+#include "walks.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+namespace {
+
+/// Calls `found(item)` for each item from `least` upwards that a query may meet.
+template <class T, class Found>
+TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
+                              const Found& found) {
+  rules::Walk<T, tree_width> walk;
+  walk.begin({query, 0});
+  walk_through(tree, walk, [&](std::uint32_t item) {
+    if (item >= least) found(item);
+    return true;
+  });
+}
+
+}  // namespace
+
+template <class T>
+void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
+  const SegmentReader<T> rays(batch.rays);
+  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    rules::Cast<T, tree_width> cast;
+    cast.begin(batch, i, rays[i]);
+    walk_through(tree, cast.walk(),
+                 [&](std::uint32_t item) { return cast.visit(batch, tree, item); });
+    cast.finish(batch, i);
+  });
+}
+
+template <class T>
+std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
+                                              const detail::Pass<T>& pass, bool self) {
+  const SegmentReader<T> queries(pass.queries);
+  const std::size_t after_first = std::size_t{pass.first} + 1;
+  const auto counts = number<std::uint64_t>(stream, pass.size, [=] TRANSECT_STEP(std::size_t i) {
+    std::uint32_t count = 0;
+    find_items(tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t) { ++count; });
+    return count;
+  });
+  if (counts.total > pass.effort && pass.size > 1) return std::nullopt;
+
+  const std::uint64_t* starts = counts.starts.data();
+  Scratch<SortKey> key_array = scratch<SortKey>(stream, counts.total);
+  SortKey* keys = key_array.data();
+  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t i) {
+    if (starts[i] == starts[i + 1]) return;
+    SortKey* out = keys + starts[i];
+    find_items(tree, queries[i], self ? after_first + i : 0,
+               [&](std::uint32_t item) { *out++ = {i, item}; });
+  });
+  sort(stream, keys, counts.total);
+  return tabulate<Match>(stream, counts.total, [=] TRANSECT_STEP(std::size_t i) {
+    return Match{static_cast<std::uint32_t>(keys[i].major),
+                 static_cast<std::uint32_t>(keys[i].minor)};
+  });
+}
+
+template void cast_rays(Stream&, const Tree<float>&, const rules::RayBatch<float>&);
+template void cast_rays(Stream&, const Tree<double>&, const rules::RayBatch<double>&);
+template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<float>&,
+                                                       const detail::Pass<float>&, bool);
+template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<double>&,
+                                                       const detail::Pass<double>&, bool);
+
+}  // namespace transect::TRANSECT_KERNELS

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "tree.hpp"
+
+// Taking many segments through a tree. A GPU gives each a thread (walks.cu); the CPU interleaves
+// them (host/cpu/steps/).
+namespace transect::TRANSECT_KERNELS {
+
+template <class T>
+void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch);
+
+/// The items that each query of a pass may meet, sorted, with queries numbered from 0. For `self`,
+/// a single wall is left out unless its number is above the query's. Nothing if there are more than
+/// the pass's effort allows. Waits for their number.
+template <class T>
+[[nodiscard]] std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
+                                                            const detail::Pass<T>& pass, bool self);
+
+}  // namespace transect::TRANSECT_KERNELS

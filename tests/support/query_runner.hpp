@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "support/runner.hpp"
+
+// Indexes that take and give host data, whichever memory their runner works in.
+namespace transect::test {
+
+template <class T>
+class WallsOn {
+  using Batch = std::span<const Segment<T>>;
+  using Points = std::span<const Point<T>>;
+
+ public:
+  WallsOn(const Runner& runner, Batch walls);
+
+  [[nodiscard]] Buffer<RayHit<T>> raycast(Batch rays, const RayOptions<T>& options = {}) const;
+  [[nodiscard]] Buffer<std::uint8_t> any_hit(Batch rays, const RayOptions<T>& options = {}) const;
+  [[nodiscard]] BitMatrix<> visibility(Points points) const;
+  [[nodiscard]] BitMatrix<> visibility(Points rows, Points columns) const;
+  [[nodiscard]] MatchesWith<Intersection<T>> join(Batch segments,
+                                                  const JoinOptions& options = {}) const;
+  [[nodiscard]] MatchesWith<Intersection<T>> self_join(const JoinOptions& options = {}) const;
+  [[nodiscard]] std::uint64_t count(Batch segments, RelationMask mask = relations::meet) const;
+  [[nodiscard]] std::uint64_t self_count(RelationMask mask = relations::meet) const;
+
+ private:
+  Context context_;
+  std::variant<Walls<T>, Walls<T, Memory::device>> walls_;
+};
+
+template <class T>
+MatchesWith<Clip<T>> clip_all(const Runner& runner, std::span<const Segment<T>> segments,
+                              const ConvexPolygons<T>& polygons, const Page& page = {});
+
+Matches<> containing(const Runner& runner, const PolygonView& polygons,
+                     std::span<const Point<double>> points, Fill fill = Fill::even_odd,
+                     const Page& page = {});
+
+Buffer<std::int32_t> locate(const Runner& runner, const PolygonView& polygons,
+                            std::span<const Point<double>> points, Fill fill = Fill::even_odd);
+
+}  // namespace transect::test

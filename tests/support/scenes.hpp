@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "support/case_table.hpp"
+#include "support/shapes.hpp"
+
+// Walls and queries for the indexes.
+namespace transect::test {
+
+template <class T>
+struct Scene {
+  std::vector<Segment<T>> walls;
+  std::vector<Segment<T>> queries;
+};
+
+/// Each query is awkward for one wall. Further walls join the ends of others or repeat them, and
+/// some queries run from one corner to another.
+template <class T>
+Scene<T> awkward_scene(Family family, std::size_t count, std::uint64_t seed) {
+  auto [queries, walls] = Shapes<T>(family, seed).pairs(count);
+  Random random(seed);
+  for (std::size_t i = 0; i < count / 2; ++i) {
+    const Segment<T> one = walls[random.index(walls.size())];
+    const Segment<T> other = walls[random.index(walls.size())];
+    const Segment<T> choices[] = {one, {one.end, one.start}, {one.start, other.end}, walls[3]};
+    walls.push_back(choices[random.index(4)]);
+    queries.push_back({i % 2 == 0 ? queries[i].start : other.start, one.start});
+  }
+  return {walls, queries};
+}
+
+inline std::vector<Family> valid_families() {
+  std::vector<Family> all(families.begin(), families.end());
+  std::erase(all, Family::partly_invalid);
+  return all;
+}
+
+/// In a square of the given side, and at most `length` wide and high.
+template <class T>
+std::vector<Segment<T>> scattered(Random& random, std::size_t count, double length, double side = 1,
+                                  Point<double> corner = {0, 0}) {
+  std::vector<Segment<T>> segments(count);
+  for (Segment<T>& segment : segments) {
+    const double x = corner.x + random.real(0, side);
+    const double y = corner.y + random.real(0, side);
+    const double end_x = x + random.real(-length, length);
+    const double end_y = y + random.real(-length, length);
+    segment = {{static_cast<T>(x), static_cast<T>(y)},
+               {static_cast<T>(end_x), static_cast<T>(end_y)}};
+  }
+  return segments;
+}
+
+/// Clusters within clusters, a few very long walls, many copies of one, a chain that shrinks
+/// towards the origin and a stray coordinate: all that makes a tree deep or uneven.
+template <class T>
+std::vector<Segment<T>> uneven_walls(std::uint64_t seed) {
+  Random random(seed);
+  std::vector<Segment<T>> walls = scattered<T>(random, 20, 1);
+  for (const double side : {1.0, 1e-9, 1e-18, 1e-27}) {
+    const auto cluster = scattered<T>(random, 400, side / 20, side);
+    walls.insert(walls.end(), cluster.begin(), cluster.end());
+  }
+  walls.insert(walls.end(), 40, walls[30]);
+  for (int i = 0; i < 600; ++i) {
+    const T x = std::ldexp(static_cast<T>(5 + i % 5), -i / 5);
+    walls.push_back({{-x, x}, {-x, 2 * x}});
+  }
+  walls.push_back({{0x1p100, 0}, {0x1p100, 1}});
+  return walls;
+}
+
+template <class T>
+std::vector<Segment<T>> read_level(const std::string& name) {
+  std::vector<Segment<T>> walls;
+  for (const CaseRow& row : read_cases("data/levels/" + name + ".csv")) {
+    walls.push_back(row.segment<T>(0));
+  }
+  return walls;
+}
+
+}  // namespace transect::test
