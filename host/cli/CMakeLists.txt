@@ -30,11 +30,14 @@ add_library(transect_commands STATIC
   input/ascii_grid_check.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
-  input/polygon_input.cpp
+  input/point_input.cpp
   input/raster_reader.cpp
+  input/records.cpp
+  input/ring_input.cpp
   input/segment_input.cpp
   input/shape_input.cpp
   input/text_table.cpp
+  input/wkt_table.cpp
   number_text.cpp
   output/csv_writer.cpp
   output/destination.cpp

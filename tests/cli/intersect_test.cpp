@@ -43,6 +43,34 @@ TEST_F(IntersectCommand, TablesAsPeopleSaveThemGiveTheCleanResult) {
   }
 }
 
+TEST_F(IntersectCommand, WktTablesAsPeopleSaveThemGiveTheCleanResult) {
+  const std::string line = "\"LINESTRING (0 0,4 4,5 4)\"";
+  const auto result_of = [&](const std::string& name, const std::string& table) {
+    write_file(name, table);
+    return succeed({"intersect", name, "b.csv"});
+  };
+  const std::string clean = result_of("a.csv", "n,WKT\n7," + line);
+  EXPECT_TRUE(contains(clean, "0,0,cross,0.5,0.5,inside,inside,0,0,7\n"));
+  for (const std::string& table :
+       {"Fences, 2024\n\nn,WKT\n7," + line,
+        "\xef\xbb\xbf n ; wkt ;\r\n;;\r\n7;LINESTRING (0 0,4 4,5 4);\r\n",
+        "geometry\tn\r" + line + "\t7\r"}) {
+    EXPECT_EQ(result_of("a.txt", table), clean) << table;
+  }
+  EXPECT_TRUE(contains(result_of("a.csv", "WKT\n" + line), "a_edge\n0,0,cross"));
+  expect_table_refused("n,WKT\n7,LINESTRING (0 0,4 4)\n", {"line 2", "3 cells"});
+  expect_table_refused("Title\nn,WKT\n\n7,LINE\n", {"feature 0 (line 4)", "WKT"});
+}
+
+TEST_F(IntersectCommand, AWktTableKeepsTheCrsAndTypesBesideIt) {
+  write_file("a.csv", "Title\nn,WKT\n07,\"LINESTRING (0 0,4 4,5 4)\"\n");
+  write_file("a.csvt", "Integer,String\n");
+  write_file("a.prj", "EPSG:32618");
+  succeed({"intersect", "a.csv", "b.csv", "-o", "out.gpkg"});
+  EXPECT_EQ(read_back("out.gpkg").epsg, "32618");
+  EXPECT_EQ(read_back("out.gpkg").features.at(0).cells.at("n"), "7");
+}
+
 TEST_F(IntersectCommand, ACellThatIsNoNumberIsNamed) {
   for (const std::string cell : {"abc", "", "4 m", "0x10", "1e999", "\"1,234\""}) {
     expect_table_refused("x0,y0,x1,y1\n0,0,4,4\n\n0,0," + cell + ",0\n",

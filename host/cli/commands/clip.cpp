@@ -29,7 +29,7 @@ Schema schema_for(const Source& segments, const Source& polygons) {
                            {"edge_exit", FieldType::integer}},
                 .geometry = GeometryKind::line,
                 .geometry_in_tables = false,
-                .crs = joint_crs(segments.path, segments.crs, polygons.path, polygons.crs)};
+                .crs = joint_crs(segments, polygons)};
   add_source_fields(schema.fields, {"segment", segments}, {"polygon", polygons});
   return schema;
 }

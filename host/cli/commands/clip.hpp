@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "cli/input/polygon_input.hpp"
+#include "cli/input/ring_input.hpp"
 #include "cli/input/segment_input.hpp"
 #include "cli/output/destination.hpp"
 #include "transect/context.hpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cli/input/polygon_input.hpp"
+#include "cli/input/ring_input.hpp"
 #include "cli/input/segment_input.hpp"
 
 // Generated input for the demo. All of it lies in a field 3 wide and 2 high.

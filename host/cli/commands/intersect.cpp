@@ -28,7 +28,7 @@ Schema schema_for(const Source& a, const Source& b) {
                            {"on_cd", FieldType::text}},
                 .geometry = GeometryKind::line,
                 .geometry_in_tables = false,
-                .crs = joint_crs(a.path, a.crs, b.path, b.crs)};
+                .crs = joint_crs(a, b)};
   add_source_fields(schema.fields, {"a", a}, {"b", b});
   return schema;
 }

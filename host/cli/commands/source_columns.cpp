@@ -22,10 +22,8 @@ void add_fields(std::vector<Field>& fields, const NamedSource& input, const Sour
     while (has_field(fields, name) || is_reserved(name)) name.insert(0, input.role + '_');
     fields.push_back({name, type});
   };
-  if (input.source.by_edge) {
-    add(input.role + "_feature", FieldType::integer);
-    add(input.role + "_edge", FieldType::integer);
-  }
+  if (input.source.items != Items::rows) add(input.role + "_feature", FieldType::integer);
+  if (input.source.items == Items::edges) add(input.role + "_edge", FieldType::integer);
   for (const Field& field : input.source.attributes.fields()) {
     const bool in_both = has_field(other.attributes.fields(), field.name);
     add(in_both ? input.role + '_' + field.name : field.name, field.type);
@@ -45,11 +43,10 @@ void add_source_fields(std::vector<Field>& fields, const NamedSource& only) {
 }
 
 void add_source_values(std::vector<Value>& values, const Source& source, std::size_t item) {
-  if (source.by_edge) {
-    values.push_back(integer_value(source.origins[item].feature));
-    values.push_back(integer_value(source.origins[item].edge));
-  }
-  const auto row = source.attributes.row(source.by_edge ? source.origins[item].feature : item);
+  const std::size_t feature = source.items == Items::rows ? item : source.origins[item].feature;
+  if (source.items != Items::rows) values.push_back(integer_value(feature));
+  if (source.items == Items::edges) values.push_back(integer_value(source.origins[item].edge));
+  const auto row = source.attributes.row(feature);
   values.insert(values.end(), row.begin(), row.end());
 }
 

@@ -16,7 +16,7 @@ struct NamedSource {
   const Source& source;
 };
 
-/// Adds, for each input, ROLE_feature and ROLE_edge if it is taken edge by edge, and then its
+/// Adds, for each input, ROLE_feature and ROLE_edge where its items have them, and then its
 /// attributes. An attribute keeps its name if that is free, and otherwise gets ROLE_ in front.
 void add_source_fields(std::vector<Field>& fields, const NamedSource& first,
                        const NamedSource& second);

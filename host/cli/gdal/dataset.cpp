@@ -22,10 +22,10 @@ void load_gdal_drivers() {
   });
 }
 
-Dataset open_dataset(const std::string& path, unsigned kind) {
+Dataset open_dataset(const std::string& path, unsigned kind, const char* const* open_options) {
   load_gdal_drivers();
   Dataset dataset(GDALOpenEx(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, nullptr,
-                             nullptr, nullptr));
+                             open_options, nullptr));
   check_gdal(path, dataset != nullptr, "cannot be opened");
   return dataset;
 }

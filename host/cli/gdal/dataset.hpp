@@ -14,7 +14,8 @@ using Dataset = Handle<GDALDatasetH, GDALClose>;
 void load_gdal_drivers();
 
 /// Opens a file for reading; `kind` is `GDAL_OF_RASTER` or `GDAL_OF_VECTOR`. Throws `FileError`.
-[[nodiscard]] Dataset open_dataset(const std::string& path, unsigned kind);
+[[nodiscard]] Dataset open_dataset(const std::string& path, unsigned kind,
+                                   const char* const* open_options = nullptr);
 
 [[nodiscard]] std::string driver_name(const Dataset& dataset);
 

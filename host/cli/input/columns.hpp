@@ -17,6 +17,9 @@ namespace transect::cli {
 using ColumnNames = std::span<const std::string_view>;
 
 [[nodiscard]] inline std::string_view trimmed(std::string_view text) {
+  if (!text.empty() && text.front() > ' ' && text.back() > ' ' && text.front() != '\xc2' &&
+      text.back() != '\xa0')
+    return text;
   constexpr std::string_view no_break_space = "\xc2\xa0";
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();

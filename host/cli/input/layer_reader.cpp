@@ -1,26 +1,20 @@
 #include "cli/input/layer_reader.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include <array>
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
-#include "cli/input/text_table.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
 
-Dataset open_layers(const std::string& path) {
-  if (is_text_table(path)) require_text(path);
-  try {
-    return open_dataset(path, GDAL_OF_VECTOR);
-  } catch (const FileError& error) {
-    if (extension_of(path) != "csv" || !std::filesystem::exists(path)) throw;
-    // Older versions of GDAL do not take a single column for CSV.
-    throw Error(std::string(error.what()) +
-                " A CSV layer needs a WKT column and at least one other.");
-  }
+Dataset open_layers(const std::string& path, const WktTable* table) {
+  if (table == nullptr) return open_dataset(path, GDAL_OF_VECTOR);
+  // One polygon can pass the driver's limit of 10 MB a line.
+  constexpr std::array<const char*, 2> options{"MAX_LINE_SIZE=-1", nullptr};
+  return open_dataset(table->path(), GDAL_OF_VECTOR, options.data());
 }
 
 OGRLayerH only_layer(const std::string& path, const Dataset& dataset) {
@@ -51,17 +45,13 @@ Value value_of(OGRFeatureH feature, int field, FieldType type) {
   return std::string_view(OGR_F_GetFieldAsString(feature, field));
 }
 
-bool is_blank_row(OGRFeatureH feature) {
-  for (int i = 0; i < OGR_F_GetFieldCount(feature); ++i) {
-    if (!trimmed(OGR_F_GetFieldAsString(feature, i)).empty()) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 LayerReader::LayerReader(const std::string& path)
-    : path_(path), dataset_(open_layers(path)), layer_(only_layer(path, dataset_)) {
+    : path_(path),
+      table_(is_text_table(path) ? std::make_unique<WktTable>(path) : nullptr),
+      dataset_(open_layers(path, table_.get())),
+      layer_(only_layer(path, dataset_)) {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer_);
   if (driver_name(dataset_) == "CSV") wkt_field_ = OGR_FD_GetFieldIndex(definition, "WKT");
   std::vector<Field> fields;
@@ -76,9 +66,13 @@ Crs LayerReader::crs() const { return keep_crs(OGR_L_GetSpatialRef(layer_)); }
 bool LayerReader::has_geometry() const { return OGR_L_GetGeomType(layer_) != wkbNone; }
 
 void LayerReader::require_geometry() const {
-  if (!has_geometry()) {
-    throw FileError(path_, "has no geometry; a table gives its polygons in a column named WKT");
-  }
+  if (!has_geometry()) throw FileError(path_, "has no geometry");
+}
+
+FileError LayerReader::error(const std::string& fault) const {
+  const std::string line =
+      table_ ? " (line " + std::to_string(table_->line_of(number())) + ')' : "";
+  return {path_, "feature " + std::to_string(number()) + line + ' ' + fault};
 }
 
 void LayerReader::note_empty_features() const {
@@ -89,9 +83,7 @@ void LayerReader::note_empty_features() const {
 }
 
 bool LayerReader::next() {
-  Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
-  while (feature && wkt_field_ >= 0 && is_blank_row(feature.get()))
-    feature.reset(OGR_L_GetNextFeature(layer_));
+  const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
   check_gdal(path_);
   if (!feature) {
     check_complete();
@@ -109,7 +101,7 @@ bool LayerReader::next() {
   if (OGRGeometryH geometry = OGR_F_GetGeometryRef(feature.get())) {
     add_parts(geometry);
   } else if (wkt_field_ >= 0 && *OGR_F_GetFieldAsString(feature.get(), wkt_field_) != '\0') {
-    throw FileError(path_, place() + ": the WKT cell is not a geometry");
+    throw error("has a WKT cell that is not a geometry");
   }
   if (parts_.empty()) ++empty_count_;
   return true;
@@ -142,8 +134,8 @@ void LayerReader::add_parts(OGRGeometryH geometry) {
         pending.push_back(OGR_G_GetGeometryRef(item, i - 1));
       }
     } else {
-      throw FileError(path_, place() + " is a " + OGRGeometryTypeToName(type) +
-                                 "; make it straight with ogr2ogr -nlt CONVERT_TO_LINEAR");
+      throw error(std::string("is a ") + OGRGeometryTypeToName(type) +
+                  "; make it straight with ogr2ogr -nlt CONVERT_TO_LINEAR");
     }
   }
 }

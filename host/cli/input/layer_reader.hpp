@@ -3,6 +3,7 @@
 #include <ogr_api.h>
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "cli/gdal/dataset.hpp"
 #include "cli/input/attributes.hpp"
 #include "cli/input/columns.hpp"
+#include "cli/input/wkt_table.hpp"
 
 namespace transect::cli {
 
@@ -38,6 +40,8 @@ class LayerReader {
   [[nodiscard]] std::size_t number() const { return count_ - 1; }
   /// The feature's parts in stored order; none if it is empty.
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  /// For a fault of the feature, such as "is a point".
+  [[nodiscard]] FileError error(const std::string& fault) const;
 
   /// Reads the layer as a table: the named columns of all features, row by row.
   [[nodiscard]] std::vector<double> read_columns(ColumnNames columns);
@@ -52,9 +56,9 @@ class LayerReader {
   void add_parts(OGRGeometryH geometry);
   void add_part(OGRGeometryH part, GeometryKind kind, bool is_hole);
   void check_complete() const;
-  [[nodiscard]] std::string place() const { return "feature " + std::to_string(number()); }
 
   std::string path_;
+  std::unique_ptr<WktTable> table_;  ///< Stands in for a text file.
   Dataset dataset_;
   OGRLayerH layer_;
   int wkt_field_ = -1;  ///< The column of a text file that holds the geometry.

@@ -24,5 +24,7 @@ struct SegmentInput {
 
 /// Reads a table with the columns x0,y0,x1,y1, or the edges of a line or polygon layer.
 [[nodiscard]] SegmentInput read_segments(const std::string& path);
+/// The same, refusing by number a segment with an invalid coordinate.
+[[nodiscard]] SegmentInput read_valid_segments(const std::string& path);
 
 }  // namespace transect::cli

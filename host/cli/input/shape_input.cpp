@@ -1,9 +1,9 @@
 #include "cli/input/shape_input.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "cli/input/layer_reader.hpp"
-#include "transect/rules/predicates.hpp"
 
 namespace transect::cli {
 namespace {
@@ -14,11 +14,7 @@ const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind) {
   if (part.kind != kind) {
     return kind == GeometryKind::line ? "is a polygon among lines" : "is a line, not a polygon";
   }
-  for (const Point<double>& p : part.coords) {
-    if (!rules::valid(Segment<double>{p, p}))
-      return "has a coordinate that is NaN, infinite or out of range";
-  }
-  return nullptr;
+  return std::ranges::all_of(part.coords, is_valid) ? nullptr : invalid_coordinate;
 }
 
 ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind) {
@@ -28,9 +24,7 @@ ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind
   while (layer.next()) {
     for (const LayerReader::Part& part : layer.parts()) {
       if (!kind) kind = part.kind;
-      if (const char* fault = fault_of_part(part, *kind)) {
-        throw FileError(path, "feature " + std::to_string(layer.number()) + ' ' + fault);
-      }
+      if (const char* fault = fault_of_part(part, *kind)) throw layer.error(fault);
       if (!part.is_hole || &part == layer.parts().data()) {
         input.part_offsets.push_back(input.part_offsets.back());
         input.feature_of_part.push_back(static_cast<std::int64_t>(layer.number()));

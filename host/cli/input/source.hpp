@@ -4,24 +4,47 @@
 #include <string>
 #include <vector>
 
+#include "cli/file_error.hpp"
 #include "cli/gdal/crs.hpp"
 #include "cli/input/attributes.hpp"
+#include "transect/rules/predicates.hpp"
 
 namespace transect::cli {
 
-struct EdgeOrigin {
+/// What an input's items are: a table's rows or a layer's features, or else parts of its features.
+enum class Items : std::uint8_t { rows, edges, points };
+
+struct Origin {
   std::size_t feature;
   std::size_t edge;  ///< Counted through all the feature's parts and rings.
 };
+
+inline constexpr const char* invalid_coordinate =
+    "has a coordinate that is NaN, infinite or out of range";
+
+[[nodiscard]] inline bool is_valid(Point<double> p) {
+  return rules::moderate(p.x) && rules::moderate(p.y);
+}
 
 /// What an input file says about its items, besides their coordinates.
 struct Source {
   std::string path;
   Crs crs{};
   Attributes attributes{};
-  /// Whether the items are a layer's edges, each with its origin. Otherwise item i is feature i.
-  bool by_edge = false;
-  std::vector<EdgeOrigin> origins{};
+  Items items = Items::rows;
+  std::vector<Origin> origins{};  ///< Of each edge or point.
+
+  /// The error for an item, such as a "segment", that has an invalid coordinate.
+  [[nodiscard]] FileError invalid_item(const std::string& kind, std::size_t item) const {
+    const std::string feature =
+        items == Items::rows ? "" : " (feature " + std::to_string(origins[item].feature) + ')';
+    return {path, kind + ' ' + std::to_string(item) + feature + ' ' + invalid_coordinate};
+  }
 };
+
+/// The CRS of two inputs. Throws `FileError` if they differ.
+[[nodiscard]] inline Crs joint_crs(const Source& first, const Source& second) {
+  return joint_crs(first.path, first.crs, second.path, second.crs);
+}
 
 }  // namespace transect::cli

@@ -1,4 +1,4 @@
-#include "cli/input/polygon_input.hpp"
+#include "cli/input/ring_input.hpp"
 
 #include "cli/input/layer_reader.hpp"
 

@@ -1,0 +1,95 @@
+#include "cli/input/records.hpp"
+
+#include <cpl_csv.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "cli/gdal/dataset.hpp"
+#include "cli/gdal/errors.hpp"
+#include "cli/input/columns.hpp"
+
+namespace transect::cli {
+
+bool is_text_table(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == "csv" || extension == "tsv" || extension == "txt";
+}
+
+Records::Records(const std::string& path) : path_(path) {
+  const Handle<VSILFILE*, VSIFCloseL> source(VSIFOpenL(path.c_str(), "rb"));
+  if (!source) throw FileError(path, std::generic_category().message(errno));
+  GByte* bytes = nullptr;
+  vsi_l_offset size = 0;
+  check_gdal(path, VSIIngestFile(source.get(), nullptr, &bytes, &size, -1) != 0, "cannot read");
+  const std::string memory_name = memory_file_name("");
+  file_.reset(VSIFileFromMemBuffer(memory_name.c_str(), bytes, size, TRUE));
+  VSIUnlink(memory_name.c_str());
+  text_ = {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)};
+  if (text_.find('\0') != std::string_view::npos) {
+    throw FileError(path, "has zero bytes, as UTF-16 text does; save it as UTF-8");
+  }
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text_.starts_with(byte_order_mark)) offset_ = byte_order_mark.size();
+}
+
+bool Records::next_with_own_delimiter() {
+  const std::string_view rest = text_.substr(offset_);
+  delimiter_ = CSVDetectSeperator(std::string(rest.substr(0, rest.find_first_of("\r\n"))).c_str());
+  return next();
+}
+
+bool Records::next() {
+  line_ = next_line_++;
+  if (offset_ >= text_.size()) return false;
+  if (!split_plain()) split_quoted();
+  width_ = cells_.size();
+  while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+  return true;
+}
+
+/// A record without quotation marks is read in place, several times as fast as through GDAL.
+bool Records::split_plain() {
+  cells_.clear();
+  std::size_t start = offset_;
+  for (std::size_t i = start;; ++i) {
+    const char c = i < text_.size() ? text_[i] : '\n';
+    if (c > ',' && c != ';') continue;
+    if (c == '"') return false;
+    const bool last = c == '\n' || c == '\r';
+    if (!last && c != delimiter_) continue;
+    cells_.push_back(trimmed(text_.substr(start, i - start)));
+    start = i + 1;
+    if (!last) continue;
+    offset_ = std::min(text_.size(), text_.substr(i).starts_with("\r\n") ? i + 2 : i + 1);
+    return true;
+  }
+}
+
+void Records::split_quoted() {
+  VSIFSeekL(file_.get(), offset_, SEEK_SET);
+  quoted_cells_.reset(CSVReadParseLine2L(file_.get(), delimiter_));
+  check_gdal(path_);
+  if (!quoted_cells_) throw error("a quotation mark is not closed");
+  offset_ = VSIFTellL(file_.get());
+  cells_.clear();
+  for (char** cell = quoted_cells_.get(); *cell != nullptr; ++cell)
+    cells_.push_back(trimmed(*cell));
+  for (const std::string_view cell : cells_) {
+    const std::size_t line_end = cell.find('\n');
+    if (line_end == std::string_view::npos) continue;
+    // A stray mark, as in 5" pipe, would otherwise swallow the rows below it unseen.
+    if (std::ranges::count(cell.substr(line_end), delimiter_) + 1 >= std::ssize(cells_)) {
+      throw error("a quotation mark is not closed");
+    }
+    next_line_ += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+  }
+}
+
+void Records::require_within(std::size_t columns) const {
+  if (cells_.size() <= columns) return;
+  throw error("has " + std::to_string(cells_.size()) + " cells, and the table has " +
+              std::to_string(columns) + " columns");
+}
+
+}  // namespace transect::cli
