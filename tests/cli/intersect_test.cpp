@@ -52,9 +52,9 @@ TEST_F(IntersectCommand, WktTablesAsPeopleSaveThemGiveTheCleanResult) {
   const std::string clean = result_of("a.csv", "n,WKT\n7," + line);
   EXPECT_TRUE(contains(clean, "0,0,cross,0.5,0.5,inside,inside,0,0,7\n"));
   for (const std::string& table :
-       {"Fences, 2024\n\nn,WKT\n7," + line,
-        "\xef\xbb\xbf n ; wkt ;\r\n;;\r\n7;LINESTRING (0 0,4 4,5 4);\r\n",
-        "geometry\tn\r" + line + "\t7\r"}) {
+       std::vector<std::string>{"Fences, 2024\n\nn,WKT\n7," + line,
+                                "\xef\xbb\xbf n ; wkt ;\r\n;;\r\n7;LINESTRING (0 0,4 4,5 4);\r\n",
+                                "geometry\tn\r" + line + "\t7\r"}) {
     EXPECT_EQ(result_of("a.txt", table), clean) << table;
   }
   EXPECT_TRUE(contains(result_of("a.csv", "WKT\n" + line), "a_edge\n0,0,cross"));
