@@ -12,17 +12,22 @@ add_library(transect_commands STATIC
   commands/contour.cpp
   commands/contour_levels.cpp
   commands/contour_writer.cpp
-  commands/demo.cpp
-  commands/demo_data.cpp
   commands/derived_layer.cpp
   commands/info.cpp
   commands/inspect.cpp
   commands/intersect.cpp
+  commands/join.cpp
+  commands/locate.cpp
   commands/pieces.cpp
+  commands/raycast.cpp
   commands/simplify.cpp
   commands/source_columns.cpp
   commands/trace.cpp
+  commands/visibility.cpp
   commands/whole_map.cpp
+  demo/cave.cpp
+  demo/demo.cpp
+  demo/sample_data.cpp
   gdal/checked_files.cpp
   gdal/crs.cpp
   gdal/dataset.cpp

@@ -12,6 +12,7 @@ add_executable(cli_tests
   output_test.cpp
   polygon_commands_test.cpp
   program_test.cpp
+  queries_test.cpp
   read_back.cpp
   trace_test.cpp)
 target_link_libraries(cli_tests PRIVATE transect_commands box2d::box2d GTest::gtest_main)

@@ -61,11 +61,13 @@ TEST_F(Program, VerifyFindsTheBackEndsIdentical) {
 
 TEST_F(Program, TheDemoLeavesPicturesAndPrintsRates) {
   const std::string report = succeed({"demo"});
-  for (const char* unit : {"samples a second", "pairs a second", "segments a second"}) {
+  for (const char* unit :
+       {"cells a second", "vertices a second", "pieces a second", "rays a second",
+        "samples a second", "pairs a second", "segments a second"}) {
     EXPECT_TRUE(contains(report, unit)) << report;
   }
-  for (const char* file : {"demo/demo-contours.svg", "demo/demo-bands.svg", "demo/demo-pairs.svg",
-                           "demo/demo-clips.svg"}) {
+  for (const char* file : {"demo/demo.svg", "demo/demo-contours.svg", "demo/demo-bands.svg",
+                           "demo/demo-pairs.svg", "demo/demo-clips.svg"}) {
     const CPLXMLTreeCloser picture(CPLParseXMLFile(file));
     ASSERT_NE(picture, nullptr) << file;
     EXPECT_NE(CPLGetXMLNode(picture.get(), "=svg.path"), nullptr) << file;

@@ -11,6 +11,10 @@ void add_trace(Program& program);
 void add_bake(Program& program);
 void add_intersect(Program& program);
 void add_clip(Program& program);
+void add_join(Program& program);
+void add_raycast(Program& program);
+void add_visibility(Program& program);
+void add_locate(Program& program);
 void add_inspect(Program& program);
 void add_decompose(Program& program);
 void add_simplify(Program& program);
@@ -20,6 +24,7 @@ void add_demo(Program& program);
 void add_info(Program& program);
 
 inline constexpr const char* segments_help = "A table with x0,y0,x1,y1, or a line or polygon layer";
+inline constexpr const char* points_help = "A table with x,y, or a point layer";
 inline constexpr const char* layer_help = "A layer that GDAL reads, or CSV with a WKT column";
 inline constexpr const char* simplify_help =
     "Drop vertices within this distance, keeping the topology";

@@ -17,9 +17,8 @@ DerivedLayer::DerivedLayer(const std::string& name, const ShapeInput& input,
   schema.fields.insert(schema.fields.end(), own_fields.begin(), own_fields.end());
   add_source_fields(schema.fields, {"source", source_});
   Frame frame{.title = source_.path};
-  for (const auto coords : {std::span<const Point<double>>(input.coords), result_coords}) {
-    for (const Point<double>& vertex : coords) frame.include(vertex);
-  }
+  frame.include(input.coords);
+  frame.include(result_coords);
   writer_ = destination.open(schema, frame, count);
 }
 

@@ -19,13 +19,7 @@ struct IntersectOptions {
 
 Schema schema_for(const Source& a, const Source& b) {
   Schema schema{.layer_name = "intersections",
-                .fields = {{"a", FieldType::integer},
-                           {"b", FieldType::integer},
-                           {"relation", FieldType::text},
-                           {"lambda", FieldType::real},
-                           {"mu", FieldType::real},
-                           {"on_ab", FieldType::text},
-                           {"on_cd", FieldType::text}},
+                .fields = pair_fields(),
                 .geometry = GeometryKind::line,
                 .geometry_in_tables = false,
                 .crs = joint_crs(a, b)};
@@ -55,6 +49,19 @@ void add_intersect(Program& program) {
   command.input("B", options.b, "As many segments again");
 }
 
+std::vector<Field> pair_fields() {
+  return {{"a", FieldType::integer},   {"b", FieldType::integer}, {"relation", FieldType::text},
+          {"lambda", FieldType::real}, {"mu", FieldType::real},   {"on_ab", FieldType::text},
+          {"on_cd", FieldType::text}};
+}
+
+void set_pair_values(std::vector<Value>& values, std::size_t a, std::size_t b,
+                     const Intersection<double>& result) {
+  values = {integer_value(a),          integer_value(b),      name(result.relation),
+            real_value(result.lambda), real_value(result.mu), name(result.on_ab),
+            name(result.on_cd)};
+}
+
 Buffer<Intersection<double>> intersect_rows(const Context& context, const SegmentInput& a,
                                             const SegmentInput& b) {
   Buffer<Intersection<double>> results(a.size());
@@ -65,18 +72,14 @@ Buffer<Intersection<double>> intersect_rows(const Context& context, const Segmen
 void write_intersections(const SegmentInput& a, const SegmentInput& b,
                          std::span<const Intersection<double>> results, Destination& destination) {
   Frame frame{.title = a.source.path + " and " + b.source.path};
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    frame.include(a[i]);
-    frame.include(b[i]);
-  }
+  include_all(frame, a);
+  include_all(frame, b);
   const auto writer = destination.open(schema_for(a.source, b.source), frame, results.size());
 
   std::vector<Value> values;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Intersection<double>& result = results[i];
-    values = {integer_value(i),          integer_value(i),      name(result.relation),
-              real_value(result.lambda), real_value(result.mu), name(result.on_ab),
-              name(result.on_cd)};
+    set_pair_values(values, i, i, result);
     add_source_values(values, a.source, i);
     add_source_values(values, b.source, i);
 

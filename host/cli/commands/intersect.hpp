@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "cli/input/segment_input.hpp"
 #include "cli/output/destination.hpp"
@@ -8,6 +9,11 @@
 #include "transect/rules/records.hpp"
 
 namespace transect::cli {
+
+/// The fields that say how two segments meet, and their values.
+[[nodiscard]] std::vector<Field> pair_fields();
+void set_pair_values(std::vector<Value>& values, std::size_t a, std::size_t b,
+                     const Intersection<double>& result);
 
 [[nodiscard]] Buffer<Intersection<double>> intersect_rows(const Context& context,
                                                           const SegmentInput& a,

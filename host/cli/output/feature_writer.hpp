@@ -41,6 +41,9 @@ struct Frame {
     include(segment.start);
     include(segment.end);
   }
+  void include(std::span<const Point<double>> points) {
+    for (const Point<double>& p : points) include(p);
+  }
 };
 
 /// How a picture draws a shape.

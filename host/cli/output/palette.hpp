@@ -10,6 +10,7 @@ namespace transect::cli::palette {
 
 inline constexpr std::uint32_t background = 0x0e1621;
 inline constexpr std::uint32_t faint = 0x3d4d61;
+inline constexpr std::uint32_t text = 0xb8c7d9;
 inline constexpr std::uint32_t first_input = 0x56b4e9;
 inline constexpr std::uint32_t second_input = 0x4fd1a5;
 inline constexpr std::uint32_t answer = 0xffb347;

@@ -95,6 +95,35 @@ void SvgWriter::draw_image(const Box& box, const std::string& base64_png) {
                            attribute("href", "data:image/png;base64," + base64_png) + "/>\n";
 }
 
+void SvgWriter::draw_glow(const Geometry& geometry, Point<double> source, double reach,
+                          std::uint32_t colour) {
+  const std::string id = "glow" + std::to_string(glows_++);
+  std::string& out = stream_.next_record();
+  out += "<radialGradient" + attribute("id", id) + attribute("gradientUnits", "userSpaceOnUse") +
+         attribute("cx", place(source).x) + attribute("cy", place(source).y) +
+         attribute("r", std::llround(reach * scale_)) + '>';
+  for (const auto& [offset, opacity] :
+       {std::pair("0", ".95"), {".15", ".6"}, {".45", ".27"}, {"1", ".08"}}) {
+    out += "<stop" + attribute("offset", offset) + attribute("stop-color", colour_text(colour)) +
+           attribute("stop-opacity", opacity) + "/>";
+  }
+  out += "</radialGradient>\n<path" +
+         attribute(geometry.kind == GeometryKind::polygon ? "fill" : "stroke", "url(#" + id + ')') +
+         attribute("stroke-width", units_per_pixel / 2);
+  append_outline(out, geometry);
+  out += "/>\n";
+}
+
+void SvgWriter::draw_label(Point<double> at, const std::string& text) {
+  std::string& out = stream_.next_record();
+  out += "<text" + attribute("x", place(at).x) + attribute("y", place(at).y) +
+         attribute("font-size", 14 * units_per_pixel) +
+         attribute("fill", colour_text(palette::text)) +
+         R"( font-family="sans-serif" text-anchor="middle">)";
+  append_text(out, text);
+  out += "</text>\n";
+}
+
 Point<std::int64_t> SvgWriter::place(Point<double> p) const {
   const auto units = [&](double length) -> std::int64_t {
     return margin + (scale_ == 0 ? 0 : std::llround(length * scale_));

@@ -22,6 +22,11 @@ class SvgWriter final : public FeatureWriter {
 
   /// Draws an image upright, filling the box.
   void draw_image(const Box& box, const std::string& base64_png);
+  /// Fills a polygon, or draws a line, with light that fades out at `reach` from its source.
+  void draw_glow(const Geometry& geometry, Point<double> source, double reach,
+                 std::uint32_t colour);
+  /// Writes a line of text, centred on the point.
+  void draw_label(Point<double> at, const std::string& text);
 
  private:
   [[nodiscard]] Point<std::int64_t> place(Point<double> p) const;
@@ -33,6 +38,7 @@ class SvgWriter final : public FeatureWriter {
   std::vector<Field> fields_;
   Frame frame_;
   double scale_ = 0;
+  int glows_ = 0;
 };
 
 }  // namespace transect::cli

@@ -11,6 +11,7 @@
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
 #include "transect/trace.hpp"
+#include "transect/walls.hpp"
 
 // Compares two results byte by byte. Each function says in words where they first differ, or gives
 // nothing if they are identical.
@@ -28,6 +29,32 @@ template <class Record>
                                                           const Buffer<Record>& cuda) {
   return first_different_row(std::as_bytes(std::span(cpu)), std::as_bytes(std::span(cuda)),
                              sizeof(Record));
+}
+
+[[nodiscard]] inline std::optional<std::string> first_difference(std::uint64_t cpu,
+                                                                 std::uint64_t cuda) {
+  return different_counts("the count", cpu, cuda);
+}
+
+[[nodiscard]] inline std::optional<std::string> first_difference(const BitMatrix<>& cpu,
+                                                                 const BitMatrix<>& cuda) {
+  return first_different_row(std::as_bytes(std::span(cpu.words)),
+                             std::as_bytes(std::span(cuda.words)),
+                             sizeof(std::uint64_t) * std::max<std::size_t>(cpu.row_words(), 1));
+}
+
+[[nodiscard]] inline std::optional<std::string> first_difference(const Matches<>& cpu,
+                                                                 const Matches<>& cuda) {
+  if (auto difference = first_difference(cpu.pairs, cuda.pairs)) return difference;
+  return different_counts("the next page's first query", cpu.next, cuda.next);
+}
+
+template <class Record>
+[[nodiscard]] std::optional<std::string> first_difference(const MatchesWith<Record>& cpu,
+                                                          const MatchesWith<Record>& cuda) {
+  const Matches<>& cpu_pairs = cpu;
+  if (auto difference = first_difference(cpu_pairs, cuda)) return difference;
+  return first_difference(cpu.records, cuda.records);
 }
 
 [[nodiscard]] inline std::string item_name(const Lines& /*batch*/) { return "line"; }

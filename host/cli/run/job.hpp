@@ -29,6 +29,13 @@ struct JobOptions {
 template <class Batch>
 using Sink = std::function<void(const Batch&)>;
 
+/// An index on the job's back end and, when verifying, the same on the CPU.
+template <class Index>
+struct OnEachBackend {
+  Index own;
+  std::optional<Index> cpu_reference;
+};
+
 /// One run of a command: where it computes, how much it may hold, and how long each stage took.
 class Job {
  public:
@@ -57,7 +64,24 @@ class Job {
     return result;
   }
 
-  /// The same for a streaming call, whose waits for reading and writing are not computing.
+  /// Makes an index for `query` with `make(context)`.
+  template <class Make>
+  auto build(const Make& make) {
+    const Stopwatch stopwatch(compute_seconds_);
+    OnEachBackend<decltype(make(context_))> index{make(context_), std::nullopt};
+    if (cpu_reference_) index.cpu_reference = make(*cpu_reference_);
+    return index;
+  }
+
+  /// As `compute`, with `step(index)`.
+  template <class Index, class Step>
+  auto query(const OnEachBackend<Index>& index, const Step& step) {
+    return compute([&](const Context& context) {
+      return step(&context == &context_ ? index.own : *index.cpu_reference);
+    });
+  }
+
+  /// As `compute`, for a streaming call, whose waits for reading and writing are not computing.
   template <class Step>
   auto compute_streaming(const Step& step) {
     return compute(step, CLOCK_THREAD_CPUTIME_ID);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace transect::cli {
@@ -14,6 +15,16 @@ class MemoryBudget {
   [[nodiscard]] std::size_t streaming() const { return bytes_ / 2; }
   [[nodiscard]] std::size_t raster_cache() const { return bytes_ / 8; }
   [[nodiscard]] std::size_t output_index() const { return bytes_ / 8; }
+
+  /// A match takes 40 bytes with its record, and about as much again while a page is put together.
+  /// Pages of more than a million are no faster.
+  [[nodiscard]] std::size_t page_matches() const {
+    return std::clamp<std::size_t>(streaming() / 128, 1, std::size_t{1} << 20);
+  }
+  /// Of a visibility matrix. The most is about a second's work, so that progress shows.
+  [[nodiscard]] std::size_t page_bits() const {
+    return std::min(streaming(), std::size_t{1} << 24);
+  }
 
  private:
   std::size_t bytes_;

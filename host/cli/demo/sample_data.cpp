@@ -1,11 +1,10 @@
-#include "cli/commands/demo_data.hpp"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include "cli/demo/sample_data.hpp"
 
 #include <cmath>
 #include <numbers>
 #include <random>
+
+#include "transect/functions.hpp"
 
 namespace transect::cli {
 namespace {
@@ -13,43 +12,9 @@ namespace {
 constexpr double field_width = 3;
 constexpr double field_height = 2;
 
-/// Gradient noise (Perlin, "Improving Noise", 2002) that repeats every `period` units.
-class Noise {
- public:
-  Noise() : gradients_(period * period) {
-    std::mt19937 random(11);
-    for (Point<double>& gradient : gradients_) {
-      const double angle = static_cast<double>(random()) * 0x1p-31 * std::numbers::pi;
-      gradient = {std::cos(angle), std::sin(angle)};
-    }
-  }
-
-  double operator()(double x, double y) const {
-    const double column = std::floor(x);
-    const double row = std::floor(y);
-    const auto slope = [&](int right, int up) {
-      const Point<double> gradient = gradients_[wrap(row + up) * period + wrap(column + right)];
-      return gradient.x * (x - column - right) + gradient.y * (y - row - up);
-    };
-    const auto blend = [](double from, double to, double t) {
-      return from + (to - from) * t * t * t * (t * (t * 6 - 15) + 10);
-    };
-    return blend(blend(slope(0, 0), slope(1, 0), x - column),
-                 blend(slope(0, 1), slope(1, 1), x - column), y - row);
-  }
-
- private:
-  static constexpr std::size_t period = 64;
-
-  static std::size_t wrap(double index) {
-    return static_cast<std::size_t>(static_cast<std::int64_t>(index)) % period;
-  }
-
-  std::vector<Point<double>> gradients_;
-};
-
 // The constants are chosen for the look of the picture.
-double island_height(const Noise& noise, double x, double y) {
+double island_height(double x, double y) {
+  using math::noise;
   const double u = x + 0.3 * noise(1.1 * x + 7.3, 1.1 * y + 2.9);
   const double v = y + 0.3 * noise(1.1 * x + 21.7, 1.1 * y + 13.1);
   const double land = std::exp(-0.6 * (u - 1.5) * (u - 1.5) - 1.7 * (v - 1) * (v - 1));
@@ -67,17 +32,16 @@ double island_height(const Noise& noise, double x, double y) {
 
 }  // namespace
 
-std::vector<float> island_heights(std::size_t rows, std::size_t columns, int threads) {
-  const Noise noise;
+std::vector<float> island_heights(std::size_t rows, std::size_t columns, const Job& job) {
   std::vector<float> heights(rows * columns);
   const auto fill_row = [&](std::size_t row) {
     const double y = field_height * static_cast<double>(row) / static_cast<double>(rows);
     for (std::size_t column = 0; column < columns; ++column) {
       const double x = field_width * static_cast<double>(column) / static_cast<double>(columns);
-      heights[row * columns + column] = static_cast<float>(island_height(noise, x, y));
+      heights[row * columns + column] = static_cast<float>(island_height(x, y));
     }
   };
-  tbb::task_arena(threads).execute([&] { tbb::parallel_for(std::size_t{0}, rows, fill_row); });
+  job.for_each(rows, fill_row);
   return heights;
 }
 

@@ -1,43 +1,29 @@
-#include <algorithm>
 #include <filesystem>
-#include <limits>
 
 #include "cli/commands/clip.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/contour_writer.hpp"
-#include "cli/commands/demo_data.hpp"
 #include "cli/commands/info.hpp"
 #include "cli/commands/intersect.hpp"
+#include "cli/demo/cave.hpp"
+#include "cli/demo/rate.hpp"
+#include "cli/demo/sample_data.hpp"
 #include "cli/file_error.hpp"
-#include "cli/number_text.hpp"
 #include "cli/output/text_stream.hpp"
 #include "transect/levels.hpp"
 
-// Each part times a large batch, and draws a small one that a browser can show.
+// After the cave, each part times a large batch, and draws a small one that a browser can show.
 namespace transect::cli {
 namespace {
 
-constexpr std::size_t batch_size = 2'000'000;
-constexpr int timed_runs = 5;
+constexpr std::size_t batch_size = 1'000'000;
 
-/// Prints the best rate of a step, which includes the allocation of its result.
 template <class Step>
 void print_rate(Job& job, const std::string& work, std::size_t items, const char* unit,
                 const Step& step) {
-  job.compute(step);  // Warms up, and verifies if asked to.
-  double best = std::numeric_limits<double>::infinity();
-  for (int run = 0; run < timed_runs; ++run) {
-    double seconds = 0;
-    {
-      const Stopwatch stopwatch(seconds);
-      step(job.context());
-    }
-    best = std::min(best, seconds);
-  }
-  print(work + ": " + rounded_text(1000 * best, 1) + " ms on " +
-        std::string(name(job.context().last_backend())) + ", " +
-        rounded_text(static_cast<double>(items) / best / 1e6, 0) + " million " + unit +
-        " a second\n");
+  Rate rate;
+  rate.measure(job, step);
+  rate.print_as(work, items, unit);
 }
 
 template <class Draw>
@@ -49,11 +35,9 @@ void draw_picture(Job& job, const std::filesystem::path& path, const Draw& draw)
 
 void show_contours(Job& job, const std::filesystem::path& lines_picture,
                    const std::filesystem::path& bands_picture) {
-  constexpr std::int64_t rows = 2000;
-  constexpr std::int64_t columns = 3000;
-  const int threads = job.context().threads();
-  const std::vector<float> heights =
-      job.read([&] { return island_heights(rows, columns, threads); });
+  constexpr std::int64_t rows = 1200;
+  constexpr std::int64_t columns = 1800;
+  const std::vector<float> heights = job.read([&] { return island_heights(rows, columns, job); });
   const Raster raster{.samples = heights.data(), .rows = rows, .columns = columns};
   const ValueRange range = value_range(job.context(), raster).value();
   const std::vector<double> levels = levels_at_interval(range, 40);
@@ -63,8 +47,8 @@ void show_contours(Job& job, const std::filesystem::path& lines_picture,
              heights.size(), "samples",
              [&](const Context& context) { return isolines(context, raster, levels); });
 
-  constexpr std::int64_t coarser = 5;
-  const std::vector<float> overview = island_heights(rows / coarser, columns / coarser, threads);
+  constexpr std::int64_t coarser = 3;
+  const std::vector<float> overview = island_heights(rows / coarser, columns / coarser, job);
   const Raster small{
       .samples = overview.data(), .rows = rows / coarser, .columns = columns / coarser};
   draw_picture(job, lines_picture, [&](Destination& destination) {
@@ -121,6 +105,10 @@ void run_demo(const std::string& folder, Job& job) {
   std::filesystem::create_directories(pictures, error);
   if (error) throw write_error(folder, error.value());
   print_info(job.context());
+  const std::string cave_picture = pictures / "demo.svg";
+  StagedOutput cave_file(cave_picture, true);
+  show_cave(job, cave_file);
+  print("  picture: " + cave_picture + '\n');
   show_contours(job, pictures / "demo-contours.svg", pictures / "demo-bands.svg");
   show_pairs(job, pictures / "demo-pairs.svg");
   show_clips(job, pictures / "demo-clips.svg");

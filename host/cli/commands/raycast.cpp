@@ -1,0 +1,85 @@
+#include <array>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/segment_rows.hpp"
+#include "cli/commands/source_columns.hpp"
+#include "cli/output/palette.hpp"
+#include "transect/walls.hpp"
+
+namespace transect::cli {
+namespace {
+
+struct RaycastOptions {
+  std::string walls{};
+  std::string rays{};
+  bool side = false;
+};
+
+Schema schema_for(const Source& walls, const Source& rays, bool side) {
+  Schema schema{.layer_name = "rays",
+                .fields = {{"ray", FieldType::integer},
+                           {"wall", FieldType::integer},
+                           {"t", FieldType::real},
+                           {"x", FieldType::real},
+                           {"y", FieldType::real}},
+                .geometry = GeometryKind::line,
+                .geometry_in_tables = false,
+                .crs = joint_crs(walls, rays)};
+  if (side) schema.fields.push_back({"side", FieldType::text});
+  add_source_fields(schema.fields, {"ray", rays}, {"wall", walls});
+  return schema;
+}
+
+Value side_value(Side side) {
+  if (side == Side::none) return {};
+  return side == Side::left ? "left" : "right";
+}
+
+void run_raycast(const RaycastOptions& options, Destination& destination, Job& job) {
+  const auto [walls, rays] = job.read_both([&] { return read_valid_segments(options.walls); },
+                                           [&] { return read_valid_segments(options.rays); });
+  const Schema schema = schema_for(walls.source, rays.source, options.side);
+  const auto hits = job.compute([&](const Context& context) {
+    Buffer<RayHit<double>> found(rays.size());
+    Walls(context, walls.view()).raycast(rays.view(), found);
+    return found;
+  });
+
+  job.write([&] {
+    Frame frame{.title = options.walls + " and " + options.rays};
+    include_all(frame, walls);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      frame.include(Segment{rays[i].start, hits[i].wall < 0 ? rays[i].end : rays[i].start});
+    }
+    const auto writer = destination.open(schema, frame, rays.size());
+    std::vector<Value> values;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      const RayHit<double>& hit = hits[i];
+      const bool missed = hit.wall < 0;
+      std::array path = ends_of(rays[i]);
+      if (!missed) path[1] = meeting_point(rays[i], hit.t, walls[hit.wall]);
+      values = {integer_value(i), std::int64_t{hit.wall}, real_value(hit.t),
+                missed ? Value{} : path[1].x, missed ? Value{} : path[1].y};
+      if (options.side) values.push_back(side_value(hit.side));
+      add_source_values(values, rays.source, i);
+      if (!missed) add_source_values(values, walls.source, hit.wall);
+      values.resize(schema.fields.size());
+      writer->write(values, {GeometryKind::line, path},
+                    {missed ? palette::faint : palette::answer, 0.6});
+    }
+    sketch_all(*writer, walls, {palette::first_input, 1.5});
+    writer->finish();
+  });
+}
+
+}  // namespace
+
+void add_raycast(Program& program) {
+  auto [command, options] =
+      program.add("raycast", "The first wall that each ray meets", run_raycast);
+  command.input("WALLS", options.walls, segments_help);
+  command.input("RAYS", options.rays, "Segments too, each from its start to its end");
+  command.flag("--side", options.side, "Add the side of the wall that the ray comes from");
+}
+
+}  // namespace transect::cli

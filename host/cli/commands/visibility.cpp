@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/segment_rows.hpp"
+#include "cli/commands/source_columns.hpp"
+#include "cli/input/point_input.hpp"
+#include "cli/output/palette.hpp"
+#include "cli/run/messages.hpp"
+#include "transect/walls.hpp"
+
+namespace transect::cli {
+namespace {
+
+struct VisibilityOptions {
+  std::string walls{};
+  std::string points{};
+};
+
+Schema schema_for(const Source& walls, const Source& points) {
+  Schema schema{.layer_name = "visible",
+                .fields = {{"a", FieldType::integer}, {"b", FieldType::integer}},
+                .geometry = GeometryKind::line,
+                .geometry_in_tables = false,
+                .crs = joint_crs(walls, points)};
+  add_source_fields(schema.fields, {"a", points}, {"b", points});
+  return schema;
+}
+
+/// Calls `visit(column)` for each entry of a row that is set.
+template <class Visit>
+void for_each_in_row(const BitMatrix<>& matrix, std::size_t row, const Visit& visit) {
+  for (std::size_t word = 0; word < matrix.row_words(); ++word) {
+    for (std::uint64_t bits = matrix.words[row * matrix.row_words() + word]; bits != 0;
+         bits &= bits - 1) {
+      visit(64 * word + std::countr_zero(bits));
+    }
+  }
+}
+
+/// The pairs whose lower point is in a block that starts at point `first`.
+void write_block(const PointInput& input, std::size_t first, const BitMatrix<>& within,
+                 const BitMatrix<>& beyond, FeatureWriter& writer) {
+  std::vector<Value> values;
+  for (std::size_t row = 0; row < within.rows; ++row) {
+    const auto write = [&, a = first + row](std::size_t b) {
+      if (b <= a) return;
+      values = {integer_value(a), integer_value(b)};
+      add_source_values(values, input.source, a);
+      add_source_values(values, input.source, b);
+      writer.write(values, {GeometryKind::line, std::array{input.points[a], input.points[b]}},
+                   {palette::answer, 0.2});
+    };
+    for_each_in_row(within, row, [&](std::size_t column) { write(first + column); });
+    for_each_in_row(beyond, row, [&](std::size_t column) { write(first + within.rows + column); });
+  }
+}
+
+void run_visibility(const VisibilityOptions& options, Destination& destination, Job& job) {
+  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
+                                            [&] { return read_points(options.points); });
+  const std::span<const Point<double>> points = input.points;
+  const auto writer = job.write([&] {
+    Frame frame{.title = options.walls + " and " + options.points};
+    include_all(frame, walls);
+    frame.include(points);
+    return destination.open(schema_for(walls.source, input.source), frame);
+  });
+  const auto index =
+      job.build([&](const Context& context) { return Walls(context, walls.view()); });
+
+  const auto pairs_among = [](std::size_t count) { return count * count / 2; };
+  Progress progress("searching", destination.is_terminal() ? 0 : pairs_among(points.size()));
+  for (std::span rest = points; !rest.empty();) {
+    const std::size_t first = points.size() - rest.size();
+    const std::span block =
+        rest.first(std::clamp<std::size_t>(job.budget().page_bits() / rest.size(), 1, rest.size()));
+    rest = rest.subspan(block.size());
+    const BitMatrix<> within =
+        job.query(index, [&](const Walls<double>& built) { return built.visibility(block); });
+    const BitMatrix<> beyond =
+        job.query(index, [&](const Walls<double>& built) { return built.visibility(block, rest); });
+    job.write([&] { write_block(input, first, within, beyond, *writer); });
+    progress.advance_to(pairs_among(points.size()) - pairs_among(rest.size()));
+  }
+  job.write([&] {
+    sketch_all(*writer, walls, {palette::first_input, 1.5});
+    for (const Point<double>& point : points) {
+      writer->sketch({GeometryKind::point, {&point, 1}}, {palette::second_input, 4});
+    }
+    writer->finish();
+  });
+}
+
+}  // namespace
+
+void add_visibility(Program& program) {
+  auto [command, options] = program.add(
+      "visibility", "Every pair of points that no wall hides from each other", run_visibility);
+  command.input("WALLS", options.walls, segments_help);
+  command.input("POINTS", options.points, points_help);
+}
+
+}  // namespace transect::cli
