@@ -1,7 +1,7 @@
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(transect
+add_library(transect STATIC
   host/api/buffer.cpp
   host/api/chunked.cpp
   host/api/clip.cpp
@@ -26,6 +26,7 @@ add_library(transect
   host/cpu/clip.cpp
   host/cpu/contours.cpp
   host/cpu/crossing_graph.cpp
+  host/cpu/interrupt.cpp
   host/cpu/pairs.cpp
   host/cpu/raster.cpp
   host/cpu/row_scans.cpp
@@ -33,10 +34,14 @@ add_library(transect
   host/cpu/stitcher.cpp
   host/cpu/strip_tracer.cpp
   host/cpu/workers.cpp
+  host/stream/chunks.cpp
   host/stream/contouring.cpp
   host/stream/line_joiner.cpp
   host/stream/open_lines.cpp
   host/stream/outline_store.cpp
+  host/stream/patch.cpp
+  host/stream/patch_bands.cpp
+  host/stream/patch_joining.cpp
   host/stream/row_blocks.cpp
   host/stream/windows.cpp)
 add_library(transect::transect ALIAS transect)
@@ -75,7 +80,7 @@ target_sources(transect PRIVATE $<TARGET_OBJECTS:transect_cpu_steps>)
 if(TRANSECT_HAS_CUDA)
   target_sources(transect PRIVATE ${transect_kernel_sources} kernels/cuda/runtime.cpp)
   target_include_directories(transect PRIVATE kernels kernels/cuda)
-  target_link_libraries(transect PRIVATE CUDA::cudart_static)
+  target_link_libraries(transect PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
 else()
   target_sources(transect PRIVATE host/api/without_cuda.cpp)
 endif()

@@ -114,7 +114,9 @@ rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, co
                                           transform_,
                                           passages_,
                                           seams.first_row,
-                                          seams.goes_on};
+                                          seams.goes_on,
+                                          seams.first_column,
+                                          seams.goes_on_right};
       },
       samples);
 }

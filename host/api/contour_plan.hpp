@@ -10,10 +10,12 @@ namespace transect::detail {
 
 enum class Shapes : std::uint8_t { lines, bands };
 
-/// Where a window lies in a taller raster.
+/// Where a window lies in a larger raster.
 struct Seams {
   std::int32_t first_row = 0;
   bool goes_on = false;
+  std::int32_t first_column = 0;
+  bool goes_on_right = false;
 };
 
 /// What contouring settles before it reads a sample. Throws `InvalidInput` for bad levels, and for

@@ -72,7 +72,10 @@ detail::Contours contours(const Workers& workers, const Field& field,
   std::atomic<std::size_t> taken = 0;
   workers.for_each(std::min<std::size_t>(workers.threads(), strips.size()), [&](std::size_t) {
     StripTracer tracer(field, workers.instruction_set(), storage);
-    for (std::size_t s = taken++; s < strips.size(); s = taken++) tracer.trace(strips[s]);
+    for (std::size_t s = taken++; s < strips.size(); s = taken++) {
+      check_interrupt();
+      tracer.trace(strips[s]);
+    }
   });
   stitch_all(strips);
   detail::Contours out = gather_all(workers, strips, levels, storage.keeps_edges);

@@ -38,6 +38,19 @@ struct LineSummary {
   }
 };
 
+/// The summary of a line that crosses these edges.
+inline LineSummary summary_of(std::span<const rules::GridEdge> edges, std::int32_t level,
+                              rules::GridPoint pivot) {
+  LineSummary summary{{0, edges.front(), level}, edges.size() - 1, edges.front(), 0, pivot};
+  for (std::size_t i = 0; i < summary.segments; ++i) {
+    summary.order.last_cell =
+        rules::greater(summary.order.last_cell, rules::cell_between(edges[i], edges[i + 1]));
+    summary.lowest_at = edges[i] < summary.lowest_edge ? i : summary.lowest_at;
+    summary.lowest_edge = rules::lesser(summary.lowest_edge, edges[i]);
+  }
+  return summary;
+}
+
 /// The pivot of a line that crosses these edges of a field.
 inline rules::GridPoint pivot_of(const Field& field, std::span<const rules::GridEdge> edges,
                                  std::int32_t level) {

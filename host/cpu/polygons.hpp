@@ -22,6 +22,17 @@ void close_bands(const Workers& workers, const detail::Outlines& outlines,
                  std::span<const double> levels, Spill* spill, std::size_t batch_vertices,
                  const std::function<void(Bands, double)>& deliver);
 
+/// Bands, and what each ring is made of. Source 2i is line i, 2i + 1 is that line backwards, and
+/// those after the lines are the sides of the border. A ring starts with its lowest.
+struct SourcedBands : Bands {
+  Buffer<std::uint32_t> sources;
+  Buffer<std::uint32_t> first_source;  ///< Of each ring, then their end.
+};
+
+[[nodiscard]] SourcedBands close_sourced_bands(const Workers& workers,
+                                               const detail::Outlines& outlines,
+                                               std::span<const double> levels);
+
 [[nodiscard]] Region trace(const Workers& workers, const IsoFunction& f,
                            const rules::IsoGrid& grid);
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "cpu/interrupt.hpp"
 #include "transect/context.hpp"
 
 namespace transect::cpu {
@@ -24,9 +25,11 @@ class Workers {
   void run(const std::function<void()>& work) const;
 
   /// Calls `body(begin, end)` on ranges that cover [0, size) and start at multiples of `grain`.
+  /// An `InterruptScope` can stop it before any range.
   template <class Body>
   void for_ranges(std::size_t size, std::size_t grain, const Body& body) const {
-    if (threads_ == 1 || size <= grain) {
+    if (size <= grain) {
+      check_interrupt();
       body(std::size_t{0}, size);
     } else {
       share_out(size, grain, std::cref(body));

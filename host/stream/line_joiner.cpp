@@ -41,17 +41,8 @@ void LineJoiner::take_line(Window& window, std::size_t line, cpu::Strip& strip) 
   const rules::GridPoint pivot = cpu::pivot_of(window.field, edges, level);
   for (GridEdge& edge : edges) edge += 2 * origin;
 
-  cpu::LineSummary summary{{0, edges.front(), level},
-                           edges.size() - 1,
-                           edges.front(),
-                           0,
-                           pivot == rules::no_point ? pivot : pivot + origin};
-  for (std::size_t i = 0; i < summary.segments; ++i) {
-    summary.order.last_cell =
-        rules::greater(summary.order.last_cell, rules::cell_between(edges[i], edges[i + 1]));
-    summary.lowest_at = edges[i] < summary.lowest_edge ? i : summary.lowest_at;
-    summary.lowest_edge = rules::lesser(summary.lowest_edge, edges[i]);
-  }
+  const cpu::LineSummary summary =
+      cpu::summary_of(edges, level, pivot == rules::no_point ? pivot : pivot + origin);
   const cpu::Vertices vertices{&lines.coords[lines.offsets[line]],
                                keeps_edges_ ? edges.data() : nullptr};
   if (edges.front() == edges.back()) {

@@ -83,12 +83,7 @@ class WindowMaker {
     if (!device_plan_) {
       return cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
     }
-    const detail::UploadedRaster uploaded(context_, raster);
-    const detail::DeviceContours lines =
-        context_.state().use_gpu().contours(device_plan_->field(uploaded.view, seams), extras);
-    return {download(context_, static_cast<const DeviceLines&>(lines)),
-            download(context_, lines.edges), download(context_, lines.level_index),
-            download(context_, lines.border)};
+    return contours_through_gpu(context_, *device_plan_, raster, seams, extras);
   }
 
   const Context& context_;
@@ -101,6 +96,15 @@ class WindowMaker {
 };
 
 }  // namespace
+
+detail::Contours contours_through_gpu(const Context& context, const detail::DevicePlan& plan,
+                                      const Raster& raster, detail::Seams seams, Extras extras) {
+  const detail::UploadedRaster uploaded(context, raster);
+  const detail::DeviceContours lines =
+      context.state().use_gpu().contours(plan.field(uploaded.view, seams), extras);
+  return {download(context, static_cast<const DeviceLines&>(lines)), download(context, lines.edges),
+          download(context, lines.level_index), download(context, lines.border)};
+}
 
 void for_windows(const Context& context, Backend backend, const RasterSource& source,
                  const detail::ContourPlan& plan, Extras extras, std::size_t memory,

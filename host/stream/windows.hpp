@@ -18,6 +18,12 @@ struct Window {
   std::int32_t last_row;
 };
 
+/// Uploads one window, contours it on the card and downloads the result.
+[[nodiscard]] detail::Contours contours_through_gpu(const Context& context,
+                                                    const detail::DevicePlan& plan,
+                                                    const Raster& raster, detail::Seams seams,
+                                                    detail::Extras extras);
+
 /// Contours a source in windows that are as tall as a third of the memory budget allows, and on a
 /// GPU as its memory does. A window that is the whole raster gets `extras`; others also get edges.
 void for_windows(const Context& context, Backend backend, const RasterSource& source,

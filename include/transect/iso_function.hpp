@@ -47,6 +47,11 @@ class IsoFunction {
 #endif
   }
 
+  /// A function that takes many points at a time, on the CPU only. It is handed `object`.
+  using Evaluate = void (*)(const void* object, InstructionSet, const double* x, const double* y,
+                            std::size_t count, double* values);
+  IsoFunction(const void* object, Evaluate many) : object_(object), evaluate_(many) {}
+
   /// On the calling thread.
   void evaluate(InstructionSet instruction_set, const double* x, const double* y, std::size_t count,
                 double* values) const {
@@ -86,8 +91,7 @@ class IsoFunction {
 #endif
 
   const void* object_;
-  void (*evaluate_)(const void*, InstructionSet, const double*, const double*, std::size_t,
-                    double*);
+  Evaluate evaluate_;
   int (*launch_)(const void*, CUstream_st*, const rules::SamplePoints&) = nullptr;
   const Expression* expression_ = nullptr;
 };

@@ -7,6 +7,7 @@
 #include "transect/error.hpp"
 #include "transect/expression.hpp"
 #include "transect/functions.hpp"
+#include "transect/interrupt.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
 #include "transect/measure.hpp"

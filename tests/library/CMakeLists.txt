@@ -1,7 +1,9 @@
 add_executable(transect_tests
+  chunks_test.cpp
   clip_test.cpp
   context_test.cpp
   identical_bytes_test.cpp
+  interrupt_test.cpp
   isobands_test.cpp
   isolines_test.cpp
   matches_test.cpp
@@ -16,6 +18,7 @@ add_executable(transect_tests
 if(TRANSECT_HAS_CUDA)
   target_sources(transect_tests PRIVATE trace_kernel_test.cu)
 endif()
+target_include_directories(transect_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(transect_tests PRIVATE
   transect::transect transect_twin transect_oracle GTest::gtest_main)
 # The test bodies gain nothing from more optimisation, which would double their compile time.

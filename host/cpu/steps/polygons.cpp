@@ -34,6 +34,21 @@ void close_bands(const Workers& workers, const detail::Outlines& outlines,
   }
 }
 
+SourcedBands close_sourced_bands(const Workers& workers, const detail::Outlines& outlines,
+                                 std::span<const double> levels) {
+  steps::Stream stream{workers};
+  const steps::Assembly assembly = steps::assemble(stream, outlines);
+  SourcedBands bands{
+      steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.labels.size()),
+      buffer_of(std::span(assembly.nodes.data(), assembly.nodes.size())),
+      buffer_of(std::span(assembly.first_node.data(), assembly.first_node.size()))};
+  const auto line_nodes = static_cast<std::uint32_t>(2 * outlines.line_count);
+  for (std::uint32_t& node : bands.sources) {
+    if (node >= line_nodes) node = line_nodes + assembly.arcs.data()[node - line_nodes].side;
+  }
+  return bands;
+}
+
 Region trace(const Workers& workers, const IsoFunction& f, const rules::IsoGrid& grid) {
   const auto sample = [&](const rules::SamplePoints& points) {
     constexpr std::size_t block = 1024;

@@ -66,6 +66,9 @@ struct RasterField {
   /// For a window of a taller raster: its first row there, and whether more rows follow it.
   std::int32_t first_row = 0;
   bool goes_on = false;
+  /// The same for a chunk of a wider raster.
+  std::int32_t first_column = 0;
+  bool goes_on_right = false;
 
   /// For a stack of rasters read as one: the field that places vertices in a sample's own raster.
   [[nodiscard]] TRANSECT_RULE RasterField in_pane(GridPoint sample, std::int32_t pane_rows) const {
@@ -102,6 +105,8 @@ struct RasterField {
   /// Whether a line around this hub is a dot. On a window's seam it may go on, so it is kept.
   [[nodiscard]] TRANSECT_RULE bool is_dot(GridPoint hub, std::int32_t level) const {
     if (hub == no_point || (row_of(hub) == 0 && first_row > 0)) return false;
+    if (column_of(hub) == 0 && first_column > 0) return false;
+    if (column_of(hub) == samples.columns - 1 && goes_on_right) return false;
     return !(row_of(hub) == samples.rows - 1 && goes_on) && samples[hub] == levels[level];
   }
 
@@ -122,7 +127,7 @@ struct RasterField {
   /// The point at a fraction of an edge, in output coordinates.
   [[nodiscard]] TRANSECT_RULE Point<double> along(GridEdge edge, double fraction) const {
     const double down = fraction * static_cast<std::int32_t>(edge & 1);
-    return transform(column_of(start_of(edge)) + (fraction - down),
+    return transform((first_column + column_of(start_of(edge))) + (fraction - down),
                      (first_row + row_of(start_of(edge))) + down);
   }
 
