@@ -13,9 +13,11 @@ export CMAKE_GENERATOR ?= Ninja
 library_packages := g++:c++ cmake:cmake ninja-build:ninja libtbb-dev
 cli_packages := libgdal-dev libcli11-dev
 test_packages = libgtest-dev libgmp-dev libgeos-dev libbox2d-dev $(if $(has_toolkit),,libthrust-dev)
+python_packages := python3-venv python3-dev
+pack_packages := dpkg-dev file:file
 bench_packages := libbenchmark-dev
 peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev python3-venv
-format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION) python3-venv
+format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION)
 lint_packages := clang-tidy-$(LLVM_VERSION):clang-tidy-$(LLVM_VERSION) shellcheck:shellcheck
 has_toolkit = $(shell command -v nvcc)
 
@@ -24,15 +26,21 @@ build = cmake --build $(1) --parallel $(JOBS)
 run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error \
   --timeout 300
 # $(call configure,FOLDER,PARTS) turns the parts on, and the others off.
-parts := CLI TESTS BENCHMARKS BENCHMARK_PEERS
+parts := CLI PYTHON TESTS BENCHMARKS BENCHMARK_PEERS
 configure = cmake -S . -B $(1) --log-level=WARNING --no-warn-unused-cli \
   -DTRANSECT_CUDA=$(TRANSECT_CUDA) -DTRANSECT_WERROR=$(TRANSECT_WERROR) \
+  -DPython_EXECUTABLE=$(python) \
   $(foreach part,$(parts),-DTRANSECT_$(part)=$(if $(filter $(part),$(2)),ON,OFF))
 # $(call python_environment,FOLDER,REQUIREMENTS) does nothing once they are met.
 python_environment = { test -x $(1)/bin/pip || python3 -m venv $(1); } && \
   $(1)/bin/pip install --quiet --disable-pip-version-check --requirement $(2)
+python := $(abspath $(BUILD))/venv/bin/python
+prepare_python = scripts/install-packages.sh $(python_packages) && \
+  $(call python_environment,$(BUILD)/venv,tests/python/requirements.txt)
+check_python := scripts/lint-python.sh $(BUILD)/venv
 
-.PHONY: all demo test sanitize lint format bench gpu-check clean
+.PHONY: all demo python package test install-check sanitize lint format bench bench-python \
+  gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -43,11 +51,29 @@ all:
 demo: all
 	$(BUILD)/transect demo
 
+python:
+	@$(install)
+	@$(prepare_python)
+	@$(call configure,$(BUILD),PYTHON)
+	@$(call build,$(BUILD))
+	@echo "To use the package in place: PYTHONPATH=$(abspath $(BUILD))/python $(python)"
+
+package: all
+	@scripts/install-packages.sh $(pack_packages)
+	cd $(BUILD) && cpack
+
 test:
 	@$(install) $(cli_packages) $(test_packages)
-	@$(call configure,$(BUILD),CLI TESTS)
+	@$(prepare_python)
+	@$(call configure,$(BUILD),CLI PYTHON TESTS)
 	@$(call build,$(BUILD))
 	@$(call run_tests,$(BUILD))
+	@$(check_python)
+
+install-check: all
+	@scripts/install-packages.sh $(pack_packages) $(python_packages) git:git
+	@TRANSECT_CUDA=$(TRANSECT_CUDA) CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/check-install.sh \
+	  $(BUILD) $(or $(ONLY),cmake-package debian subdirectory fetch-content wheel sdist pip-git)
 
 # The twin runs the kernels here, and this is also the check of a build without CUDA.
 sanitize: override TRANSECT_CUDA := OFF
@@ -61,14 +87,14 @@ sanitize:
 lint:
 	@$(install) $(cli_packages) $(test_packages) $(bench_packages) $(peer_packages) \
 	  $(format_packages) $(lint_packages)
-	@$(call python_environment,$(BUILD)/lint/venv,scripts/lint-requirements.txt)
-	@$(call configure,$(BUILD)/lint,$(parts))
-	@scripts/lint.sh check $(BUILD)/lint $(JOBS)
+	@$(prepare_python)
+	@$(call configure,$(BUILD)/lint,$(parts)) -DCMAKE_UNITY_BUILD=OFF
+	@scripts/lint.sh check $(BUILD)/venv $(BUILD)/lint $(JOBS)
 
 format:
 	@scripts/install-packages.sh $(format_packages)
-	@$(call python_environment,$(BUILD)/lint/venv,scripts/lint-requirements.txt)
-	@scripts/lint.sh format $(BUILD)/lint
+	@$(prepare_python)
+	@scripts/lint.sh format $(BUILD)/venv
 
 bench:
 	@$(install) $(bench_packages) $(peer_packages)
@@ -78,11 +104,16 @@ bench:
 	TRANSECT_PYTHON=$(BUILD)/peers-venv/bin/python $(BUILD)/bench/transect_bench \
 	  --benchmark_filter='$(or $(ONLY),.)'
 
+bench-python: python
+	@$(call python_environment,$(BUILD)/venv,bench/python/requirements.txt)
+	PYTHONPATH=$(BUILD)/python $(python) bench/python/main.py '$(ONLY)'
+
 gpu-check: override TRANSECT_CUDA := ON
 gpu-check:
-	@$(install) $(test_packages) $(bench_packages)
-	@$(call configure,$(BUILD),TESTS BENCHMARKS)
-	@$(call build,$(BUILD)) --target list_gpus transect_tests transect_bench_backends
+	@$(install) $(test_packages) $(bench_packages) xz-utils:xz
+	@$(prepare_python)
+	@$(call configure,$(BUILD),PYTHON TESTS BENCHMARKS)
+	@$(call build,$(BUILD)) --target list_gpus transect_tests transect_bench_backends transect_python
 	@scripts/pack-gpu-check.sh $(BUILD)
 
 clean:

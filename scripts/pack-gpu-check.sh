@@ -14,6 +14,7 @@ mkdir -p "$bundle/bin" "$bundle/lib"
 install scripts/gpu-check.sh "$bundle/run"
 install --strip "$build/tests/list_gpus" "$build/tests/library/transect_tests" \
   "$build/bench/transect_bench_backends" "$bundle/bin"
+scripts/pack-python.sh "$build" "$bundle/python.tar.xz"
 git describe --always --dirty >"$bundle/revision" 2>/dev/null || echo unknown >"$bundle/revision"
 
 # glibc has to be the host's own, since the driver is loaded into the same process.

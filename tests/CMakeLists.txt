@@ -13,6 +13,14 @@ add_subdirectory(polygon)
 if(TRANSECT_CLI)
   add_subdirectory(cli)
 endif()
+if(TRANSECT_PYTHON)
+  add_subdirectory(python)
+endif()
+
+if(TRANSECT_INSTALL AND NOT TRANSECT_SANITIZE)
+  add_test(NAME Install.CMakePackage
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-install.sh ${PROJECT_BINARY_DIR} cmake-package)
+endif()
 
 add_executable(list_gpus list_gpus.cpp)
 target_link_libraries(list_gpus PRIVATE transect::transect)

@@ -7,6 +7,7 @@ set_source_files_properties(${transect_kernel_sources} PROPERTIES LANGUAGE CXX)
 # Thrust's host sort binds a reference to a null tag, which it never reads.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/kernels/primitives.cu PROPERTIES
                             COMPILE_OPTIONS -fno-sanitize=null)
+set_target_properties(transect_twin PROPERTIES POSITION_INDEPENDENT_CODE ${TRANSECT_PYTHON})
 target_compile_definitions(transect_twin PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
 target_include_directories(transect_twin PRIVATE . ${PROJECT_SOURCE_DIR}/kernels
                                                  ${PROJECT_SOURCE_DIR}/host

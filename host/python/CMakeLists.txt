@@ -1,0 +1,44 @@
+nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
+  array.cpp
+  bake.cpp
+  call.cpp
+  context.cpp
+  contours.cpp
+  device.cpp
+  module.cpp
+  polygons.cpp
+  queries.cpp
+  segments.cpp
+  trace.cpp)
+target_compile_options(nanobind-static PRIVATE -w)
+target_include_directories(transect_python PRIVATE ${PROJECT_SOURCE_DIR}/host)
+target_link_libraries(transect_python PRIVATE transect::transect Python::NumPy)
+if(TRANSECT_HAS_CUDA)
+  target_compile_definitions(transect_python PRIVATE TRANSECT_HAS_CUDA)
+  target_link_libraries(transect_python PRIVATE CUDA::cudart_static)
+endif()
+# Other modules bring CUDA runtimes of their own, and must not bind to this one.
+target_link_options(transect_python PRIVATE LINKER:--exclude-libs,ALL)
+
+# With this folder's parent on PYTHONPATH, the package runs from the build tree.
+set(package ${PROJECT_BINARY_DIR}/python/transect)
+set_target_properties(transect_python PROPERTIES
+  OUTPUT_NAME _core
+  LIBRARY_OUTPUT_DIRECTORY ${package}
+  INSTALL_RPATH $ORIGIN)
+# Headers take most of the compile time. The linter asks for a command for each file.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(transect_python PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS transect/*.py transect/*.pyi transect/py.typed)
+foreach(source IN LISTS sources)
+  cmake_path(GET source FILENAME name)
+  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+endforeach()
+
+# The wheel's part. It carries oneTBB, so that it runs where that is not installed.
+install(TARGETS transect_python DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES $<TARGET_FILE:TBB::tbb> RENAME libtbb.so.12
+        DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY licenses DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)

@@ -1,0 +1,76 @@
+// What `transect.DeviceArray` needs: DLPack capsules both ways, and copies.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/vector.h>
+
+#ifdef TRANSECT_HAS_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+#include <bit>
+
+#include "bindings.hpp"
+#include "call.hpp"
+
+namespace transect::python {
+namespace {
+
+/// Holds a producer's tensor, and gives it back when Python lets go.
+nb::tuple open_capsule(const nb::ndarray<nb::ro>& tensor) {
+  nb::list shape;
+  nb::list strides;
+  for (std::size_t axis = 0; axis < tensor.ndim(); ++axis) {
+    shape.append(tensor.shape(axis));
+    strides.append(tensor.stride(axis));
+  }
+  const nb::capsule owner(new nb::ndarray<nb::ro>(tensor), [](void* kept) noexcept {
+    delete static_cast<nb::ndarray<nb::ro>*>(kept);
+  });
+  const nb::dlpack::dtype type = tensor.dtype();
+  return nb::make_tuple(std::bit_cast<std::uintptr_t>(tensor.data()), shape, strides,
+                        nb::make_tuple(type.code, type.bits, type.lanes), owner);
+}
+
+nb::ndarray<nb::array_api> exporter(std::uintptr_t address, const std::vector<std::size_t>& shape,
+                                    const std::vector<std::int64_t>& strides, std::uint8_t code,
+                                    std::uint8_t bits, int device, nb::handle owner) {
+  return {std::bit_cast<void*>(address),
+          shape.size(),
+          shape.data(),
+          owner,
+          strides.data(),
+          {code, bits, 1},
+          nb::device::cuda::value,
+          device};
+}
+
+/// Waits for every stream of a device. A failure will show in the next call.
+void wait_for_device([[maybe_unused]] int device) {
+#ifdef TRANSECT_HAS_CUDA
+  int previous = 0;
+  if (cudaGetDevice(&previous) == cudaSuccess && cudaSetDevice(device) == cudaSuccess) {
+    cudaDeviceSynchronize();
+    if (previous != device) cudaSetDevice(previous);
+  }
+  cudaGetLastError();
+#endif
+}
+
+}  // namespace
+
+void bind_device(nb::module_& core) {
+  core.def("open_capsule", &open_capsule);
+  core.def("exporter", &exporter);
+  core.def("wait_for_device", &wait_for_device, nb::call_guard<nb::gil_scoped_release>());
+  core.def("upload", [](const Context& context, nb::handle bytes) {
+    const auto items = Array(bytes).items<std::uint8_t>();
+    auto copy = call(context, many_items, [&] { return upload(context, items); });
+    return to_python<std::uint8_t>(context, copy);
+  });
+  core.def("download", [](const Context& context, std::uintptr_t address, std::size_t size) {
+    const DeviceSpan<std::uint8_t> bytes(std::bit_cast<std::uint8_t*>(address), size);
+    auto copy = call(context, many_items, [&] { return download(context, bytes); });
+    return to_python<std::uint8_t>(context, copy);
+  });
+}
+
+}  // namespace transect::python

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "array.hpp"
+#include "transect/polygon_view.hpp"
+#include "transect/stack.hpp"
+#include "transect/trace.hpp"
+
+// Batches of shapes cross as their arrays, in the order of the Python classes' fields.
+namespace transect::python {
+
+/// From the three arrays of polygons in host memory.
+inline PolygonView polygon_view(const nb::tuple& arrays) {
+  return {Array(arrays[0]).items<Point<double>, double>(), Array(arrays[1]).items<std::int64_t>(),
+          Array(arrays[2]).items<std::int64_t>()};
+}
+
+inline Fill fill_of(bool non_zero) { return non_zero ? Fill::non_zero : Fill::even_odd; }
+
+/// Moves the arrays out of any batch of lines or polygons.
+template <class Shapes>
+nb::list arrays_of(const Context& context, Shapes shapes) {
+  nb::list arrays;
+  const auto add = [&]<class Number>(Number, auto& buffer) {
+    arrays.append(to_python<Number>(context, buffer));
+  };
+  add(double{}, shapes.coords);
+  if constexpr (requires { shapes.level; }) {
+    add(std::int64_t{}, shapes.offsets);
+    add(double{}, shapes.level);
+  } else {
+    add(std::int64_t{}, shapes.ring_offsets);
+    add(std::int64_t{}, shapes.polygon_offsets);
+  }
+  if constexpr (requires { shapes.low; }) {
+    add(double{}, shapes.low);
+    add(double{}, shapes.high);
+  }
+  if constexpr (requires { shapes.tile; }) add(std::int32_t{}, shapes.tile);
+  if constexpr (requires { shapes.source; }) add(std::int64_t{}, shapes.source);
+  if constexpr (requires { shapes.raster_offsets; }) add(std::int64_t{}, shapes.raster_offsets);
+  return arrays;
+}
+
+}  // namespace transect::python

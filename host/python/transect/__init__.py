@@ -1,0 +1,117 @@
+"""Exact batch 2D geometry: segment tests, clips, contours and polygon decomposition.
+
+Calls take NumPy arrays, or CuPy, PyTorch and JAX arrays through DLPack, and give the same bytes on
+the CPU and on a GPU. `transect.dask` spreads the work over a cluster.
+"""
+
+from . import _core
+from ._arguments import to_device
+from ._bake import Baked, bake
+from ._clip import ConvexPolygons, clip
+from ._context import Context, CudaDevice, CudaSupport, cuda_support, instruction_sets
+from ._contours import isobands, isolines, levels_at_interval, value_range
+from ._device import DeviceArray
+from ._errors import Error, ExpressionError, InvalidInput, OutOfDeviceMemory, Unavailable
+from ._indexes import ConvexIndex, PolygonIndex
+from ._matches import BitMatrix, Matches
+from ._pairs import classify, intersect
+from ._polygons import (
+    areas,
+    bounds,
+    contains,
+    cut,
+    decompose,
+    extreme_vertices,
+    inflate,
+    inspect,
+    rectangle,
+    regular_polygon,
+    simplify,
+    transformed,
+    triangulate,
+    windings,
+)
+from ._rasters import GeoTransform
+from ._records import (
+    Bodies,
+    Classes,
+    Clips,
+    ClipStatus,
+    Intersections,
+    Place,
+    RayHits,
+    Relation,
+    Side,
+    among,
+)
+from ._shapes import Bands, Lines, Pieces, Polygons, Region, Triangles
+from ._streaming import RasterStream
+from ._trace import Expression, trace
+from ._walls import Walls, join
+
+__version__: str = _core.version()
+
+__all__ = [
+    "Baked",
+    "Bands",
+    "BitMatrix",
+    "Bodies",
+    "Classes",
+    "ClipStatus",
+    "Clips",
+    "Context",
+    "ConvexIndex",
+    "ConvexPolygons",
+    "CudaDevice",
+    "CudaSupport",
+    "DeviceArray",
+    "Error",
+    "Expression",
+    "ExpressionError",
+    "GeoTransform",
+    "Intersections",
+    "InvalidInput",
+    "Lines",
+    "Matches",
+    "OutOfDeviceMemory",
+    "Pieces",
+    "Place",
+    "PolygonIndex",
+    "Polygons",
+    "RasterStream",
+    "RayHits",
+    "Region",
+    "Relation",
+    "Side",
+    "Triangles",
+    "Unavailable",
+    "Walls",
+    "among",
+    "areas",
+    "bake",
+    "bounds",
+    "classify",
+    "clip",
+    "contains",
+    "cuda_support",
+    "cut",
+    "decompose",
+    "extreme_vertices",
+    "inflate",
+    "inspect",
+    "instruction_sets",
+    "intersect",
+    "isobands",
+    "isolines",
+    "join",
+    "levels_at_interval",
+    "rectangle",
+    "regular_polygon",
+    "simplify",
+    "to_device",
+    "trace",
+    "transformed",
+    "triangulate",
+    "value_range",
+    "windings",
+]

@@ -1,0 +1,38 @@
+"""Index arithmetic on offset arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import InvalidInput
+
+
+def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def owners(offsets: NDArray[Any]) -> NDArray[np.intp]:
+    """The number of the range that each item is in."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def take(offsets: NDArray[Any], chosen: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The items of some ranges, and the offsets of those ranges among them."""
+    starts = offsets[:-1][chosen]
+    lengths = offsets[1:][chosen] - starts
+    taken = offsets_of(lengths)
+    return np.arange(taken[-1]) + np.repeat(starts - taken[:-1], lengths), taken
+
+
+def concatenate(
+    items: Sequence[NDArray[Any]], offsets: Sequence[NDArray[Any]]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    used = [some[ranges[0] : ranges[-1]] for some, ranges in zip(items, offsets, strict=True)]
+    return np.concatenate(used), offsets_of(np.concatenate([np.diff(some) for some in offsets]))
+
+
+def require_ranges(name: str, offsets: NDArray[Any], count: int) -> None:
+    if offsets[0] < 0 or offsets[-1] > count or (np.diff(offsets) < 0).any():
+        raise InvalidInput(f"{name} must ascend, from 0 or more to at most {count}")

@@ -1,0 +1,105 @@
+"""Rasters as the library reads them: samples, nodata and geotransform."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core, _numbers
+from ._arguments import AnyArray, Arguments, few_floats
+from ._context import DEFAULT, Context
+from ._device import Array, DeviceArray, on_host
+from ._errors import InvalidInput
+
+SAMPLE_TYPES = frozenset(np.dtype(name) for name in ("u1", "i2", "u2", "i4", "f4", "f8"))
+WIDENED = {"b1": "u1", "i1": "i2", "f2": "f4"}
+
+
+class GeoTransform(NamedTuple):
+    """Takes sample [row, column] to x = x0 + column * x_per_column + row * x_per_row, and so y."""
+
+    x0: float = 0
+    x_per_column: float = 1
+    x_per_row: float = 0
+    y0: float = 0
+    y_per_column: float = 0
+    y_per_row: float = 1
+
+    @staticmethod
+    def from_gdal(six: AnyArray) -> "GeoTransform":
+        """From GDAL's six numbers, which locate pixel corners. A sample is at its pixel's centre.
+
+        For rasterio, pass `dataset.transform.to_gdal()`.
+        """
+        return GeoTransform(*_core.transform_from_gdal(few_floats("the geotransform", six, 6)))
+
+
+Raster: TypeAlias = tuple[Array, float | None, GeoTransform | None]
+
+
+def raster_of(
+    z: Any, nodata: float | None, transform: GeoTransform | None, context: Context | None
+) -> tuple[Context, Raster]:
+    if transform is None and _core.is_plain_raster(z):
+        return context or DEFAULT, (z, nodata, None)
+    transform = transform_of(z, transform)
+    z = data_of(z)
+    arguments = Arguments(context, z)
+    samples = arguments.read("z", z)
+    if samples.ndim not in (2, 3):
+        raise InvalidInput(f"z has shape {samples.shape}, not (rows, columns) or a stack of those")
+    if not (
+        isinstance(samples, DeviceArray)
+        and samples.dtype in SAMPLE_TYPES
+        and _core.has_raster_layout(samples)
+    ):
+        samples = arguments.place(readable(on_host(samples), nodata))
+    return arguments.context, (samples, nodata, transform)
+
+
+def readable(samples: NDArray[Any], nodata: float | None) -> NDArray[Any]:
+    """The samples themselves if they can be read in place. Masked ones become NaN."""
+    if _core.is_plain_raster(samples):
+        return samples
+    name = samples.dtype.str[1:]
+    dtype = np.dtype(WIDENED.get(name, name))
+    if dtype in SAMPLE_TYPES and not isinstance(samples, np.ma.MaskedArray):
+        return _numbers.aligned(samples, dtype)
+    if name in ("i8", "u8") and nodata is not None and abs(nodata) > _numbers.LARGEST_SAFE_INTEGER:
+        samples = np.ma.masked_equal(samples, nodata)
+    return _numbers.floats("z", samples, np.float32 if dtype == np.float32 else np.float64)
+
+
+def _is_xarray(z: Any) -> bool:
+    return hasattr(z, "dims") and hasattr(z, "indexes")
+
+
+def data_of(z: Any) -> Any:
+    return z.data if _is_xarray(z) else z
+
+
+def transform_of(z: Any, given: GeoTransform | None) -> GeoTransform | None:
+    """The given geotransform, or that of an xarray's last two coordinates."""
+    if given is not None and not isinstance(given, GeoTransform):
+        raise TypeError("transform must be a GeoTransform; see GeoTransform.from_gdal")
+    if given is not None or not _is_xarray(z) or z.ndim < 2:
+        return given
+    (y0, y_step), (x0, x_step) = (_axis(z, dimension) for dimension in z.dims[-2:])
+    return GeoTransform(x0, x_step, 0, y0, 0, y_step)
+
+
+def _axis(z: Any, dimension: str) -> tuple[float, float]:
+    """The first coordinate along a dimension, and the step. Without any, they are 0 and 1."""
+    given = np.asarray(z[dimension])
+    if len(given) < 2:
+        return 0, 1
+    if given.dtype.kind in "iuf":
+        values = given.astype(np.float64)
+        even, step = np.linspace(values[0], values[-1], len(values), retstep=True)
+        # Coordinates may be off by their own rounding, or by less than a vertex may be.
+        rounding = 4 * np.spacing(abs(given).max()) if given.dtype.kind == "f" else 0
+        if (abs(values - even) <= max(rounding, 1e-6 * abs(step))).all():
+            return float(values[0]), float(step)
+    raise InvalidInput(
+        f"the coordinates of {dimension!r} are not evenly spaced numbers; pass transform="
+    )

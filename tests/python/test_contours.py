@@ -1,0 +1,120 @@
+import pickle
+
+import numpy as np
+import pytest
+from samples import assert_same, hills
+
+import transect as ts
+
+PEAK = [[0, 0, 0], [0, 4, 0], [0, 0, 0]]
+
+
+def test_a_peak_has_one_closed_line():
+    lines = ts.isolines(PEAK, 2)
+    assert lines.coords.tolist() == [[1, 0.5], [1.5, 1], [1, 1.5], [0.5, 1], [1, 0.5]]
+    assert (lines.offsets.tolist(), lines.level.tolist()) == ([0, 5], [2])
+
+
+def test_bands_tile_the_raster():
+    bands = ts.isobands(PEAK, [-np.inf, 2, np.inf])
+    assert ts.areas(bands).tolist() == [3.5, 0.5]
+    assert (bands.low.tolist(), bands.high.tolist()) == ([-np.inf, 2], [2, np.inf])
+
+
+def test_known_counts_on_real_terrain(shared):
+    z = np.fromfile(shared / "data/rasters/N22W160.hgt", ">i2").reshape(1201, 1201)
+    assert len(ts.isolines(z, interval=20, offset=0.3, nodata=-32768)) == 5399
+    assert ts.areas(ts.isobands(z, interval=500, nodata=-32768)).sum() == pytest.approx(1_433_607)
+
+
+def test_an_interval_follows_the_range_of_the_data():
+    assert ts.value_range(PEAK) == (0, 4)
+    assert ts.value_range(PEAK, nodata=4) == (0, 0)
+    assert ts.value_range([[np.nan]]) is None
+    assert ts.levels_at_interval((0.5, 4), 2, 1).tolist() == [1, 3]
+    assert ts.levels_at_interval((0.5, 4), 2, 1, bands=True).tolist() == [-1, 1, 3, 5]
+    assert_same(ts.isolines(PEAK, interval=2, offset=1), ts.isolines(PEAK, [3.0, 1.0]))
+    assert len(ts.isobands(np.full((3, 3), np.nan), interval=1)) == 0
+
+
+def test_gdal_s_geotransform_puts_samples_at_pixel_centres():
+    transform = ts.GeoTransform.from_gdal((100, 10, 0, 500, 0, -10))
+    assert transform == (105, 10, 0, 495, 0, -10)
+    bands = ts.isobands(PEAK, [2, 9], transform=transform)
+    assert ts.bounds(bands).tolist() == [[110, 480, 120, 490]]
+    with pytest.raises(TypeError, match="from_gdal"):
+        ts.isolines(PEAK, 2, transform=(100, 10, 0, 500, 0, -10))
+
+
+def test_an_xarray_brings_its_coordinates():
+    xarray = pytest.importorskip("xarray")
+    z = xarray.DataArray(PEAK, {"lat": [50.0, 49.5, 49], "lon": [7, 8, 9]}, ("lat", "lon"))
+    expected = ts.isolines(PEAK, 2, transform=ts.GeoTransform(7, 1, 0, 50, 0, -0.5))
+    assert_same(ts.isolines(z, 2), expected)
+    assert_same(ts.isolines(xarray.DataArray(PEAK), 2), ts.isolines(PEAK, 2))
+    with pytest.raises(ts.InvalidInput, match="'lon' are not evenly spaced"):
+        ts.isolines(z.assign_coords(lon=[7, 8, 10]), 2)
+
+
+@pytest.mark.parametrize("contour", [ts.isolines, ts.isobands])
+def test_a_stack_is_its_rasters_one_after_another(contour):
+    stack = np.stack([hills(12, 15, seed) for seed in range(4)])
+    for view in (stack, stack[::2], stack[:, 1:], stack[:, :, 2:], stack[::-1, ::-1]):
+        found = contour(view, [40, 60])
+        for raster, first, last in zip(
+            view, found.raster_offsets[:-1], found.raster_offsets[1:], strict=True
+        ):
+            assert_same(found.take(slice(first, last)), contour(raster, [40, 60]))
+        assert ts.value_range(view) == (view.min(), view.max())
+
+
+def test_results_can_be_pickled():
+    bands = ts.isobands(hills(20, 20), [30, 60])
+    assert_same(pickle.loads(pickle.dumps(bands)), bands)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"z": [1, 2, 3], "levels": 1}, "z has shape"),
+        ({"z": PEAK}, "either levels or an interval"),
+        ({"z": PEAK, "levels": [1.0], "interval": 1}, "either levels or an interval"),
+        ({"z": PEAK, "levels": [1, np.nan]}, "level 1 is"),
+        ({"z": PEAK, "levels": [[1, 2]]}, "levels has shape"),
+        ({"z": PEAK, "interval": 0}, "interval"),
+    ],
+)
+def test_refusals(arguments, message):
+    with pytest.raises(ts.InvalidInput, match=message):
+        ts.isolines(**arguments)
+
+
+def test_a_stream_gives_the_bytes_of_a_whole_run(tmp_path):
+    z = hills(300, 80)
+    z.astype(">i2").tofile(tmp_path / "z")
+    on_disk = np.memmap(tmp_path / "z", ">i2", "r", shape=z.shape)
+    shares, lines, bands = [], [], []
+    stream = ts.RasterStream(
+        on_disk, nodata=50, memory=200_000, spill_folder=tmp_path, progress=shares.append
+    )
+    stream.isolines(lines.append, interval=10)
+    stream.isobands(bands.append, [20, 40, 60])
+    assert min(len(lines), len(bands)) > 1
+    assert shares[-1] == 1
+    assert_same(ts.Lines.concatenate(lines), ts.isolines(z, interval=10, nodata=50))
+    assert_same(ts.Bands.concatenate(bands), ts.isobands(z, [20, 40, 60], nodata=50))
+
+
+def test_what_a_stream_s_callbacks_raise_reaches_the_caller():
+    class Unreadable:
+        shape = (9, 9)
+
+        def __getitem__(self, rows):
+            if rows.stop > 0:
+                raise OSError("bad sector")
+            return np.empty((0, 9))
+
+    with pytest.raises(OSError, match="bad sector"):
+        ts.RasterStream(Unreadable()).isolines(print, 1)
+    with pytest.raises(ZeroDivisionError):
+        ts.RasterStream(hills(9, 9)).isolines(lambda batch: 1 / 0, 60)

@@ -1,0 +1,154 @@
+import json
+import os
+import signal
+
+import dask.array as da
+import numpy as np
+import pyarrow.parquet
+import pytest
+import shapely
+import xarray
+from distributed import Client, LocalCluster
+from samples import SQUARE, assert_same, hills, lattice_segments
+
+import transect as ts
+import transect.dask as td
+
+LEVELS = [20, 40, 50, 70]
+NORTH_UP = ts.GeoTransform.from_gdal((-72, 1 / 1200, 0, 45, 0, -1 / 1200))
+BOTH = pytest.mark.parametrize("name", ["isolines", "isobands"])
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    cluster = LocalCluster(n_workers=2, **options)
+    with cluster, Client(cluster, set_as_default=False) as connected:
+        yield connected
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "chunks",
+    [(9, 11), (-1, 5), (7, -1), (-1, -1), ((1, 0, 1, 24, 1), (29, 1, 1))],
+    ids=str,
+)
+def test_any_chunks_give_the_bytes_of_one_machine(name, chunks):
+    z = np.random.default_rng(1).integers(-1, 9, (27, 31)).astype(np.int16)
+    options = {"levels": [1, 4, 5, 7], "nodata": -1, "transform": NORTH_UP}
+    found = getattr(td, name)(da.from_array(z, chunks), **options)
+    assert_same(found.compute(scheduler="sync"), getattr(ts, name)(z, **options))
+
+
+@BOTH
+def test_awkward_rasters(name):
+    z = hills(20, 20)
+    for raster in (np.ma.masked_equal(z.astype("i1"), 50), z.astype(">i8").T, z[:1], z * np.nan):
+        found = getattr(td, name)(da.from_array(raster, 8), interval=10)
+        assert_same(found.compute(scheduler="sync"), getattr(ts, name)(raster, interval=10))
+
+
+@BOTH
+def test_chunks_can_be_contoured_on_a_gpu(gpu, name):
+    z = hills(30, 30)
+    found = getattr(td, name)(da.from_array(z, 16), LEVELS, context=gpu)
+    assert_same(found.compute(scheduler="sync"), getattr(ts, name)(z, LEVELS))
+    assert gpu.last_backend == "cuda"
+
+
+def test_bad_arguments_are_refused_at_once():
+    z = da.zeros((9, 9), chunks=3)
+    with pytest.raises(ts.InvalidInput, match="level 0"):
+        td.isolines(z, [np.nan])
+    with pytest.raises(ts.InvalidInput, match="unknown size"):
+        td.isolines(z[z[:, 0] > 0], 1)
+    with pytest.raises(ts.InvalidInput, match="b has 8 rows, not 9"):
+        td.classify(z[:, :4], z[1:, :4])
+
+
+@BOTH
+def test_a_cluster_contours_real_terrain_exactly(client, shared, name):
+    z = np.fromfile(shared / "data/rasters/N22W160.hgt", ">i2").reshape(1201, 1201)
+    coords = {"y": np.linspace(23, 22, 1201), "x": np.linspace(-160, -159, 1201)}
+    raster = xarray.DataArray(z, coords, ("y", "x"))
+    levels = np.arange(0, 1700, 100)
+    found = getattr(td, name)(raster.chunk({"y": 350, "x": 250}), levels, nodata=-32768)
+    assert_same(found.compute(scheduler=client), getattr(ts, name)(raster, levels, nodata=-32768))
+
+
+def test_finished_shapes_stay_where_they_were_made(client):
+    z = da.from_array(hills(600, 600), 300)
+    lines = td.isolines(z, [75, 85]).persist(scheduler=client)
+    sizes = lines.map(len).compute(scheduler=client)
+    assert len(sizes) == lines.npartitions == 7
+    in_chunks, in_joins = sorted(sizes)[3:], sorted(sizes)[:3]
+    assert 0 < 10 * sum(in_joins) < sum(in_chunks)
+
+
+def test_batches_and_rays_map_over_chunks(client):
+    a, b = lattice_segments(500, 1), lattice_segments(500, 2).astype(np.float32)
+    chunked = da.from_array(a, (120, 2))
+    which = np.arange(500) % 3
+    squares = [SQUARE, SQUARE + 2]
+    walls = ts.Walls(a[:20])
+    for lazy, expected in [
+        (td.classify(chunked, da.from_array(b, 77)), ts.classify(a, b)),
+        (td.intersect(chunked, b.reshape(-1, 2, 2)), ts.intersect(a, b)),
+        (td.clip(chunked, squares, which), ts.clip(a, squares, which)),
+        (td.raycast(walls, chunked, ignore=which), walls.raycast(a, ignore=which)),
+        (td.any_hit(walls, chunked, start=0.5), walls.any_hit(a, start=0.5)),
+    ]:
+        assert lazy.npartitions == 5
+        found, expected = lazy.compute(scheduler=client), np.asarray(expected)
+        for field in expected.dtype.names or [...]:
+            assert_same(found[field], expected[field])
+
+
+def test_geoparquet_holds_every_bit(client, tmp_path):
+    z = hills(60, 60)
+    folder = tmp_path / "bands"
+    bands = td.isobands(da.from_array(z, 25), LEVELS, transform=NORTH_UP)
+    files = bands.to_parquet(folder, crs="EPSG:4326", scheduler=client)
+    assert sorted(tmp_path.rglob("*")) == [folder, *files]
+    table = pyarrow.parquet.read_table(folder)
+    expected = ts.isobands(z, LEVELS, transform=NORTH_UP)
+    rows = zip(expected.low, expected.high, shapely.to_wkb(expected.to_shapely()), strict=True)
+    assert sorted(tuple(row.values()) for row in table.to_pylist()) == sorted(rows)
+    geo = json.loads(pyarrow.parquet.read_schema(files[0]).metadata[b"geo"])
+    assert geo["columns"]["geometry"]["crs"]["id"] == {"authority": "EPSG", "code": 4326}
+
+
+def test_old_files_go_only_when_asked_and_only_after_success(tmp_path):
+    z = da.from_array(hills(20, 20), 10)
+    old = td.isolines(z, 50).to_parquet(tmp_path / "out", scheduler="sync")
+    with pytest.raises(FileExistsError):
+        td.isolines(z, 50).to_parquet(tmp_path / "out")
+    broken = td.isolines(z.map_blocks(lambda block: 1 // 0, meta=z._meta), 50)
+    with pytest.raises(ZeroDivisionError):
+        broken.to_parquet(tmp_path / "out", overwrite=True, scheduler="sync")
+    assert sorted(tmp_path.rglob("*"))[1:] == old
+    new = td.isolines(z.rechunk(-1), 50).to_parquet(
+        tmp_path / "out", overwrite=True, scheduler="sync"
+    )
+    assert sorted(tmp_path.rglob("*"))[1:] == new == old[:1]
+
+
+def test_a_worker_may_die_midway(client, tmp_path):
+    z = hills(200, 200)
+
+    def read_or_die(block, block_id):
+        """Once most chunks have been read, the first worker to notice kills itself."""
+        (tmp_path / f"read-{block_id}").touch()
+        if len(list(tmp_path.glob("read-*"))) > 18:
+            try:
+                (tmp_path / "died").touch(exist_ok=False)
+            except FileExistsError:
+                return block
+            os.kill(os.getpid(), signal.SIGKILL)
+        return block
+
+    before = set(client.run(os.getpid).values())
+    raster = da.from_array(z, 40).map_blocks(read_or_die, meta=z[:0, :0])
+    assert_same(td.isobands(raster, LEVELS).compute(scheduler=client), ts.isobands(z, LEVELS))
+    assert (tmp_path / "died").exists()
+    assert len(before - set(client.run(os.getpid).values())) == 1
