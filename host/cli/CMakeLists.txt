@@ -35,6 +35,7 @@ add_library(transect_commands STATIC
   input/ascii_grid_check.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
+  input/mosaic.cpp
   input/point_input.cpp
   input/raster_reader.cpp
   input/records.cpp

@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
     print_message(error.what());
     return misused;
   } catch (const std::bad_alloc&) {
-    print_message("out of memory");
+    print_message("out of memory: the input, or what is made of it, is too large to hold here");
   } catch (const std::exception& error) {
     print_message(error.what());
   }

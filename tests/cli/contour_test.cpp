@@ -91,6 +91,54 @@ TEST_F(ContourCommand, ARotatedRasterKeepsTheHigherSideOnTheLeft) {
   expect_vertices(contour({"in.tif", "--levels", "1"}).at(0), {{101, 202}, {103, 202}});
 }
 
+std::string tile_at(const std::string& x, const std::string& rest) {
+  return "ncols 2\nnrows 2\nxllcorner " + x + "\nyllcorner 0\n" + rest + '\n';
+}
+
+TEST_F(ContourCommand, LinesRunOnAcrossTheTilesOfAMosaicAndStopAtGaps) {
+  for (const std::string nodata : {"", "nodata_value -9\n"}) {
+    for (const std::string x : {"0", "2", "7"}) {
+      write_file(x + ".asc", tile_at(x, "cellsize 1\n" + nodata + "4 4\n2 2"));
+    }
+    const auto lines = contour({"0.asc", "7.asc", "2.asc", "--levels", "1,3"});
+    ASSERT_EQ(lines.size(), 2U) << nodata;
+    expect_vertices(lines[0], {{0.5, 1}, {1.5, 1}, {2.5, 1}, {3.5, 1}});
+    expect_vertices(lines[1], {{7.5, 1}, {8.5, 1}});
+  }
+}
+
+TEST_F(ContourCommand, ATileThatDoesNotFitTheMosaicIsRefusedByName) {
+  write_file("a.asc", tile_at("0", "cellsize 1\n4 4\n2 2"));
+  for (const auto& [tile, cause] :
+       {std::pair(tile_at("2.5", "cellsize 1\n4 4\n2 2"), "grid"),
+        {tile_at("2", "cellsize 2\n4 4\n2 2"), "grid"},
+        {tile_at("2", "cellsize 1\nnodata_value 0\n4 4\n2 2"), "nodata"},
+        {tile_at("2", "cellsize 1\n4 4\n2 NA"), "NA"}}) {
+    write_file("b.asc", tile);
+    expect_refusal({"contour", "a.asc", "b.asc", "--levels", "3"}, {"b.asc", cause});
+  }
+  write_tiff(GDT_Int16, {4, 4, 2, 2}, [](GDALDatasetH dataset, GDALRasterBandH) {
+    GDALSetGeoTransform(dataset, std::array<double, 6>{2, 1, 0, 2, 0, -1}.data());
+  });
+  expect_refusal({"contour", "a.asc", "in.tif", "--levels", "3"}, {"in.tif", "type"});
+
+  for (const char* crs : {"EPSG:32618", "EPSG:32619"}) {
+    std::filesystem::rename("in.tif", "first.tif");
+    write_tiff(GDT_Int16, {4, 4, 2, 2}, [&](GDALDatasetH dataset, GDALRasterBandH) {
+      GDALSetGeoTransform(dataset, std::array<double, 6>{2, 1, 0, 2, 0, -1}.data());
+      GDALSetProjection(dataset, crs);
+    });
+  }
+  expect_refusal({"contour", "first.tif", "in.tif", "--levels", "3"}, {"in.tif", "CRS", "19N"});
+}
+
+TEST_F(ContourCommand, ASouthUpRasterGivesTheLineOfItsNorthUpTwin) {
+  write_tiff(GDT_Int16, {0, 0, 4, 4}, [](GDALDatasetH dataset, GDALRasterBandH) {
+    GDALSetGeoTransform(dataset, std::array<double, 6>{10, 1, 0, 20, 0, 1}.data());
+  });
+  expect_vertices(contour({"in.tif", "--levels", "3"}).at(0), {{10.5, 21.25}, {11.5, 21.25}});
+}
+
 TEST_F(ContourCommand, NoSampleLosesPrecision) {
   write_file("in.asc", ascii_grid(2, 2, "1000.00001 1000.00002\n1000.00001 1000.00002"));
   EXPECT_EQ(contour({"in.asc", "--levels", "1000.000015"}).size(), 1U);

@@ -21,7 +21,7 @@ struct ClipOptions {
   bool all = false;
 };
 
-Schema schema_for(const Source& segments, const Source& polygons) {
+Schema clip_schema(const Source& segments, const Source& polygons) {
   Schema schema{.layer_name = "clips",
                 .fields = {{"segment", FieldType::integer},
                            {"polygon", FieldType::integer},
@@ -52,7 +52,7 @@ class ClipWriter {
     Frame frame{.title = segments.source.path + " and " + polygons_.path};
     include_all(frame, segments);
     frame.include(polygons.coords);
-    writer_ = destination.open(schema_for(segments.source, polygons_), frame, rows);
+    writer_ = destination.open(clip_schema(segments.source, polygons_), frame, rows);
     for (std::size_t i = 0; i < polygons.size(); ++i) {
       writer_->sketch(polygons[i], {palette::first_input, 2});
     }

@@ -16,7 +16,7 @@ namespace transect::cli {
 namespace {
 
 struct ContourOptions {
-  std::string raster{};
+  std::vector<std::string> rasters{};
   int band = 1;
   std::optional<double> input_nodata{};
   LevelOptions levels{};
@@ -38,7 +38,7 @@ class ContourRun {
         destination_(destination),
         job_(job),
         reader_(job.read(
-            [&] { return RasterReader(options.raster, options.band, options.input_nodata); })),
+            [&] { return RasterReader(options.rasters, options.band, options.input_nodata); })),
         source_{.shape = reader_.shape(),
                 .read =
                     [this](std::int64_t first_row, std::int64_t count, void* samples) {
@@ -60,7 +60,7 @@ class ContourRun {
     if (range) levels = levels_for_range(options_.levels, *range, polygonize);
 
     const Crs crs = job_.read([&] { return reader_.crs(); });
-    Frame frame = frame_of(source_.shape, options_.raster);
+    Frame frame = frame_of(source_.shape, raster_name(options_.rasters));
     frame.y_down = !reader_.has_geotransform();
     ContourWriter writer = job_.write(
         [&] { return ContourWriter(options_.layout, levels, crs, frame, destination_); });
@@ -73,7 +73,7 @@ class ContourRun {
     }
     if (writer.features() == 0) {
       if (has_cells() && !needs_range) range = find_range(all_written);
-      add_notice(options_.raster + (polygonize ? ": no polygons: " : ": no lines: ") +
+      add_notice(raster_name(options_.rasters) + (polygonize ? ": no polygons: " : ": no lines: ") +
                  why_nothing(range));
     }
     job_.write([&] { writer.finish(); });
@@ -155,10 +155,10 @@ void run_contour(const ContourOptions& options, Destination& destination, Job& j
   try {
     ContourRun(options, destination, job).run();
   } catch (const BudgetTooSmall& error) {
-    throw FileError(options.raster,
+    throw FileError(raster_name(options.rasters),
                     std::string(error.what()) + "; that budget is half of --memory");
   } catch (const InvalidInput& error) {
-    throw FileError(options.raster, error.what());
+    throw FileError(raster_name(options.rasters), error.what());
   }
 }
 
@@ -167,7 +167,7 @@ void run_contour(const ContourOptions& options, Destination& destination, Job& j
 void add_contour(Program& program) {
   auto [command, options] =
       program.add("contour", "Contour lines or filled bands of a raster", run_contour);
-  command.input("RASTER", options.raster, "Any raster that GDAL reads");
+  command.inputs("RASTER", options.rasters, "Any raster that GDAL reads, or the tiles of a mosaic");
   add_level_options(command, options.levels);
   command.integer("-b,--band", options.band, "The band, counted from 1", 1);
   command.number("--input-nodata", options.input_nodata, "The value of missing samples");

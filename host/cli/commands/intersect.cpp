@@ -17,7 +17,7 @@ struct IntersectOptions {
   std::string b;
 };
 
-Schema schema_for(const Source& a, const Source& b) {
+Schema intersection_schema(const Source& a, const Source& b) {
   Schema schema{.layer_name = "intersections",
                 .fields = pair_fields(),
                 .geometry = GeometryKind::line,
@@ -74,7 +74,8 @@ void write_intersections(const SegmentInput& a, const SegmentInput& b,
   Frame frame{.title = a.source.path + " and " + b.source.path};
   include_all(frame, a);
   include_all(frame, b);
-  const auto writer = destination.open(schema_for(a.source, b.source), frame, results.size());
+  const auto writer =
+      destination.open(intersection_schema(a.source, b.source), frame, results.size());
 
   std::vector<Value> values;
   for (std::size_t i = 0; i < results.size(); ++i) {

@@ -25,7 +25,7 @@ struct JoinCommandOptions {
   bool count = false;
 };
 
-Schema schema_for(const Source& a, const Source& b) {
+Schema join_schema(const Source& a, const Source& b) {
   Schema schema{.layer_name = "pairs",
                 .fields = pair_fields(),
                 .geometry = GeometryKind::point,
@@ -65,7 +65,7 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
       job.read_both([&] { return read_valid_segments(options.a); },
                     [&] { return alone ? SegmentInput{} : read_valid_segments(options.b); });
   const SegmentInput& b = alone ? a : other;
-  const Schema schema = schema_for(a.source, b.source);
+  const Schema schema = join_schema(a.source, b.source);
   const RelationMask mask = options.relations.value_or(relations::meet);
   const auto walls = job.build([&](const Context& context) { return Walls(context, b.view()); });
 

@@ -15,7 +15,7 @@ struct RaycastOptions {
   bool side = false;
 };
 
-Schema schema_for(const Source& walls, const Source& rays, bool side) {
+Schema ray_schema(const Source& walls, const Source& rays, bool side) {
   Schema schema{.layer_name = "rays",
                 .fields = {{"ray", FieldType::integer},
                            {"wall", FieldType::integer},
@@ -38,7 +38,7 @@ Value side_value(Side side) {
 void run_raycast(const RaycastOptions& options, Destination& destination, Job& job) {
   const auto [walls, rays] = job.read_both([&] { return read_valid_segments(options.walls); },
                                            [&] { return read_valid_segments(options.rays); });
-  const Schema schema = schema_for(walls.source, rays.source, options.side);
+  const Schema schema = ray_schema(walls.source, rays.source, options.side);
   const auto hits = job.compute([&](const Context& context) {
     Buffer<RayHit<double>> found(rays.size());
     Walls(context, walls.view()).raycast(rays.view(), found);

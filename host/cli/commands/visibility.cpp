@@ -18,7 +18,7 @@ struct VisibilityOptions {
   std::string points{};
 };
 
-Schema schema_for(const Source& walls, const Source& points) {
+Schema visibility_schema(const Source& walls, const Source& points) {
   Schema schema{.layer_name = "visible",
                 .fields = {{"a", FieldType::integer}, {"b", FieldType::integer}},
                 .geometry = GeometryKind::line,
@@ -65,7 +65,7 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
     Frame frame{.title = options.walls + " and " + options.points};
     include_all(frame, walls);
     frame.include(points);
-    return destination.open(schema_for(walls.source, input.source), frame);
+    return destination.open(visibility_schema(walls.source, input.source), frame);
   });
   const auto index =
       job.build([&](const Context& context) { return Walls(context, walls.view()); });

@@ -17,8 +17,8 @@ std::string crs_name(OGRSpatialReferenceH crs) {
 Crs keep_crs(OGRSpatialReferenceH crs) {
   // GeoPackage spells "none" as "Undefined geographic SRS" or "Undefined Cartesian SRS".
   if (crs == nullptr || crs_name(crs).starts_with("Undefined ")) return nullptr;
-  OSRReference(crs);
-  return {crs, OSRRelease};
+  // A raster's is a member of its dataset, which a reference would not keep alive.
+  return {OSRClone(crs), OSRRelease};
 }
 
 Crs joint_crs(const std::string& first_path, const Crs& first, const std::string& second_path,

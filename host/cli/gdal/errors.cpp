@@ -3,6 +3,7 @@
 #include <cpl_error.h>
 
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "cli/file_error.hpp"
@@ -16,11 +17,21 @@ std::optional<std::string>& first_failure() {
   return failure;
 }
 
+/// A decoder's report gives the cause. One like this follows, and says in which file of a mosaic.
+bool names_block(std::string_view message) {
+  return message.find("IReadBlock failed") != std::string_view::npos;
+}
+
 void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* message) {
   if (severity == CE_Warning) {
     add_notice(message);
   } else if (severity == CE_Failure) {
-    if (!first_failure()) first_failure() = message;
+    std::optional<std::string>& failure = first_failure();
+    if (!failure) {
+      failure = message;
+    } else if (names_block(message) && !names_block(*failure)) {
+      *failure += std::string(" (") + message + ')';
+    }
   } else {
     CPLDefaultErrorHandler(severity, number, message);
   }

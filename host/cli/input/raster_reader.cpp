@@ -9,6 +9,8 @@
 #include "cli/file_error.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/input/ascii_grid_check.hpp"
+#include "cli/input/mosaic.hpp"
+#include "cli/input/raster_band.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
@@ -17,26 +19,7 @@ namespace {
 // Small enough that GDAL's copy of a strip is still in the processor's cache when it is used.
 constexpr std::size_t strip_bytes = std::size_t{1} << 18;
 
-GDALRasterBandH band_of(const std::string& path, const Dataset& dataset, int band) {
-  const int count = GDALGetRasterCount(dataset.get());
-  if (count == 0) {
-    throw FileError(path,
-                    "has no band of its own; name one of the subdatasets that gdalinfo lists");
-  }
-  if (band > count) {
-    throw FileError(path,
-                    "has no band " + std::to_string(band) + ", only " + std::to_string(count));
-  }
-  return GDALGetRasterBand(dataset.get(), band);
-}
-
-std::optional<double> declared_nodata(GDALRasterBandH band) {
-  int declared = 0;
-  const double nodata = GDALGetRasterNoDataValue(band, &declared);
-  return declared != 0 ? std::optional(nodata) : std::nullopt;
-}
-
-/// Whether the band has a mask that says more than its nodata value does.
+/// Whether the band has a mask that says more than the nodata value does.
 bool has_mask(GDALRasterBandH band) {
   const int flags = GDALGetMaskFlags(band);
   return flags != GMF_ALL_VALID && flags != GMF_NODATA;
@@ -87,10 +70,16 @@ bool is_64_bit_integer(GDALDataType type) {
 
 }  // namespace
 
-RasterReader::RasterReader(const std::string& path, int band, std::optional<double> nodata)
-    : path_(path),
-      dataset_(open_dataset(path, GDAL_OF_RASTER)),
-      band_(band_of(path, dataset_, band)),
+std::string raster_name(std::span<const std::string> paths) {
+  return paths.size() == 1 ? paths[0]
+                           : paths[0] + " and " + std::to_string(paths.size() - 1) + " more";
+}
+
+RasterReader::RasterReader(std::span<const std::string> paths, int band,
+                           std::optional<double> nodata)
+    : path_(raster_name(paths)),
+      dataset_(paths.size() == 1 ? open_dataset(path_, GDAL_OF_RASTER) : open_mosaic(paths, band)),
+      band_(band_of(path_, dataset_, paths.size() == 1 ? band : 1)),
       stored_type_(GDALGetRasterDataType(band_)),
       nodata_(nodata ? nodata : declared_nodata(band_)),
       scale_(GDALGetRasterScale(band_, nullptr)),
@@ -103,15 +92,20 @@ RasterReader::RasterReader(const std::string& path, int band, std::optional<doub
   if (nodata_ && stored_type_ == GDT_Float32 && !is_float_limit(*nodata_)) {
     nodata_ = GDALAdjustValueToDataType(GDT_Float32, *nodata_, nullptr, nullptr);
   }
+  if (paths.size() > 1 && nodata && declared_nodata(band_).value_or(*nodata) != *nodata) {
+    throw FileError(path_,
+                    "the tiles declare a nodata value, which also marks the gaps between "
+                    "them, so --input-nodata cannot replace it");
+  }
   std::array<double, 6> corners{};
   has_geotransform_ = GDALGetGeoTransform(dataset_.get(), corners.data()) == CE_None;
   if (!has_geotransform_) corners = {0, 1, 0, 0, 0, 1};
   transform_ = GeoTransform::from_gdal(corners.data());
-  if (driver_name(dataset_) == "AAIGrid") check_ascii_grid(path);
+  if (driver_name(dataset_) == "AAIGrid") check_ascii_grid(path_);
   if (driver_name(dataset_) == "XYZ" && stored_type_ == GDT_Float32) {
-    add_notice(path + ": GDAL reads the values of an XYZ file as float32");
+    add_notice(path_ + ": GDAL reads the values of an XYZ file as float32");
   }
-  check_gdal(path);
+  check_gdal(path_);
 }
 
 GDALDataType RasterReader::choose_type() const {

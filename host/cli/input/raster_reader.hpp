@@ -11,12 +11,16 @@
 
 namespace transect::cli {
 
+/// What messages call a raster, or a mosaic of several.
+[[nodiscard]] std::string raster_name(std::span<const std::string> paths);
+
 /// Reads rows of one band, with its mask, scale and offset applied. Samples keep their own type
 /// where the library takes it, and otherwise get a wider one. Every fault is a `FileError`.
 class RasterReader {
  public:
-  /// Bands count from 1. `nodata` replaces the band's own, and is a stored (unscaled) value.
-  RasterReader(const std::string& path, int band, std::optional<double> nodata);
+  /// Several paths are the tiles of a mosaic. Bands count from 1. `nodata` replaces the band's own,
+  /// and is a stored (unscaled) value.
+  RasterReader(std::span<const std::string> paths, int band, std::optional<double> nodata);
 
   /// What `RasterSource::shape` asks for.
   [[nodiscard]] Raster shape() const;

@@ -19,7 +19,7 @@ constexpr std::int64_t units_per_pixel = 10;
 constexpr double long_side = 1200 * units_per_pixel;
 constexpr std::int64_t margin = 16 * units_per_pixel;
 
-void append_text(std::string& out, std::string_view text) {
+void append_xml_text(std::string& out, std::string_view text) {
   const Handle<char*, VSIFree> escaped(CPLEscapeString(as_utf8(text).c_str(), -1, CPLES_XML));
   out += escaped.get();
 }
@@ -53,7 +53,7 @@ SvgWriter::SvgWriter(StagedOutput* output, std::vector<Field> fields, const Fram
                                   std::to_string(height * units_per_pixel)) +
          R"( fill="none" fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round">)";
   out += "\n<title>";
-  append_text(out, frame_.title);
+  append_xml_text(out, frame_.title);
   out += "</title>\n<rect width=\"100%\" height=\"100%\"" +
          attribute("fill", colour_text(palette::background)) + "/>\n";
 }
@@ -64,9 +64,9 @@ void SvgWriter::write(std::span<const Value> values, const Geometry& geometry, P
   out += "><title>";
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (i != 0) out += ", ";
-    append_text(out, fields_[i].name);
+    append_xml_text(out, fields_[i].name);
     out += '=';
-    append_value(out, values[i], append_text);
+    append_value(out, values[i], append_xml_text);
   }
   out += "</title></path>\n";
 }
@@ -120,7 +120,7 @@ void SvgWriter::draw_label(Point<double> at, const std::string& text) {
          attribute("font-size", 14 * units_per_pixel) +
          attribute("fill", colour_text(palette::text)) +
          R"( font-family="sans-serif" text-anchor="middle">)";
-  append_text(out, text);
+  append_xml_text(out, text);
   out += "</text>\n";
 }
 

@@ -34,10 +34,12 @@ Job::Job(const JobOptions& options) : options_(options), context_(make_context(o
   if (options.quiet) be_quiet();
   if (options.verify) cpu_reference_ = Context::cpu(options.threads);
   GDALSetCacheMax64(static_cast<GIntBig>(budget().raster_cache()));
-  // Beyond this, GDAL 3.8 and later build a GeoPackage's index on disk, as older versions always
-  // do.
-  CPLSetConfigOption("OGR_GPKG_MAX_RAM_USAGE_RTREE",
-                     std::to_string(budget().output_index()).c_str());
+  // A GeoPackage's index takes three times as long when it does not fit SQLite's cache. GDAL 3.8
+  // and later build it in memory of their own, up to the second limit.
+  const std::size_t share = budget().output_index() / 2;
+  CPLSetConfigOption("OGR_SQLITE_CACHE",
+                     std::to_string(std::max<std::size_t>(share >> 20, 1)).c_str());
+  CPLSetConfigOption("OGR_GPKG_MAX_RAM_USAGE_RTREE", std::to_string(share).c_str());
 }
 
 void Job::for_each(std::size_t count, const std::function<void(std::size_t)>& step) const {
