@@ -109,6 +109,13 @@ def races(large: bool) -> Iterator[Race]:
     yield fact(
         "areas", lambda: ts.areas(polygons, context=one), "area", lambda: shapely.area(geometries)
     )
+    # Transect's area is that of the region, which Shapely's is only for a valid polygon.
+    yield fact(
+        "areas",
+        lambda: ts.areas(polygons, context=one),
+        "area(make_valid)",
+        lambda: shapely.area(shapely.make_valid(geometries)),
+    )
     yield fact(
         "bounds",
         lambda: ts.bounds(polygons, context=one),

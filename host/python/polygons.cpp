@@ -1,5 +1,7 @@
 #include <nanobind/stl/array.h>
 
+#include <algorithm>
+
 #include "bindings.hpp"
 #include "call.hpp"
 #include "shapes.hpp"
@@ -8,12 +10,13 @@
 namespace transect::python {
 namespace {
 
-/// Whether it is a host array of float64 points that can be read as it is.
-bool are_points(nb::handle object) {
-  if (!Array::is_plain(object)) return false;
+/// 4 or 8 for host points that can be read as they are, and otherwise 0.
+std::size_t point_precision(nb::handle object) {
+  if (!Array::is_plain(object)) return 0;
   const Array array(object);
-  return array.scalar == scalar_of<double> && array.dimensions == 2 && array.shape[1] == 2 &&
-         array.is_contiguous();
+  const bool fits = (array.scalar == scalar_of<float> || array.scalar == scalar_of<double>) &&
+                    array.dimensions == 2 && array.shape[1] == 2 && array.is_contiguous();
+  return fits ? array.scalar.size : 0;
 }
 
 bool are_offsets(nb::handle object) {
@@ -22,8 +25,17 @@ bool are_offsets(nb::handle object) {
   return array.scalar == scalar_of<std::int64_t> && array.dimensions == 1 && array.is_contiguous();
 }
 
+/// Whether they are int64 offsets that can be read as they are, and ascend within [0, count].
+bool are_ranges(nb::handle object, std::int64_t count) {
+  if (!are_offsets(object)) return false;
+  const std::span<const std::int64_t> offsets = Array(object).items<std::int64_t>();
+  return !offsets.empty() && offsets.front() >= 0 && offsets.back() <= count &&
+         std::ranges::is_sorted(offsets);
+}
+
 bool are_polygons(const nb::tuple& arrays) {
-  return are_points(arrays[0]) && are_offsets(arrays[1]) && are_offsets(arrays[2]);
+  return point_precision(arrays[0]) == sizeof(double) && are_offsets(arrays[1]) &&
+         are_offsets(arrays[2]);
 }
 
 /// Returns `work(polygons)`.
@@ -164,7 +176,8 @@ void bind_rings(nb::module_& core) {
 void bind_polygons(nb::module_& core) {
   const nb::arg given;
   const auto optional = nb::arg().none();
-  core.def("are_points", &are_points, optional);
+  core.def("point_precision", &point_precision, optional);
+  core.def("are_ranges", &are_ranges, optional, given);
   core.def("are_polygons", &are_polygons);
   core.def("simplify_polygons", &simplify_polygons, given, given, optional, given, given, optional);
   core.def("simplify_lines", &simplify_lines, given, given, given, given, given, given, optional);

@@ -114,13 +114,15 @@ def require_one_each(name: str, array: Array, count: int) -> None:
 
 def host_numbers(name: str, value: Any) -> NDArray[Any]:
     """For what the library reads on the host, wherever it is."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value
     if gpu_of(value) is None:
         return _numbers.host_array(name, value)
     return on_host(Arguments(None, value).read(name, value))
 
 
 def host_points(name: str, value: Any) -> NDArray[Any]:
-    if _core.are_points(value):
+    if _core.point_precision(value) == 8:
         return value  # type: ignore[no-any-return]
     return _numbers.floats(name, on_host(point_rows(name, host_numbers(name, value))))
 
@@ -134,7 +136,7 @@ def host_offsets(name: str, value: Any) -> NDArray[Any]:
 
 def few_floats(name: str, value: Any, count: int) -> tuple[float, ...]:
     """The numbers of an option such as a box. One number can stand for a pair."""
-    if count == 2 and type(value) is float:
+    if count == 2 and _is_exact(value):
         return value, value
     if type(value) is tuple and len(value) == count and all(map(_is_exact, value)):
         return value

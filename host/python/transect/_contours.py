@@ -10,7 +10,7 @@ from . import _core, _numbers
 from ._arguments import AnyArray, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
-from ._rasters import GeoTransform, Raster, raster_of
+from ._rasters import GeoTransform, Raster, data_of, raster_of
 from ._shapes import Bands, Lines
 
 
@@ -98,7 +98,7 @@ def value_range(
     z: AnyArray, *, nodata: float | None = None, context: Context | None = None
 ) -> tuple[float, float] | None:
     """The lowest and highest sample that is not a void, or None if all are."""
-    return _core.value_range(*raster_of(z, nodata, GeoTransform(), context))
+    return _core.value_range(*raster_of(data_of(z), nodata, None, context))
 
 
 def levels_at_interval(

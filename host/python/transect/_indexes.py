@@ -24,19 +24,20 @@ class ConvexIndex:
         self.polygons = checked
         self._context = context
         self._indexes: dict[tuple[int, int | None], _core.ConvexIndex] = {}
-        self._index(Arguments(context), checked._precision)
+        self._on_host = self._index(Arguments(context), checked._precision)
 
     def clip(
         self, segments: AnyArray, *, first: int = 0, limit: int | None = None
     ) -> Matches[Clips]:
         """Every polygon that each segment hits, with the record that `clip` gives for the two."""
-        arguments = Arguments(self._context, segments)
-        given = arguments.read("segments", segments)
-        precision = max(precision_of(given), self.polygons._precision)
-        given = arguments.segments("segments", given, precision)
-        pairs, following, records = _core.clip_all(
-            arguments.context, self._index(arguments, precision), given, *page(first, limit)
-        )
+        context, index = self._context or DEFAULT, self._on_host
+        if _core.segment_precision(segments) != self.polygons._precision:
+            arguments = Arguments(self._context, segments)
+            given = arguments.read("segments", segments)
+            precision = max(precision_of(given), self.polygons._precision)
+            segments = arguments.segments("segments", given, precision)
+            context, index = arguments.context, self._index(arguments, precision)
+        pairs, following, records = _core.clip_all(context, index, segments, *page(first, limit))
         return Matches(pairs, following, Clips(records))
 
     def __len__(self) -> int:
@@ -99,7 +100,7 @@ class PolygonIndex:
         return self._indexes[key]
 
     def _queries(self, points: AnyArray) -> tuple[Context, _core.PolygonIndex, AnyArray]:
-        if _core.are_points(points):
+        if _core.point_precision(points) == 8:
             return self._context or DEFAULT, self._on_host, points
         arguments = Arguments(self._context, points)
         given = arguments.points("points", arguments.read("points", points), 8)

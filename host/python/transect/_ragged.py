@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import InvalidInput
-
 
 def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
@@ -31,8 +29,3 @@ def concatenate(
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     used = [some[ranges[0] : ranges[-1]] for some, ranges in zip(items, offsets, strict=True)]
     return np.concatenate(used), offsets_of(np.concatenate([np.diff(some) for some in offsets]))
-
-
-def require_ranges(name: str, offsets: NDArray[Any], count: int) -> None:
-    if offsets[0] < 0 or offsets[-1] > count or (np.diff(offsets) < 0).any():
-        raise InvalidInput(f"{name} must ascend, from 0 or more to at most {count}")

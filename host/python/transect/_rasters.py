@@ -40,8 +40,8 @@ Raster: TypeAlias = tuple[Array, float | None, GeoTransform | None]
 def raster_of(
     z: Any, nodata: float | None, transform: GeoTransform | None, context: Context | None
 ) -> tuple[Context, Raster]:
-    if transform is None and _core.is_plain_raster(z):
-        return context or DEFAULT, (z, nodata, None)
+    if (transform is None or type(transform) is GeoTransform) and _core.is_plain_raster(z):
+        return context or DEFAULT, (z, nodata, transform)
     transform = transform_of(z, transform)
     z = data_of(z)
     arguments = Arguments(context, z)

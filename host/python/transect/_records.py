@@ -65,12 +65,12 @@ _MASKS = {name: sum(1 << member for member in members) for name, members in _REL
 
 
 def relation_mask(relations: Relations) -> int:
-    if isinstance(relations, Relation):
-        return 1 << relations
     if isinstance(relations, str):
         if relations not in _MASKS:
             choice("a relation", relations, tuple(_MASKS))
         return _MASKS[relations]
+    if isinstance(relations, Relation):
+        return 1 << relations
     if not isinstance(relations, Iterable):
         raise InvalidInput(f"{relations!r} is neither a Relation nor the name of one")
     mask = 0

@@ -51,7 +51,13 @@ def polygon_arrays(
 
 
 def line_strings(coords: NDArray[Any], offsets: NDArray[Any]) -> NDArray[np.object_]:
-    return _from_ragged(LINE_STRING, coords[offsets[0] : offsets[-1]], offsets - offsets[0])
+    import shapely
+
+    lines = shapely.empty(len(offsets) - 1, geom_type=shapely.GeometryType.LINESTRING)
+    if offsets[0] < offsets[-1]:
+        used = coords[offsets[0] : offsets[-1]]
+        shapely.linestrings(used, indices=_ragged.owners(offsets), out=lines)
+    return np.asarray(lines)
 
 
 def polygons(
@@ -64,13 +70,14 @@ def polygons(
 
     first, last = polygon_offsets[0], polygon_offsets[-1]
     rings = ring_offsets[first : last + 1]
-    paths = coords[rings[0] : rings[-1]], rings - rings[0]
-    polygon_offsets = polygon_offsets - first
+    coords = coords[rings[0] : rings[-1]]
+    if first or rings[0]:
+        rings, polygon_offsets = rings - rings[0], polygon_offsets - first
     if starts_part is None:
-        return _from_ragged(POLYGON, *paths, polygon_offsets)
+        return _from_ragged(coords, rings, polygon_offsets)
     in_multi = np.flatnonzero(starts_part[first:last])
     part_offsets = np.union1d(polygon_offsets, in_multi)
-    parts = _from_ragged(POLYGON, *paths, part_offsets)
+    parts = _from_ragged(coords, rings, part_offsets)
     owners = np.searchsorted(polygon_offsets, part_offsets[:-1], side="right") - 1
     is_multi = np.isin(owners, owners[np.isin(part_offsets[:-1], in_multi)])
     geometries = shapely.empty(len(polygon_offsets) - 1, geom_type=shapely.GeometryType.POLYGON)
@@ -80,12 +87,13 @@ def polygons(
     return np.asarray(geometries)
 
 
-def _from_ragged(kind: int, coords: NDArray[Any], *offsets: NDArray[Any]) -> NDArray[np.object_]:
+def _from_ragged(coords: NDArray[Any], *offsets: NDArray[Any]) -> NDArray[np.object_]:
     import shapely
 
+    kind = shapely.GeometryType.POLYGON
     if len(coords) == 0:
-        return np.asarray(shapely.empty(len(offsets[-1]) - 1, geom_type=shapely.GeometryType(kind)))
-    return np.asarray(shapely.from_ragged_array(shapely.GeometryType(kind), coords, offsets))
+        return np.asarray(shapely.empty(len(offsets[-1]) - 1, geom_type=kind))
+    return np.asarray(shapely.from_ragged_array(kind, coords, offsets))
 
 
 def _of_types(geometries: Any, noun: str, *wanted: int) -> tuple[NDArray[Any], NDArray[Any]]:

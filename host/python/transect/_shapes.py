@@ -8,11 +8,19 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _drawing, _numbers, _ragged, _shapely
+from . import _core, _drawing, _numbers, _ragged, _shapely
 from ._arguments import AnyArray, host_numbers, host_offsets, host_points, require_one_each
 from ._errors import InvalidInput
 
 AnyShapes = TypeVar("AnyShapes", bound="Shapes")
+
+
+def _ranges(name: str, offsets: Any, count: int) -> Any:
+    if not _core.are_ranges(offsets, count):
+        offsets = host_offsets(name, offsets)
+        if not _core.are_ranges(offsets, count):
+            raise InvalidInput(f"{name} must ascend, from 0 or more to at most {count}")
+    return offsets
 
 
 class Shapes:
@@ -28,8 +36,7 @@ class Shapes:
         arrays = {"coords": host_points("coords", self.coords)}
         count = len(arrays["coords"])
         for name in self._offsets:
-            arrays[name] = host_offsets(name, getattr(self, name))
-            _ragged.require_ranges(name, arrays[name], count)
+            arrays[name] = _ranges(name, getattr(self, name), count)
             count = len(arrays[name]) - 1
         for name in self._columns:
             arrays[name] = host_numbers(name, getattr(self, name))
@@ -37,7 +44,10 @@ class Shapes:
                 require_one_each(name, arrays[name], count)
         if (starts := getattr(self, "raster_offsets", None)) is not None:
             arrays["raster_offsets"] = host_offsets("raster_offsets", starts)
-        return self._with(arrays)
+        changed = {
+            name: array for name, array in arrays.items() if array is not getattr(self, name)
+        }
+        return self._with(changed) if changed else self
 
     def to_shapely(self) -> NDArray[np.object_]:
         """An array with one Shapely geometry for each shape."""

@@ -84,7 +84,9 @@ def trace(
 
 
 def _values(f: Function, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
-    values = host_numbers("f(x, y)", f(x, y))
-    if values.shape not in (x.shape, ()):
-        raise InvalidInput(f"f(x, y) has shape {values.shape}, but x and y have {x.shape}")
-    return _numbers.aligned(np.broadcast_to(_numbers.floats("f(x, y)", values), x.shape), float)
+    values = _numbers.floats("f(x, y)", host_numbers("f(x, y)", f(x, y)))
+    if values.shape == x.shape:
+        return values
+    if values.ndim == 0:
+        return np.full(x.shape, values)
+    raise InvalidInput(f"f(x, y) has shape {values.shape}, but x and y have {x.shape}")

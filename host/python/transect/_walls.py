@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._arguments import AnyArray, Arguments, precision_of, require_one_each
 from ._context import DEFAULT, Context
-from ._core import narrow_indices, segment_precision
+from ._core import narrow_indices, point_precision, segment_precision
 from ._device import Array, DeviceArray, on_host
 from ._matches import BitMatrix, Matches, page
 from ._records import Intersections, RayHits, Relations, relation_mask
@@ -61,6 +61,13 @@ class Walls:
 
         Points have shape (n, 2). The columns are the `others`, if those are given.
         """
+        if (
+            isinstance(points, np.ndarray)
+            and point_precision(points) == self._ready
+            and others is None
+        ):
+            words = _core.visibility(self._context or DEFAULT, self._own_index, points, None)
+            return BitMatrix(words, (len(points), len(points)))
         arguments = Arguments(self._context, self._segments, points, others)
         rows = arguments.read("points", points)
         columns = rows if others is None else arguments.read("others", others)
