@@ -69,7 +69,7 @@ target_compile_options(transect PRIVATE
 # The host twin compiles all of kernels/ a second time, and the CPU path the steps that it shares.
 set(transect_shared_steps
   bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu matches.cu query_steps.cu
-  rings.cu segments.cu trace.cu tree.cu tree_order.cu)
+  rings.cu segments.cu trace.cu tree.cu tree_order.cu tree_plan.cu twins.cu)
 set(transect_kernel_sources ${transect_shared_steps}
   batch.cu chains.cu extremes.cu iso_function.cu primitives.cu raster.cu raster_cells.cu walks.cu)
 list(TRANSFORM transect_shared_steps PREPEND ${PROJECT_SOURCE_DIR}/kernels/)

@@ -75,13 +75,15 @@ Numbering<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& ind
   const std::uint32_t first = pass.first;
   return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
     const Match pair = candidates.data[i];
+    const Match before = candidates.data[i - (i > 0 ? 1 : 0)];
+    const bool again = (i > 0) & (before.query == pair.query) & (before.item == pair.item);
     std::size_t count = twins.count(pair.item);
     if (count > 1 && question.self) {
       count -= first_not(0, count, [&](std::size_t twin) {
         return twins.member(pair.item, twin) <= first + pair.query;
       });
     }
-    return count * static_cast<std::size_t>(question.relations.contains(relations[i]));
+    return count * static_cast<std::size_t>(question.relations.contains(relations[i]) & !again);
   });
 }
 

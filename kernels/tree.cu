@@ -1,103 +1,105 @@
-// Builds a tree from the bottom. Splitting each range at its greatest gap defines a binary tree,
-// and each of its largest subtrees that fits a block becomes one. The blocks are the next level.
-#include <vector>
-
-#include "numbering.hpp"
 #include "tree.hpp"
 #include "tree_order.hpp"
+#include "tree_plan.hpp"
+#include "twins.hpp"
+#include "wall_pieces.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
+using rules::branch;
 using rules::Branch;
 using rules::Kind;
 
-/// The gap before each of a level's entries, with the widest gap for a block's width on both sides.
-template <class Gap>
-Scratch<std::uint8_t> fenced_gaps(Stream& stream, std::size_t size, Gap gap) {
-  return tabulate<std::uint8_t>(
-      stream, size + 2 * std::size_t{tree_width} + 1, [=] TRANSECT_STEP(std::size_t place) {
-        const std::size_t i = place - tree_width;
-        if (place <= tree_width || i >= size) return 255;
-        const int given = gap(i);
-        return given != 0 ? given : lowest_bit(i);  // Entries at one place are split evenly.
-      });
-}
-
-/// Where each block's entries start, and where the last one's end.
-Scratch<std::uint32_t> block_starts(Stream& stream, const std::uint8_t* gaps, std::size_t size) {
-  const Scratch<std::uint8_t> flags =
-      tabulate<std::uint8_t>(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
-        const std::uint8_t* gap = gaps + i;
-        std::uint8_t entries = 2;  // In the range that is split here.
-        std::uint8_t left = 1;
-        std::uint8_t right = 1;
-        TRANSECT_UNROLL
-        for (int step = 1; step < tree_width; ++step) {
-          left &= static_cast<std::uint8_t>(gap[-step] < *gap);
-          right &= static_cast<std::uint8_t>(gap[step] <= *gap);
-          entries += left + right;
-        }
-        return entries > tree_width;
-      });
-  const std::uint8_t* splits = flags.data();
-  return places<std::uint32_t>(stream, size + 1,
-                               [=] TRANSECT_STEP(std::size_t i) { return splits[i]; });
-}
-
-std::vector<Scratch<std::uint32_t>> plan_levels(Stream& stream, const TreeOrder& order) {
-  std::size_t size = order.items.size();
-  const std::uint8_t* item_gaps = order.gaps.data();
-  Scratch<std::uint8_t> fenced =
-      fenced_gaps(stream, size, [=] TRANSECT_STEP(std::size_t i) { return item_gaps[i]; });
-  std::vector<Scratch<std::uint32_t>> levels;
-  while (true) {
-    const std::uint8_t* gaps = fenced.data() + tree_width;
-    const std::uint32_t* starts = levels.emplace_back(block_starts(stream, gaps, size)).data();
-    size = levels.back().size() - 1;
-    if (size == 1) return levels;
-    const bool evenly = levels.size() >= rules::free_levels<tree_width>;
-    fenced = fenced_gaps(stream, size,
-                         [=] TRANSECT_STEP(std::size_t i) { return evenly ? 0 : gaps[starts[i]]; });
-  }
-}
-
-/// What one lane holds.
+/// What a lane holds, and a diagonal of the box that must lie above it.
 template <class T>
-struct Entry {
+struct Lane {
   Segment<T> shape;
+  Segment<T> diagonal;
   Branch branch;
 };
 
-/// Writes a level's blocks from number `first` on, and returns their entries for the next level.
-template <class T, class EntryAt>
-Scratch<Entry<T>> fill_level(Stream& stream, const Scratch<std::uint32_t>& level, Block<T>* blocks,
-                             std::uint32_t first, Kind kind, EntryAt entry_at) {
-  const std::uint32_t* starts = level.data();
-  return tabulate<Entry<T>>(stream, level.size() - 1, [=] TRANSECT_STEP(std::size_t i) {
-    const std::uint32_t start = starts[i];
-    const int used = static_cast<int>(starts[i + 1] - start);
-    Block<T>& block = blocks[first + i];
-    Entry<T> entry = entry_at(start);
-    Point<T> low = entry.shape.start;
-    Point<T> high = low;
-    for (int lane = 0; lane < tree_width; ++lane) {
-      entry = entry_at(start + rules::lesser(lane, used - 1));
-      const auto [from, to] = entry.shape;
-      block.x0[lane] = from.x;
-      block.y0[lane] = from.y;
-      block.x1[lane] = to.x;
-      block.y1[lane] = to.y;
-      block.branches[lane] = entry.branch | (used - 1 - lane) >> 31;
-      low = {rules::lesser(low.x, rules::lesser(from.x, to.x)),
-             rules::lesser(low.y, rules::lesser(from.y, to.y))};
-      high = {rules::greater(high.x, rules::greater(from.x, to.x)),
-              rules::greater(high.y, rules::greater(from.y, to.y))};
-    }
-    // A block of one block is passed over.
-    const bool idle = first != 0 && used == 1;
-    return Entry<T>{{low, high}, idle ? entry.branch : rules::branch(kind, first + i)};
+/// Writes `lane_at(k)` for each used lane, and returns the diagonal of the block's box.
+template <class T, class LaneAt>
+TRANSECT_RULE Segment<T> fill_block(Block<T>& block, int used, const LaneAt& lane_at) {
+  Point<T> low{rules::endless<T>, rules::endless<T>};
+  Point<T> high{-rules::endless<T>, -rules::endless<T>};
+  // The last lane is repeated, so that no jump depends on `used`.
+  for (int place = 0; place < tree_width; ++place) {
+    const Lane<T> lane = lane_at(rules::lesser(place, used - 1));
+    block.x0[place] = lane.shape.start.x;
+    block.y0[place] = lane.shape.start.y;
+    block.x1[place] = lane.shape.end.x;
+    block.y1[place] = lane.shape.end.y;
+    block.branches[place] = lane.branch;
+    const auto [from, to] = lane.diagonal;
+    low = {rules::lesser(low.x, rules::lesser(from.x, to.x)),
+           rules::lesser(low.y, rules::lesser(from.y, to.y))};
+    high = {rules::greater(high.x, rules::greater(from.x, to.x)),
+            rules::greater(high.y, rules::greater(from.y, to.y))};
+  }
+  block.leave_out_repeats();
+  return {low, high};
+}
+
+/// The leaves come first, and then each level up to the root.
+template <class T>
+detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* shapes, Kind leaf_kind,
+                                           const Entries<T>& entries, const TreeOrder& order,
+                                           TwinSets sets) {
+  const TreePlan plan = plan_tree(stream, order.gaps.data(), entries.size);
+  const std::uint32_t leaves = plan.leaf_starts.size() - 1;
+  std::uint32_t count = leaves;
+  for (const Level& level : plan.levels) count += level.blocks.size();
+  auto bytes = result<std::byte>(stream, count * sizeof(Block<T>) + alignof(Block<T>));
+  auto* blocks = aligned_within<Block<T>>(bytes.data());
+  Scratch<Segment<T>> box_array = scratch<Segment<T>>(stream, count);
+  Segment<T>* boxes = box_array.data();
+
+  const std::uint32_t* starts = plan.leaf_starts.data();
+  const std::uint32_t* numbers = order.numbers.data();
+  const Segment<T>* diagonals = entries.diagonals;
+  const std::uint32_t* items = entries.items;
+  const rules::Twins twins{sets.starts.data(), sets.members.data()};
+  for_each(stream, leaves, [=] TRANSECT_STEP(std::size_t i) {
+    boxes[i] = fill_block(blocks[i], static_cast<int>(starts[i + 1] - starts[i]), [&](int lane) {
+      const std::uint32_t entry = numbers[starts[i] + lane];
+      const std::uint32_t item = items != nullptr ? items[entry] : entry;
+      return Lane<T>{shapes[twins.member(item, 0)], diagonals[entry], branch(Kind::item, item)};
+    });
   });
+
+  std::uint32_t first = leaves;
+  std::uint32_t first_below = 0;
+  for (auto level = plan.levels.rbegin(); level != plan.levels.rend(); ++level) {
+    const Division* divisions = level->blocks.data();
+    const std::uint32_t* first_child = level->first_child.data();
+    for_each(stream, level->blocks.size(), [=] TRANSECT_STEP(std::size_t i) {
+      const Division& division = divisions[i];
+      std::uint32_t below[tree_width];
+      std::uint32_t child = first_below + first_child[i];
+      for (int k = 0; k < tree_width; ++k) {
+        below[k] = division.is_block(k) ? child++ : division.bounds[k];
+      }
+      boxes[first + i] = fill_block(blocks[first + i], division.lanes, [&](int lane) {
+        const std::uint32_t to = below[lane];
+        return Lane<T>{boxes[to], boxes[to], branch(to < leaves ? leaf_kind : Kind::boxes, to)};
+      });
+    });
+    first_below = std::exchange(first, first + level->blocks.size());
+  }
+  return {std::move(bytes), branch(count == 1 ? leaf_kind : Kind::boxes, count - 1),
+          kept(std::move(sets.starts)), kept(std::move(sets.members))};
+}
+
+template <class T>
+Entries<T> one_of_each(Stream& stream, const Segment<T>* walls, const TwinSets& sets) {
+  const std::uint32_t* items = sets.items.data();
+  const rules::Twins twins{sets.starts.data(), sets.members.data()};
+  auto distinct = tabulate<Segment<T>>(stream, sets.items.size(), [=] TRANSECT_STEP(std::size_t i) {
+    return walls[twins.member(items[i], 0)];
+  });
+  return {distinct.data(), items, sets.items.size(), std::move(distinct)};
 }
 
 }  // namespace
@@ -105,34 +107,21 @@ Scratch<Entry<T>> fill_level(Stream& stream, const Scratch<std::uint32_t>& level
 template <class T>
 detail::TreeArrays<layer_memory> build_tree(Stream& stream,
                                             const detail::IndexedShapes<T, layer_memory>& shapes) {
-  if (shapes.items.size() == 0) return {};
   const Segment<T>* segments = shapes.items.data();
+  const std::size_t size = shapes.items.size();
+  if (size == 0) return {};
   const bool of_walls = shapes.kind == detail::Indexed::walls;
-  TreeOrder order = tree_order(stream, segments, shapes.items.size(), of_walls);
-  const std::vector<Scratch<std::uint32_t>> levels = plan_levels(stream, order);
+  Entries<T> entries{segments, nullptr, size};
+  if (of_walls) entries = in_pieces(stream, std::move(entries));
+  TreeOrder order = tree_order(stream, entries.diagonals, entries.size);
 
-  std::size_t block_count = 0;
-  for (const Scratch<std::uint32_t>& level : levels) block_count += level.size() - 1;
-  auto bytes = result<std::byte>(stream, block_count * sizeof(Block<T>) + alignof(Block<T>));
-  auto* blocks = aligned_within<Block<T>>(bytes.data());
-
-  const std::uint32_t* items = order.items.data();
-  const rules::Twins twins{order.twin_starts.data(), order.twin_members.data()};
-  Kind kind = of_walls ? Kind::walls : Kind::boxes;
-  Scratch<Entry<T>> entries =
-      fill_level(stream, levels[0], blocks, 0, kind, [=] TRANSECT_STEP(std::size_t i) {
-        return Entry<T>{segments[twins.member(items[i], 0)], rules::branch(Kind::item, items[i])};
-      });
-  std::uint32_t filled_blocks = entries.size();
-  for (std::size_t level = 1; level < levels.size(); ++level) {
-    const Entry<T>* below = entries.data();
-    kind = Kind::boxes;
-    entries = fill_level(stream, levels[level], blocks, filled_blocks, kind,
-                         [=] TRANSECT_STEP(std::size_t i) { return below[i]; });
-    filled_blocks += entries.size();
+  TwinSets sets = of_walls && order.crowded ? find_twins(stream, segments, size) : TwinSets{};
+  if (sets.items.size() != 0) {
+    entries = in_pieces(stream, one_of_each(stream, segments, sets));
+    order = tree_order(stream, entries.diagonals, entries.size);
   }
-  return {std::move(bytes), rules::branch(kind, filled_blocks - 1),
-          kept(std::move(order.twin_starts)), kept(std::move(order.twin_members))};
+  return fill_tree(stream, segments, of_walls ? Kind::walls : Kind::boxes, entries, order,
+                   std::move(sets));
 }
 
 template detail::TreeArrays<layer_memory> build_tree(

@@ -26,8 +26,12 @@ void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& ba
   for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     rules::Cast<T, tree_width> cast;
     cast.begin(batch, i, rays[i]);
-    walk_through(tree, cast.walk(),
-                 [&](std::uint32_t item) { return cast.visit(batch, tree, item); });
+    walk_through(tree, cast.walk(), [&](std::uint32_t item) {
+      const std::int32_t wall = cast.wall_of(tree.twins, item);
+      return cast.visit(batch, tree.items, wall,
+                        rules::try_contact<rules::Effort::quick>(cast.ray(), tree.items[wall],
+                                                                 cast.walk().start()));
+    });
     cast.finish(batch, i);
   });
 }

@@ -29,7 +29,7 @@ class Workload {
     add_contours(hills<float>(600, 130, 3), rotated, even_levels(0.3, 7.7, 13));
     add_contours(hills<double>(90, 300, 4), {}, {50});
     add_contours(integer_noise<std::int16_t>(400, 50, 9, 5), north_up, {1, 2, 4, 4 + 0x1p-50, 7.5});
-    add_contours(spiral(500, 41), rotated, {1, 2});
+    add_contours(spiral_wall(500, 41), rotated, {1, 2});
     const Expression f("noise(x/9, y/7, 3) + sin(x/5)*cos(y/3)/exp(1 + hypot(x, y)/90) - 0.05");
     add_polygons(runner_.trace(f, {.bounds = {-40, 0, 260, 133}, .cell = {0.9, 0.7}}));
     add_polygons(runner_.trace(f, {{-40, 0, 60, 33}, {5, 3}, 3, 2, 8}));

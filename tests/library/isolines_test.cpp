@@ -184,7 +184,7 @@ TEST_P(Isolines, LinesJoinAcrossHundredsOfRows) {
 }
 
 TEST_P(Isolines, SpiralIsOneLine) {
-  Grid<std::uint8_t> grid = spiral(600, 61);
+  Grid<std::uint8_t> grid = spiral_wall(600, 61);
   EXPECT_EQ(runner().isolines(grid.raster(), {0.5}).size(), 1U);
   expect_contract(runner(), grid.raster(), {0.5, 1});
   Raster cut_open = grid.raster();

@@ -105,6 +105,13 @@ TEST_P(Rays, RayThroughSharedCornerHitsTheLowerWall) {
   EXPECT_TRUE(std::isnan(hits[2].t));
 }
 
+TEST_P(Rays, AHitAtTheEndDoesNotReachAWallJustBeyond) {
+  const Floats pair{{{1.00002, -1}, {1.00002, 1}}, {{1, -1}, {1, 1}}};
+  const auto hits = WallsOn<float>(runner(), pair).raycast(Floats{{{0, 0}, {1, 0}}});
+  EXPECT_EQ(hits[0].wall, 1);
+  EXPECT_EQ(hits[0].t, 1);
+}
+
 TEST_P(Rays, IgnoringOneOfManyCopiesHitsTheNext) {
   const WallsOn<float> walls(runner(), Floats(100, {{1, -1}, {1, 1}}));
   const std::vector<std::int32_t> ignore{0, 1, -1};

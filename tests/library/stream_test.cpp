@@ -97,7 +97,7 @@ TEST_P(Streams, WithTiesAndVoidsOnEverySeamGiveTheBytesOfAWholeRun) {
 TEST_P(Streams, OfLongLinesGiveTheSameBytesWhetherOrNotTheySpill) {
   auto terrain = hills<std::int16_t>(400, 150, 3);
   scatter<std::int16_t>(terrain, -1, 900, 4);
-  const auto wall = spiral(120, 60);
+  const auto wall = spiral_wall(120, 60);
   const Samples16 coil{wall.rows, wall.columns, {wall.samples.begin(), wall.samples.end()}};
   for (const std::size_t memory : {40'000, 1'000'000, 500'000'000}) {
     expect_as_in_memory(runner().context(), terrain, even_levels(0, 10, 12), memory, 16);
@@ -150,7 +150,7 @@ TEST_P(Streams, StopAtWhatTheReaderOrTheSinkThrows) {
 }
 
 TEST(Stream, SpillsOnlyPastItsBudgetAndNamesAFolderThatItCannotUse) {
-  const auto wall = spiral(300, 60);
+  const auto wall = spiral_wall(300, 60);
   const Samples16 coil{wall.rows, wall.columns, {wall.samples.begin(), wall.samples.end()}};
   const std::vector<double> levels{0, 1, 2};
   const auto ignore = [](const auto&) {};

@@ -37,7 +37,7 @@ Grid<T> hills(int rows, int columns, std::uint64_t seed) {
 }
 
 /// A wall of ones, a sample thick, that winds inwards over zeros. Its outline is one closed line.
-inline Grid<std::uint8_t> spiral(int rows, int columns) {
+inline Grid<std::uint8_t> spiral_wall(int rows, int columns) {
   auto grid = make_grid<std::uint8_t>(rows, columns, [](int, int) { return 0; });
   int row = 1;
   int column = 1;

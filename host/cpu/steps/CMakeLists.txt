@@ -6,5 +6,5 @@ set_target_properties(transect_cpu_steps PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_include_directories(transect_cpu_steps PRIVATE
   . ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(transect_cpu_steps PRIVATE
-  $<TARGET_PROPERTY:transect,INTERFACE_COMPILE_OPTIONS>)
+  $<TARGET_PROPERTY:transect,COMPILE_OPTIONS>)
 target_link_libraries(transect_cpu_steps PRIVATE TBB::tbb)

@@ -84,7 +84,7 @@ class Descent {
     }
     // Most queries are in order already, so only those are looked at that show a fall.
     for (std::size_t i = 1; i < pairs.size(); ++i) {
-      if ((pairs[i].query != pairs[i - 1].query) | (pairs[i].item > pairs[i - 1].item)) continue;
+      if ((pairs[i].query != pairs[i - 1].query) | (pairs[i].item >= pairs[i - 1].item)) continue;
       const std::size_t query = pairs[i].query - first_;
       i = ends[query];
       std::ranges::sort(pairs.begin() + (query != 0 ? ends[query - 1] : 0), pairs.begin() + i, {},
@@ -103,13 +103,14 @@ class Descent {
   template <Kind Lanes>
   [[nodiscard]] std::uint32_t lanes_met(const Block<T>& block, std::uint32_t query) const {
     const Branch own = rules::branch(Kind::item, pass_.first + first_ + query);
-    const Branch highest_left_out = Lanes == Kind::walls && self_ ? own : rules::no_branch;
-    rules::Probe<T> probe = probes_[query];
+    const Branch highest_left_out = self_ ? own : rules::no_branch;
+    const rules::Probe<T>& probe = probes_[query];
     std::uint32_t lanes = 0;
     TRANSECT_LANES
     for (int lane = 0; lane < tree_width; ++lane) {
-      const bool met =
-          probe.template may_meet<Lanes>(block[lane]) & (block.branches[lane] > highest_left_out);
+      rules::Approach<T> approach = probe.template approach<Lanes>(block[lane]);
+      bool met = approach.may_meet & (approach.entry <= probe.end);
+      if constexpr (Lanes == Kind::walls) met &= block.branches[lane] > highest_left_out;
       lanes |= static_cast<std::uint32_t>(met) << lane;
     }
     return lanes;

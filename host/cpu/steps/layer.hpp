@@ -29,8 +29,8 @@ struct Stream {
 };
 
 inline constexpr Memory layer_memory = Memory::host;
-/// The lanes of a tree's block: the float32 in the widest vector.
-inline constexpr int tree_width = 16;
+/// The lanes of a tree's block: the float32 in an AVX2 vector.
+inline constexpr int tree_width = 8;
 
 template <class T>
 class Scratch {

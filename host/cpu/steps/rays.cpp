@@ -12,6 +12,83 @@ namespace {
 
 using rules::Branch;
 using rules::Kind;
+using rules::LaneKey;
+
+/// Enough for long loops over each queue, while the walks stay in the cache.
+constexpr std::size_t slots = 96;
+/// A smaller tree stays in the second-level cache.
+constexpr std::size_t cached_bytes = std::size_t{1} << 19;
+/// A loop across rays runs to a multiple of this, and so has no scalar tail.
+constexpr std::size_t vector_rays = 16;
+
+constexpr std::size_t padded(std::size_t count) {
+  return (count + vector_rays - 1) / vector_rays * vector_rays;
+}
+
+/// As `rules::nearest_lanes`, by merging halves, which no compiler finds by itself.
+rules::NearestLanes nearest_lanes(const LaneKey* keys) {
+  static_assert(tree_width == 8);
+  using Four [[gnu::vector_size(16), gnu::may_alias]] = LaneKey;
+  const auto* fours = reinterpret_cast<const Four*>(keys);
+  Four first = rules::lesser(fours[0], fours[1]);
+  Four second = rules::greater(fours[0], fours[1]);
+  const auto merge = [&](Four other_first, Four other_second) {
+    second = rules::lesser(rules::greater(first, other_first), rules::lesser(second, other_second));
+    first = rules::lesser(first, other_first);
+  };
+  merge(__builtin_shufflevector(first, first, 2, 3, 0, 1),
+        __builtin_shufflevector(second, second, 2, 3, 0, 1));
+  merge(__builtin_shufflevector(first, first, 1, 0, 3, 2),
+        __builtin_shufflevector(second, second, 1, 0, 3, 2));
+  return {first[0], second[0]};
+}
+
+/// The slots that wait for each kind of step.
+class Queues {
+ public:
+  struct Taken {
+    std::uint8_t slot[slots];
+    std::size_t size;
+  };
+
+  void take(Kind kind, Taken& taken) {
+    std::memcpy(taken.slot, slots_[number(kind)], slots);
+    taken.size = lengths_ >> 8 * number(kind) & 0xff;
+    lengths_ -= taken.size << 8 * number(kind);
+  }
+
+  /// Queues each slot for the branch that `step(i, slot)` returns.
+  template <class Step>
+  void put(const Taken& taken, const Step& step) {
+    std::uint64_t lengths = lengths_;
+    for (std::size_t i = 0, size = taken.size; i < size; ++i) {
+      const std::size_t slot = taken.slot[i];
+      next_[slot] = step(i, slot);
+      const std::size_t queue = number(rules::kind_of(next_[slot]));
+      slots_[queue][lengths >> 8 * queue & 0xff] = static_cast<Slot>(slot);
+      lengths += std::uint64_t{1} << 8 * queue;
+    }
+    lengths_ = lengths;
+  }
+
+  [[nodiscard]] std::uint32_t target(std::size_t slot) const {
+    return rules::index_of(next_[slot]);
+  }
+  /// For what is not a block, 0: a jump would cost more than a needless prefetch.
+  [[nodiscard]] std::uint32_t block_or_first(std::size_t slot) const {
+    const bool is_block = static_cast<std::uint32_t>(next_[slot]) < rules::branch(Kind::item, 0);
+    return target(slot) & -static_cast<std::uint32_t>(is_block);
+  }
+
+ private:
+  enum class Slot : std::uint8_t {};  // A plain byte could alias anything.
+
+  static std::size_t number(Kind kind) { return static_cast<int>(kind) + 1; }
+
+  Branch next_[slots];
+  Slot slots_[5][slots]{};
+  std::uint64_t lengths_ = 0;  ///< A byte each, so that they stay in one register.
+};
 
 template <class T>
 class Wavefront {
@@ -19,85 +96,96 @@ class Wavefront {
   Wavefront(const Tree<T>& tree, const rules::RayBatch<T>& batch) : tree_(tree), batch_(batch) {}
 
   void run(std::size_t first, std::size_t last) {
-    std::uint8_t started[lanes];
-    std::size_t under_way = 0;
-    for (; under_way < lanes && first < last; ++under_way) {
-      started[under_way] = under_way;
-      begin(under_way, first++);
-    }
-    enqueue(started, under_way);
+    const auto begin = [&](std::size_t, std::size_t slot) {
+      casts_[slot].begin(batch_, first, batch_.rays[first]);
+      rays_[slot] = first++;
+      return tree_.root;
+    };
+    std::size_t under_way = taken_.size = std::min(slots, last - first);
+    for (std::size_t i = 0; i < under_way; ++i) taken_.slot[i] = i;
+    queues_.put(taken_, begin);
 
     while (under_way != 0) {
-      advance<Kind::way_back>(
-          [&](auto& cast, Branch) { return cast.walk().go_back(tree_.blocks); });
-      advance<Kind::boxes>([&](auto& cast, Branch to) {
-        return cast.walk().template open<Kind::boxes>(tree_.blocks, to);
-      });
-      advance<Kind::walls>([&](auto& cast, Branch to) {
-        return cast.walk().template open<Kind::walls>(tree_.blocks, to);
-      });
-      advance<Kind::item>([&](auto& cast, Branch to) {
-        return cast.visit(batch_, tree_, rules::index_of(to)) ? cast.walk().onwards()
-                                                              : rules::no_branch;
-      });
+      choose(Kind::way_back, [&](std::size_t slot) { return walk(slot).go_back(); });
+      open<Kind::boxes>();
+      open<Kind::walls>();
+      visit_items();
 
-      const std::size_t ended = take(Kind::end, started);
-      const std::size_t fresh = rules::lesser(ended, last - first);
-      for (std::size_t i = 0; i < ended; ++i) casts_[started[i]].finish(batch_, rays_[started[i]]);
-      for (std::size_t i = 0; i < fresh; ++i) begin(started[i], first++);
-      enqueue(started, fresh);
-      under_way -= ended - fresh;
+      queues_.take(Kind::end, taken_);
+      for (std::size_t i = 0; i < taken_.size; ++i) {
+        casts_[taken_.slot[i]].finish(batch_, rays_[taken_.slot[i]]);
+      }
+      under_way -= taken_.size;
+      taken_.size = std::min(taken_.size, last - first);
+      under_way += taken_.size;
+      queues_.put(taken_, begin);
     }
   }
 
  private:
-  /// Enough for long loops over each queue, while the walks stay in the first-level cache.
-  static constexpr std::size_t lanes = 64;
-  static constexpr int kinds = 5;
+  rules::Walk<T, tree_width>& walk(std::size_t slot) { return casts_[slot].walk(); }
 
-  static int queue_of(Kind kind) { return static_cast<int>(kind) + 1; }
-
-  void begin(std::size_t lane, std::size_t ray) {
-    casts_[lane].begin(batch_, ray, batch_.rays[ray]);
-    rays_[lane] = ray;
-    next_[lane] = tree_.root;
+  template <Kind Lanes>
+  void open() {
+    choose(Lanes, [&](std::size_t slot) {
+      return walk(slot).template open<Lanes>(tree_.blocks[queues_.target(slot)]);
+    });
   }
 
-  std::size_t take(Kind kind, std::uint8_t* taken) {
-    std::memcpy(taken, queues_[queue_of(kind)], lanes);
-    const int shift = 8 * queue_of(kind);
-    const std::size_t count = lengths_ >> shift & 0xff;
-    lengths_ -= std::uint64_t{count} << shift;
-    return count;
-  }
-
-  void enqueue(const std::uint8_t* moved, std::size_t count) {
-    std::uint64_t lengths = lengths_;
-    for (std::size_t i = 0; i < count; ++i) {
-      const int queue = queue_of(rules::kind_of(next_[moved[i]]));
-      queues_[queue][lengths >> 8 * queue & 0xff] = moved[i];
-      lengths += std::uint64_t{1} << 8 * queue;
+  /// Two short loops overlap more of their passes than one long one would.
+  template <class KeysOf>
+  void choose(Kind kind, const KeysOf& keys_of) {
+    queues_.take(kind, taken_);
+    const LaneKey* keys[slots];
+    for (std::size_t i = 0, size = taken_.size; i < size; ++i) keys[i] = keys_of(taken_.slot[i]);
+    queues_.put(taken_, [&](std::size_t i, std::size_t slot) {
+      return walk(slot).follow(nearest_lanes(keys[i]));
+    });
+    if (rules::index_of(tree_.root) * sizeof(Block<T>) <= cached_bytes) return;
+    for (std::size_t i = 0; i < taken_.size; ++i) {
+      prefetch(tree_.blocks[queues_.block_or_first(taken_.slot[i])]);
     }
-    lengths_ = lengths;
   }
 
-  template <Kind Which, class Step>
-  void advance(const Step& step) {
-    std::uint8_t taken[lanes];
-    const std::size_t count = take(Which, taken);
+  void visit_items() {
+    queues_.take(Kind::item, taken_);
+    const std::size_t count = taken_.size;
+    std::int32_t numbers[slots];
+    alignas(64) Segment<T> rays[slots];
+    alignas(64) Segment<T> walls[slots];
+    alignas(64) T starts[slots];
     for (std::size_t i = 0; i < count; ++i) {
-      next_[taken[i]] = step(casts_[taken[i]], next_[taken[i]]);
+      const std::size_t slot = taken_.slot[i];
+      numbers[i] = casts_[slot].wall_of(tree_.twins, queues_.target(slot));
+      rays[i] = casts_[slot].ray();
+      walls[i] = tree_.items[numbers[i]];
+      starts[i] = walk(slot).start();
     }
-    enqueue(taken, count);
+    for (std::size_t i = count; i < padded(count); ++i) {
+      rays[i] = walls[i] = {};
+      starts[i] = 0;
+    }
+    alignas(64) T t[slots];
+    alignas(64) rules::Word<T> sides[slots];
+    for (std::size_t i = 0; i < padded(count); ++i) {
+      auto contact = rules::try_contact<rules::Effort::quick>(rays[i], walls[i], starts[i]);
+      t[i] = contact.t;
+      sides[i] = contact.side;
+    }
+    queues_.put(taken_, [&](std::size_t i, std::size_t slot) {
+      // The quick level decides only contacts that are inside the wall.
+      const rules::Contact<T> contact{t[i], sides[i], rules::code<T>(Place::inside)};
+      return casts_[slot].visit(batch_, tree_.items, numbers[i], contact) ? walk(slot).onwards()
+                                                                          : rules::no_branch;
+    });
   }
 
   Tree<T> tree_;
   rules::RayBatch<T> batch_;
-  rules::Cast<T, tree_width> casts_[lanes];
-  std::size_t rays_[lanes];
-  Branch next_[lanes];
-  std::uint8_t queues_[kinds][lanes]{};
-  std::uint64_t lengths_ = 0;  ///< Of the queues, a byte each, so that they stay in one register.
+  Queues queues_;
+  Queues::Taken taken_;
+  std::size_t rays_[slots];
+  rules::Cast<T, tree_width> casts_[slots];
 };
 
 }  // namespace

@@ -9,13 +9,14 @@ namespace transect::rules {
 
 using WallSide = transect::Side;
 
+/// All of one width, for vector code.
 template <class T>
 struct Contact {
   static constexpr T missed = 2;
 
   T t;  ///< Within the tolerance for parameters, relative to itself; `missed`; or `undecided`.
-  WallSide side = WallSide::none;
-  Place on_wall = Place::none;  ///< If it has a side: `start`, `inside` or `end`.
+  Word<T> side = 0;     ///< The code of a `WallSide`.
+  Word<T> on_wall = 0;  ///< If it has a side, the code of `Place::start`, `inside` or `end`.
 };
 
 /// A bound that the truth behind a contact's t does not pass, nor the t of an earlier contact.
@@ -28,24 +29,25 @@ TRANSECT_RULE T just_after(T t) {
 /// For segments that straddle each other and do not lie on one line.
 template <class T>
 TRANSECT_RULE Contact<T> crossing_contact(const Sides<T>& side) {
-  const Place place = side.c == 0 ? Place::start : (side.d == 0 ? Place::end : Place::inside);
-  return {passing(side.a, side.b), static_cast<WallSide>(2 * static_cast<int>(side.a > side.b) - 1),
-          place};
+  Word<T> on_wall = side.c == 0 ? code<T>(Place::start) : code<T>(Place::inside);
+  on_wall = side.d == 0 ? code<T>(Place::end) : on_wall;
+  return {passing(side.a, side.b),
+          side.a > side.b ? code<T>(WallSide::left) : code<T>(WallSide::right), on_wall};
 }
 
 template <Effort Level, class T>
 TRANSECT_RULE Contact<T> try_contact(const Segment<T>& ray, const Segment<T>& wall, T start) {
   auto area = estimate_sides<Level>(ray, wall);
   Sides<T> side = area.sides();
-  if (!side.known) return {undecided};
-  if (!straddle_each_other(side)) return {Contact<T>::missed};
   const T size = std::fabs(side.a) + std::fabs(side.b);
-  if (!((size != 0) & area.a.accurate_beside(side.a) & area.b.accurate_beside(size))) {
-    return {undecided};
-  }
+  const bool accurate = (size != 0) & area.a.accurate_beside(side.a) & area.b.accurate_beside(size);
   Contact<T> contact = crossing_contact(side);
-  if (start == 0 || just_after(start) < contact.t) return contact;
-  return {just_after(contact.t) < start ? Contact<T>::missed : T{undecided}};
+  const bool counts = accurate & ((start == 0) | (just_after(start) < contact.t));
+  const bool apart = !straddle_each_other(side);
+  const bool misses = apart | (accurate & (just_after(contact.t) < start));
+  T t = counts ? contact.t : T{undecided};
+  t = misses ? Contact<T>::missed : t;
+  return {side.known ? t : T{undecided}, contact.side, contact.on_wall};
 }
 
 /// The parameter of the nearer or the farther end of a wall that lies on a ray's line.
@@ -60,8 +62,8 @@ TRANSECT_RARE Fraction end_along(const Segment<double>& ray, const Segment<doubl
 
 /// The parameter of a contact with a ray that is not a point.
 TRANSECT_RARE Fraction exact_time(const Segment<double>& ray, const Segment<double>& wall,
-                                  WallSide side, double start) {
-  if (side != WallSide::none) return {ray, wall.start, {wall.start, wall.end}};
+                                  bool crosses, double start) {
+  if (crosses) return {ray, wall.start, {wall.start, wall.end}};
   const Fraction entry = end_along(ray, wall, true);
   return compare(entry, Fraction(start)) > 0 ? entry : Fraction(start);
 }
@@ -78,34 +80,33 @@ TRANSECT_RARE Contact<double> contact_exactly(Segment<double> ray, Segment<doubl
   Contact<double> contact =
       along ? Contact<double>{meeting_on_one_line(ray, wall, how).lambda} : crossing_contact(side);
   if (start == 0) return contact;
-  const Fraction last =
-      along ? end_along(ray, wall, false) : exact_time(ray, wall, contact.side, start);
+  const Fraction last = along ? end_along(ray, wall, false) : exact_time(ray, wall, true, start);
   contact.t = compare(last, Fraction(start)) < 0 ? missed : greater(contact.t, start);
   return contact;
 }
 
-/// The first point of a ray with t >= start that is on a wall.
+/// The first point of a ray with t >= start that is on a wall, if the quick level cannot tell.
 template <class T>
-TRANSECT_RULE Contact<T> contact(const Segment<T>& ray, const Segment<T>& wall, T start) {
-  Contact<T> answer = try_contact<Effort::quick>(ray, wall, start);
-  if (answer.t == undecided) answer = try_contact<Effort::compensated>(ray, wall, start);
+TRANSECT_RULE Contact<T> hard_contact(const Segment<T>& ray, const Segment<T>& wall, T start) {
+  Contact<T> answer = try_contact<Effort::compensated>(ray, wall, start);
   if (answer.t != undecided) return answer;
   Contact<double> wide = contact_exactly(widened(ray), widened(wall), start);
-  return {static_cast<T>(wide.t), wide.side, wide.on_wall};
+  return {static_cast<T>(wide.t), static_cast<Word<T>>(wide.side),
+          static_cast<Word<T>>(wide.on_wall)};
 }
 
 TRANSECT_RARE int order_exactly(Segment<double> ray, double start, Segment<double> p,
-                                WallSide p_side, Segment<double> q, WallSide q_side) {
+                                bool crosses_p, Segment<double> q, bool crosses_q) {
   if (ray.start == ray.end) return 0;
-  return compare(exact_time(ray, p, p_side, start), exact_time(ray, q, q_side, start));
+  return compare(exact_time(ray, p, crosses_p, start), exact_time(ray, q, crosses_q, start));
 }
 
 /// Whether a contact comes before (-1), at (0) or after (1) the ray's crossing of another wall's
 /// line, given the sides of that line on which its own wall's ends lie. 2 if these cannot tell.
 template <class T>
-TRANSECT_RULE int order_by_sides(Place on_wall, T start_side, T end_side, WallSide comes_from) {
-  const T one = on_wall == Place::end ? end_side : start_side;
-  const T other = on_wall == Place::start ? start_side : end_side;
+TRANSECT_RULE int order_by_sides(Word<T> on_wall, T start_side, T end_side, Word<T> comes_from) {
+  const T one = on_wall == code<T>(Place::end) ? end_side : start_side;
+  const T other = on_wall == code<T>(Place::start) ? start_side : end_side;
   if ((lesser(one, other) < 0) & (greater(one, other) > 0)) return 2;
   return (static_cast<int>(one + other < 0) - static_cast<int>(one + other > 0)) *
          static_cast<int>(comes_from);
@@ -119,7 +120,7 @@ TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, con
   if (just_after(at_q.t) < at_p.t) return 1;
   // A border between two polygons, or a wall with two faces.
   if ((p.start == q.end) & (p.end == q.start)) return 0;
-  if (at_p.side != WallSide::none && at_q.side != WallSide::none) {
+  if (at_p.side != 0 && at_q.side != 0) {
     // Orientations are enough unless the walls cross, and so at any corner.
     Sides<T> side = sides<Effort::compensated>(p, q);
     const int of_p = order_by_sides(at_p.on_wall, side.a, side.b, at_q.side);
@@ -127,7 +128,7 @@ TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, con
     if (side.known && of_p != 2) return of_p;
     if (side.known && of_q != 2) return -of_q;
   }
-  return order_exactly(widened(ray), start, widened(p), at_p.side, widened(q), at_q.side);
+  return order_exactly(widened(ray), start, widened(p), at_p.side != 0, widened(q), at_q.side != 0);
 }
 
 }  // namespace transect::rules

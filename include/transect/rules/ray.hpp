@@ -21,28 +21,30 @@ template <class T, int Width>
 class Cast {
  public:
   [[nodiscard]] TRANSECT_RULE Walk<T, Width>& walk() { return walk_; }
+  [[nodiscard]] TRANSECT_RULE const Segment<T>& ray() const { return ray_; }
 
   TRANSECT_RULE void begin(const RayBatch<T>& batch, std::size_t i, const Segment<T>& ray) {
+    ray_ = ray;
     walk_.begin({ray, batch.start != nullptr ? batch.start[i] : T{0}});
     ignored_ = batch.ignore != nullptr ? batch.ignore[i] : -1;
     wall_ = -1;
     nearest_ = {undefined<T>};
   }
 
-  /// Tests an item, and returns whether to go on.
-  TRANSECT_RULE bool visit(const RayBatch<T>& batch, const Tree<T, Width>& tree,
-                           std::uint32_t item) {
-    auto number = static_cast<std::int32_t>(tree.twins.member(item, 0));
-    if (number == ignored_) {
-      if (tree.twins.count(item) == 1) return true;
-      number = static_cast<std::int32_t>(tree.twins.member(item, 1));
-    }
-    const Probe<T>& probe = walk_.probe();
-    Segment<T> wall = tree.items[number];
-    Contact<T> found = contact(probe.segment, wall, probe.start);
+  /// The wall to test for an item. It is the ignored one only if that has no twin.
+  [[nodiscard]] TRANSECT_RULE std::int32_t wall_of(const Twins& twins, std::uint32_t item) const {
+    const auto lowest = static_cast<std::int32_t>(twins.member(item, 0));
+    return lowest != ignored_ ? lowest : static_cast<std::int32_t>(twins.member(item, 1));
+  }
+
+  /// Takes the quick level's contact with a wall, and returns whether to go on.
+  TRANSECT_RULE bool visit(const RayBatch<T>& batch, const Segment<T>* walls, std::int32_t number,
+                           Contact<T> found) {
+    if ((number == ignored_) | (number == wall_)) return true;
+    if (found.t == undecided) found = hard_contact(ray_, walls[number], walk_.start());
     if (found.t == Contact<T>::missed) return true;
     if (wall_ >= 0) {
-      const int sign = order(probe.segment, probe.start, wall, found, tree.items[wall_], nearest_);
+      const int sign = order(ray_, walk_.start(), walls[number], found, walls[wall_], nearest_);
       if (sign > 0 || (sign == 0 && number > wall_)) return true;
     }
     wall_ = number;
@@ -53,13 +55,14 @@ class Cast {
 
   TRANSECT_RULE void finish(const RayBatch<T>& batch, std::size_t i) const {
     if (batch.hits != nullptr) {
-      batch.hits[i] = {nearest_.t, wall_, nearest_.side, {}};
+      batch.hits[i] = {nearest_.t, wall_, static_cast<WallSide>(nearest_.side), {}};
     } else {
       batch.blocked[i] = wall_ >= 0 ? 1 : 0;
     }
   }
 
  private:
+  Segment<T> ray_;
   Contact<T> nearest_;
   std::int32_t wall_;
   std::int32_t ignored_;

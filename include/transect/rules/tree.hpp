@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
-#include "transect/rules/predicates.hpp"
+#include "transect/rules/arithmetic.hpp"
 
 // Before a loop over the lanes of a block. A GPU thread unrolls it, and so loads whole planes. The
 // CPU must not, or its compiler no longer sees one vector operation.
@@ -11,12 +12,15 @@
 #elif defined(__CUDACC__) || defined(__clang__)
 #define TRANSECT_LANES
 #else
-#define TRANSECT_LANES _Pragma("GCC unroll 1")
+#define TRANSECT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
 // A wide bounding volume hierarchy, and which of a block's lanes a segment may meet. The tests here
 // may pass too much but never too little, so the tree's shape has no effect on any answer.
 namespace transect::rules {
+
+template <class T>
+inline constexpr T endless = std::numeric_limits<T>::infinity();
 
 /// An item's number takes 28 bits, which leaves a `Branch` room for a flag and a `Kind`.
 inline constexpr std::uint32_t item_limit = 1U << 28;
@@ -35,7 +39,7 @@ TRANSECT_RULE constexpr Branch branch(Kind kind, std::uint32_t index) {
 TRANSECT_RULE constexpr Kind kind_of(Branch to) { return static_cast<Kind>(to >> 29); }
 TRANSECT_RULE constexpr std::uint32_t index_of(Branch to) { return to & ((1 << 29) - 1); }
 
-/// Up to `Width` walls, or diagonals of boxes. An unused lane has `no_branch`.
+/// Up to `Width` walls, or diagonals of boxes. In an unused lane, y is NaN.
 template <class T, int Width>
 struct alignas(4 * Width) Block {
   T x0[Width];
@@ -47,14 +51,27 @@ struct alignas(4 * Width) Block {
   TRANSECT_RULE Segment<T> operator[](int lane) const {
     return {{x0[lane], y0[lane]}, {x1[lane], y1[lane]}};
   }
+
+  /// Makes each lane unused that has the branch of an earlier one.
+  TRANSECT_RULE void leave_out_repeats() {
+    for (int earlier = 0; earlier + 1 < Width; ++earlier) {
+      const Branch taken = branches[earlier];
+      TRANSECT_LANES
+      for (int lane = 0; lane < Width; ++lane) {
+        const T spoiler = (lane > earlier) & (branches[lane] == taken) ? undefined<T> : T{0};
+        y0[lane] += spoiler;
+        y1[lane] += spoiler;
+      }
+    }
+  }
 };
 
-/// So many levels follow the data. Any above them take `Width` blocks each, which bounds the
-/// height.
+/// So many levels follow the data. Any below them divide it evenly, which bounds the height for
+/// 2^29 leaves.
 template <int Width>
-inline constexpr int free_levels = Width >= 16 ? 10 : 22;
+inline constexpr int free_levels = Width >= 8 ? 12 : 18;
 template <int Width>
-inline constexpr int most_levels = free_levels<Width> + (Width >= 16 ? 7 : 14);
+inline constexpr int most_levels = free_levels<Width> + (Width >= 8 ? 10 : 15) + 1;
 
 /// The walls that each item stands for. Identical walls are *twins*: one item holds them all, so
 /// that a million copies cost a query no more than one.
@@ -80,7 +97,7 @@ struct Tree {
   Twins twins;
 };
 
-/// When a moving coordinate lies between two values. Each time has four roundings.
+/// When a moving coordinate reaches a value. Each time has four roundings.
 template <class T>
 class Slab {
  public:
@@ -97,48 +114,60 @@ class Slab {
     padding_ = (still | vast) ? T{2} : smallest_normal<T>;
   }
 
-  [[nodiscard]] TRANSECT_RULE T entry(T a, T b) const { return lesser(time(a), time(b)); }
-  [[nodiscard]] TRANSECT_RULE T exit(T a, T b) const {
-    return greater(time(a), time(b)) + padding_;
-  }
+  [[nodiscard]] TRANSECT_RULE T time(T at) const { return (at - origin_) * rate_; }
+  [[nodiscard]] TRANSECT_RULE T padding() const { return padding_; }
 
  private:
-  [[nodiscard]] TRANSECT_RULE T time(T at) const { return (at - origin_) * rate_; }
-
   T origin_;
   T rate_;
   T padding_;
 };
 
+/// When a segment, drawn on without end, enters a lane's box: never negative, and at most 5u too
+/// late.
+template <class T>
+struct Approach {
+  T entry;
+  bool may_meet;
+};
+
 /// A valid segment from a parameter onwards, ready to be tested against many lanes.
 template <class T>
 struct Probe {
-  Segment<T> segment;
-  T start;
+  static constexpr T slack = 16 * roundoff<T>;
+  /// A lane that is entered after this lies beyond the segment.
+  static constexpr T end = 1 + slack;
+
   Slab<T> x;
   Slab<T> y;
+  T start;
+  T doubt;  ///< Beside rounding, in the difference of a time on one axis and one on the other.
 
   Probe() = default;
-  TRANSECT_RULE Probe(const Segment<T>& whole, T from)
-      : segment(whole),
+  TRANSECT_RULE Probe(const Segment<T>& segment, T from)
+      : x(segment.start.x, segment.end.x),
+        y(segment.start.y, segment.end.y),
         start(from + 0),
-        x(whole.start.x, whole.end.x),
-        y(whole.start.y, whole.end.y) {}
-
-  /// When it enters a lane's box: never negative, and at most 5u too late.
-  [[nodiscard]] TRANSECT_RULE T entry(const Segment<T>& lane) const {
-    return greater(greater(x.entry(lane.start.x, lane.end.x), y.entry(lane.start.y, lane.end.y)),
-                   start);
-  }
+        doubt(x.padding() + y.padding() < 1 ? smallest_normal<T> : endless<T>) {}
 
   template <Kind Lanes>
-  [[nodiscard]] TRANSECT_RULE bool may_meet(const Segment<T>& lane) const {
-    const T exit = lesser(x.exit(lane.start.x, lane.end.x), y.exit(lane.start.y, lane.end.y));
-    const bool meets_box = entry(lane) <= lesser(exit, T{1}) * (1 + 16 * roundoff<T>);
-    if constexpr (Lanes == Kind::boxes) return meets_box;
-    Rough<T> c = quick_cross(segment.start, segment.end, segment.start, lane.start);
-    Rough<T> d = quick_cross(segment.start, segment.end, segment.start, lane.end);
-    return meets_box & !(c.sign_known() & d.sign_known() & (c.value * d.value > 0));
+  [[nodiscard]] TRANSECT_RULE Approach<T> approach(const Segment<T>& lane) const {
+    Point<T> from{x.time(lane.start.x), y.time(lane.start.y)};
+    Point<T> to{x.time(lane.end.x), y.time(lane.end.y)};
+    Point<T> near{lesser(from.x, to.x), lesser(from.y, to.y)};
+    Point<T> far{greater(from.x, to.x), greater(from.y, to.y)};
+    const T entry = greater(greater(near.x, near.y), start);
+    const T exit = lesser(far.x + x.padding(), far.y + y.padding());
+    // `lesser` gives its second argument if that is NaN, so an unused lane fails.
+    const bool meets_box = entry <= exit * (1 + slack);
+    if constexpr (Lanes == Kind::boxes) return {entry, meets_box};
+
+    // The segment's line is where the two times are equal. A wall that is all on one side is
+    // missed.
+    const T margin = slack * greater(greater(far.x, far.y), -lesser(near.x, near.y)) + doubt;
+    const bool aside = (lesser(from.x - from.y, to.x - to.y) > margin) |
+                       (greater(from.x - from.y, to.x - to.y) < -margin);
+    return {entry, static_cast<bool>(meets_box & !aside)};
   }
 };
 

@@ -1,0 +1,48 @@
+#include "numbering.hpp"
+#include "transect/rules/tree.hpp"
+#include "twins.hpp"
+
+namespace transect::TRANSECT_KERNELS {
+namespace {
+
+TRANSECT_RULE std::uint64_t mixed(std::uint64_t hash, double coordinate) {
+  hash ^= rules::bits_of(coordinate);
+  return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
+}
+
+}  // namespace
+
+/// Two walls with one hash only split each other's sets.
+template <class T>
+TwinSets find_twins(Stream& stream, const Segment<T>* walls, std::size_t size) {
+  Scratch<SortKey> key_array = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    const auto [from, to] = walls[i];
+    return SortKey{mixed(mixed(mixed(mixed(0, from.x), from.y), to.x), to.y), i};
+  });
+  sort(stream, key_array.data(), size);
+  const SortKey* keys = key_array.data();
+  Scratch<std::uint32_t> sets =
+      places<std::uint32_t>(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
+        if (i == 0 || i == size || keys[i - 1].major != keys[i].major) return true;
+        const Segment<T> one = walls[keys[i - 1].minor];
+        const Segment<T> other = walls[keys[i].minor];
+        return !(one.start == other.start && one.end == other.end);
+      });
+  const std::size_t count = sets.size() - 1;
+  if (count == size) return {};
+  const std::uint32_t* starts = sets.data();
+  return {tabulate<std::uint32_t>(stream, count,
+                                  [=] TRANSECT_STEP(std::size_t set) {
+                                    return starts[set + 1] - starts[set] == 1
+                                               ? keys[starts[set]].minor
+                                               : rules::Twins::flag + set;
+                                  }),
+          std::move(sets), tabulate<std::uint32_t>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+            return keys[i].minor;
+          })};
+}
+
+template TwinSets find_twins(Stream&, const Segment<float>*, std::size_t);
+template TwinSets find_twins(Stream&, const Segment<double>*, std::size_t);
+
+}  // namespace transect::TRANSECT_KERNELS
