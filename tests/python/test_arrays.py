@@ -127,6 +127,34 @@ def test_a_number_that_would_be_rounded_is_refused(row):
         ts.isolines(hills(3, 3), row)
 
 
+def test_a_data_frame_is_not_rounded_either():
+    frame = pytest.importorskip("pandas").DataFrame({"x": [2**53 + 1], "y": [0.5]})
+    with pytest.raises(ts.InvalidInput, match=r"points\[0, 0\] is 9007199254740993"):
+        ts.contains(SQUARE, frame)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: ts.simplify(SQUARE, "1"), TypeError, "tolerance holds"),
+        (lambda: ts.inflate(SQUARE, [1, 2]), TypeError, "distance must be one number"),
+        (lambda: ts.decompose(SQUARE, "convex", max_vertices=3.5), TypeError, "max_vertices must"),
+        (lambda: ts.isolines(SQUARE, 1, nodata="x"), TypeError, "nodata holds"),
+        (lambda: ts.Walls(ts.isolines(SQUARE, 1)), TypeError, r"segments\(\)"),
+        (lambda: ts.Walls([]).join(limit=-1), ts.InvalidInput, "limit is -1"),
+        (lambda: ts.trace("x", bounds=SQUARE[::2], cell=1, tile=2**32), ts.InvalidInput, "tile is"),
+    ],
+)
+def test_a_bad_option_is_named(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_options_may_be_numpy_scalars():
+    expected = ts.simplify(ELL, 1.5, plain=True)
+    assert_same(ts.simplify(ELL, np.float32(1.5), plain=np.True_), expected)
+
+
 def test_large_numbers_that_are_exact_pass():
     for row in ([0, 0, 2**60, 0], [Fraction(1, 2), 0, 2**70, 0], np.array([0, 0, 2**60, 0])):
         assert ts.classify(row, [1, -1, 1, 1])[0] == ts.Relation.cross

@@ -45,7 +45,9 @@ def test_awkward_rasters(name):
     z = hills(20, 20)
     for raster in (np.ma.masked_equal(z.astype("i1"), 50), z.astype(">i8").T, z[:1], z * np.nan):
         found = getattr(td, name)(da.from_array(raster, 8), interval=10)
-        assert_same(found.compute(scheduler="sync"), getattr(ts, name)(raster, interval=10))
+        expected = getattr(ts, name)(raster, interval=10)
+        assert_same(found.compute(scheduler="sync"), expected)
+        assert_same(getattr(ts, name)(da.from_array(raster, 8), interval=10), expected)
 
 
 @BOTH

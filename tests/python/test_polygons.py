@@ -108,6 +108,14 @@ def test_arrays_that_do_not_fit_are_refused(polygons):
             call(polygons)
 
 
+def test_shapes_can_be_read_one_by_one():
+    assert ts.areas([SQUARE, ELL]).tolist() == [16, 12]
+    assert [[len(ring) for ring in polygon] for polygon in FRAME] == [[4, 4]]
+    lines = ts.isolines(hills(20, 20), 50)
+    assert_same(np.concatenate(list(lines)), lines.coords)
+    assert_same(lines[-1], lines.take([-1]).coords)
+
+
 def test_edges_as_segments():
     rings = ts.Polygons.from_rings([[SQUARE[:3]], [], [SQUARE[[0, 1, 2, 0]], []]])
     assert rings.segments().tolist() == [[0, 0, 4, 0], [4, 0, 4, 4], [4, 4, 0, 0]] * 2

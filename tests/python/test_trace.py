@@ -31,7 +31,7 @@ def test_what_a_function_raises_reaches_the_caller():
 def test_one_tile_can_be_traced_alone():
     whole = ts.trace(DISC, tile=10, **GRID)
     alone = ts.trace(DISC, tile=10, only_tile=(2, 1), **GRID)
-    assert len(alone) == 1
+    assert {name: list(x) for name, x in alone.columns().items()} == {"tile_x": [2], "tile_y": [1]}
     assert_same(alone, whole.take((whole.tile == (2, 1)).all(axis=1)))
 
 

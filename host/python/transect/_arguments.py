@@ -42,6 +42,8 @@ class Arguments:
     """
 
     def __init__(self, context: Context | None, *values: object) -> None:
+        if not isinstance(context, Context | None):
+            raise TypeError(f"context must be a Context, not {type(context).__name__}")
         gpus = [gpu for gpu in map(gpu_of, values) if gpu is not None]
         self.on_device = bool(gpus)
         self.context = context or default_context(gpus[0] if gpus else 0)
@@ -136,20 +138,14 @@ def host_offsets(name: str, value: Any) -> NDArray[Any]:
 
 def few_floats(name: str, value: Any, count: int) -> tuple[float, ...]:
     """The numbers of an option such as a box. One number can stand for a pair."""
-    if count == 2 and _is_exact(value):
+    if count == 2 and _numbers.is_exact(value):
         return value, value
-    if type(value) is tuple and len(value) == count and all(map(_is_exact, value)):
+    if type(value) is tuple and len(value) == count and all(map(_numbers.is_exact, value)):
         return value
     array = _numbers.floats(name, host_numbers(name, value)).ravel()
     if array.size != count and (array.size, count) != (1, 2):
         raise InvalidInput(f"{name} has {array.size} numbers, not {count}")
     return tuple(np.resize(array, count).tolist())
-
-
-def _is_exact(number: object) -> bool:
-    return type(number) is float or (
-        type(number) is int and abs(number) <= _numbers.LARGEST_SAFE_INTEGER
-    )
 
 
 def to_device(array: AnyArray, *, context: Context | None = None) -> DeviceArray:

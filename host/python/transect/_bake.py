@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from . import _core, _numbers
 from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
-from ._errors import InvalidInput, choice
+from ._errors import InvalidInput
+from ._options import choice, real, whole
 from ._records import Bodies
 from ._shapes import Pieces
 
@@ -70,15 +71,15 @@ def bake(
         context or DEFAULT,
         tuple(_pixels(f"image {i}", image) for i, image in enumerate(given)),
         choice("channel", channel, ("alpha", "dark", "light")),
-        threshold,
-        tolerance,
-        max_vertices,
-        min_island,
-        min_thickness,
-        scale,
+        real("threshold", threshold),
+        real("tolerance", tolerance),
+        whole("max_vertices", max_vertices),
+        real("min_island", min_island),
+        None if min_thickness is None else real("min_thickness", min_thickness),
+        real("scale", scale),
         few_floats("origin", origin, 2),
         few_floats("anchor", anchor, 2),
-        y_up,
+        bool(y_up),
     )
     return Baked(Bodies(bodies), Pieces(*outlines), Pieces(*pieces))
 

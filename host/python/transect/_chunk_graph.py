@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import _core, _numbers
 from ._arguments import host_numbers
 from ._context import Context, cuda_support
-from ._rasters import GeoTransform, readable
+from ._rasters import GeoTransform, readable, void_value
 from ._shapes import Bands, Lines
 
 Key = tuple[Any, ...]
@@ -47,7 +47,7 @@ class Job:
     def contour(self, row: int, column: int, blocks: list[list[Any]]) -> tuple[Any, Any]:
         """The blocks are a chunk and the first row and column of its neighbours."""
         pieces = [[readable(host_numbers("z", b), self.nodata) for b in some] for some in blocks]
-        raster = np.block(pieces), self.nodata, self.transform
+        raster = np.block(pieces), void_value(self.nodata), self.transform
         context = self.context or worker_context()
         place = row, column, *self.shape
         levels = _numbers.aligned(self.levels, np.float64)

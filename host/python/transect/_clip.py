@@ -10,7 +10,7 @@ from ._context import DEFAULT, Context
 from ._core import narrow_indices, segment_precision
 from ._device import on_host
 from ._errors import InvalidInput
-from ._polygons import AnyPolygons, ring_arrays
+from ._polygons import AnyPolygons, is_list_of_rings, ring_arrays
 from ._records import Clips
 from ._shapes import Polygons
 
@@ -32,7 +32,7 @@ class ConvexPolygons:
             vertices = on_host(point_rows("polygons", host_numbers("polygons", polygons)))
         elif isinstance(polygons, Polygons):
             vertices, offsets = _single_rings(polygons.to_host())
-        elif isinstance(polygons, list | tuple) and polygons and np.ndim(polygons[0]) == 2:
+        elif isinstance(polygons, list | tuple) and is_list_of_rings(polygons):
             rings = [host_numbers("polygons", ring) for ring in polygons]
             vertices, offsets = _single_rings(Polygons.from_rings([ring] for ring in rings))
             vertices = vertices.astype(f"f{precision_of(*rings)}")

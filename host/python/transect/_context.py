@@ -4,7 +4,7 @@ from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from . import _core
-from ._errors import InvalidInput, choice
+from ._options import choice, whole
 
 Backend = Literal["auto", "cpu", "cuda"]
 InstructionSet = Literal["baseline", "avx2", "avx512"]
@@ -36,17 +36,15 @@ class Context(_core.Context):
         device_memory: int = 0,
         time_transfers: bool = False,
     ) -> None:
-        if min(device, stream, device_memory) < 0:
-            raise InvalidInput("device, stream and device_memory cannot be negative")
         sets = ("baseline", "avx2", "avx512")
         super().__init__(
             choice("backend", backend, ("auto", "cpu", "cuda")),
-            threads,
+            whole("threads", threads),
             None if instruction_set is None else choice("instruction_set", instruction_set, sets),
-            device,
-            stream,
-            device_memory,
-            time_transfers,
+            whole("device", device),
+            whole("stream", stream, 64),
+            whole("device_memory", device_memory, 64),
+            bool(time_transfers),
         )
         self.backend = backend
         self.device = device

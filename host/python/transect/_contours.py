@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _numbers
-from ._arguments import AnyArray, host_numbers
+from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
+from ._options import real
 from ._rasters import GeoTransform, Raster, data_of, raster_of
 from ._shapes import Bands, Lines
 
@@ -108,4 +109,6 @@ def levels_at_interval(
 
     With `bands`, there is one more at each end where needed, so that bands hold the whole range.
     """
-    return _core.levels_at_interval(DEFAULT, *values, interval, offset, bands)
+    low, high = few_floats("values", values, 2)
+    steps = real("interval", interval), real("offset", offset)
+    return _core.levels_at_interval(DEFAULT, low, high, *steps, bool(bands))

@@ -23,10 +23,3 @@ class Unavailable(Error, RuntimeError):
 
 class OutOfDeviceMemory(Error, MemoryError):
     """The card, or the context's budget on it, is full. The context stays usable."""
-
-
-def choice(name: str, value: str, choices: tuple[str, ...]) -> int:
-    """The place of an option's value among its choices."""
-    if value not in choices:
-        raise InvalidInput(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return choices.index(value)

@@ -1,5 +1,6 @@
 """Results of queries that each meet any number of items."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._device import Array, DeviceArray, on_host
-from ._errors import InvalidInput
+from ._options import whole
 
 PairRecords = TypeVar("PairRecords")
 
@@ -44,6 +45,9 @@ class Matches(Generic[PairRecords]):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.pairs, dtype) if copy else np.asarray(self.pairs, dtype)
 
+    def __iter__(self) -> Iterator[NDArray[np.uint32]]:
+        return iter(np.asarray(self.pairs))
+
     def __len__(self) -> int:
         return len(self.pairs)
 
@@ -57,9 +61,9 @@ class Matches(Generic[PairRecords]):
 
 
 def page(first: int, limit: int | None) -> tuple[int, int]:
-    if first < 0 or (limit is not None and limit < 0):
-        raise InvalidInput("first and limit cannot be negative")
-    return first, NO_LIMIT if limit is None else limit
+    if first == 0 and limit is None:
+        return 0, NO_LIMIT
+    return whole("first", first, 64), NO_LIMIT if limit is None else whole("limit", limit, 64)
 
 
 @dataclass(eq=False, repr=False)

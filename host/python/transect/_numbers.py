@@ -13,14 +13,23 @@ from ._errors import InvalidInput
 LARGEST_SAFE_INTEGER = 2**53
 
 
+def is_exact(number: object) -> bool:
+    """Whether it is a plain Python number that is surely a float64."""
+    return type(number) is float or (type(number) is int and abs(number) <= LARGEST_SAFE_INTEGER)
+
+
 def host_array(name: str, value: Any) -> NDArray[Any]:
     """An array of booleans, integers or floats, masked if the value is."""
     if isinstance(value, np.ndarray):
         array = value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
     elif isinstance(value, list | tuple):
         array = _from_sequence(name, value)
+    elif hasattr(value, "__dask_graph__"):
+        return host_array(name, value.compute())  # NumPy would drop its mask.
     elif hasattr(value, "__array__") or not hasattr(value, "__dlpack__"):
         array = np.asanyarray(value)
+        if hasattr(value, "columns") and _may_be_rounded(array):
+            array = np.asarray(value.astype(object))
     else:
         array = np.from_dlpack(value)
     if array.dtype == object:
@@ -72,10 +81,12 @@ def _from_sequence(name: str, items: list[Any] | tuple[Any, ...]) -> NDArray[Any
         array = np.ma.array(items) if has_masks else np.array(items)
     except ValueError as error:
         raise InvalidInput(f"the rows of {name} differ in length") from error
-    # NumPy rounds a large integer if there is a float beside it.
-    if array.dtype.kind == "f" and not has_masks and (abs(array) >= LARGEST_SAFE_INTEGER).any():
-        return np.array(items, dtype=object)
-    return array
+    return np.array(items, dtype=object) if not has_masks and _may_be_rounded(array) else array
+
+
+def _may_be_rounded(array: NDArray[Any]) -> bool:
+    """In a list or a data frame, a large integer is rounded if there is a float beside it."""
+    return array.dtype == np.float64 and bool((abs(array) >= LARGEST_SAFE_INTEGER).any())
 
 
 def _from_objects(name: str, objects: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Measuring, decomposing and reshaping polygons. These calls run on the CPU."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -16,7 +17,8 @@ from ._arguments import (
     require_one_each,
 )
 from ._context import DEFAULT, Context
-from ._errors import InvalidInput, choice
+from ._errors import InvalidInput
+from ._options import choice, real, whole
 from ._records import Classes
 from ._shapes import Lines, Pieces, Polygons, Region, Triangles
 
@@ -26,7 +28,7 @@ LinesOrPolygons = TypeVar("LinesOrPolygons", bound=Lines | Polygons)
 
 
 def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """The three arrays of a batch, of one ring of shape (k, 2), or of rings of shape (n, k, 2)."""
+    """The three arrays of a batch, of one ring, or of polygons that are one ring each."""
     if isinstance(polygons, Polygons):
         arrays = polygons.coords, polygons.ring_offsets, polygons.polygon_offsets
         if _core.are_polygons(arrays):
@@ -36,8 +38,14 @@ def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], N
             host_offsets("ring_offsets", arrays[1]),
             host_offsets("polygon_offsets", arrays[2]),
         )
+    if isinstance(polygons, list | tuple) and is_list_of_rings(polygons):
+        return polygon_arrays(Polygons.from_rings([ring] for ring in polygons))
     coords, offsets = ring_arrays(host_numbers("polygons", polygons))
     return _numbers.floats("polygons", coords), offsets, np.arange(len(offsets))
+
+
+def is_list_of_rings(items: Sequence[Any]) -> bool:
+    return len(items) > 0 and np.ndim(items[0]) == 2
 
 
 def ring_arrays(rings: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -124,11 +132,11 @@ def decompose(
     """
     given = context or DEFAULT, polygon_arrays(polygons), is_non_zero(fill)
     if into == "convex" and not (one_ring or delaunay):
-        return Pieces(*_core.convex(*given, max_vertices))
+        return Pieces(*_core.convex(*given, whole("max_vertices", max_vertices)))
     if into == "triangles" and not (one_ring or max_vertices):
-        return Pieces(*_core.triangles(*given, delaunay))
+        return Pieces(*_core.triangles(*given, bool(delaunay)))
     if into == "simple" and not (delaunay or max_vertices):
-        return Pieces(*_core.simple(*given, one_ring))
+        return Pieces(*_core.simple(*given, bool(one_ring)))
     if into == "monotone" and not (one_ring or delaunay or max_vertices):
         return Pieces(*_core.monotone(*given))
     choice("into", into, ("simple", "monotone", "triangles", "convex"))
@@ -147,11 +155,13 @@ def triangulate(
 ) -> Triangles:
     """The triangles of `decompose`, as a vertex buffer and an index buffer."""
     arrays = polygon_arrays(polygons)
-    return Triangles(*_core.triangulate(context or DEFAULT, arrays, is_non_zero(fill), delaunay))
+    return Triangles(
+        *_core.triangulate(context or DEFAULT, arrays, is_non_zero(fill), bool(delaunay))
+    )
 
 
 @overload
-def simplify(
+def simplify(  # type: ignore[overload-overlap]
     shapes: LinesOrPolygons,
     tolerance: float,
     *,
@@ -186,6 +196,7 @@ def simplify(
         pinned: For each row of `coords`, whether the vertex must stay.
     """
     context = context or DEFAULT
+    tolerance, plain = real("tolerance", tolerance), bool(plain)
     pins = None
     if pinned is not None:
         pins = _numbers.aligned(np.ma.filled(host_numbers("pinned", pinned) != 0, False), np.uint8)
@@ -270,10 +281,8 @@ def inflate(
     A mitre is cut square at `mitre_limit` distances from its corner. Parts of one polygon may
     merge, divide or vanish, but different polygons do not merge.
     """
-    arrays = polygon_arrays(polygons)
-    return Pieces(
-        *_core.inflate(context or DEFAULT, arrays, distance, mitre_limit, is_non_zero(fill))
-    )
+    options = real("distance", distance), real("mitre_limit", mitre_limit), is_non_zero(fill)
+    return Pieces(*_core.inflate(context or DEFAULT, polygon_arrays(polygons), *options))
 
 
 def regular_polygon(
@@ -285,7 +294,9 @@ def regular_polygon(
 ) -> NDArray[np.float64]:
     """An open ring on a circle or ellipse, its first vertex `angle` radians from the x axis."""
     radii = few_floats("radius", radius, 2)
-    return _core.regular_polygon(DEFAULT, radii, edges, angle, few_floats("centre", centre, 2))
+    return _core.regular_polygon(
+        DEFAULT, radii, whole("edges", edges), real("angle", angle), few_floats("centre", centre, 2)
+    )
 
 
 def rectangle(box: AnyArray) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from ._arguments import AnyArray, Arguments, few_floats
 from ._context import DEFAULT, Context
 from ._device import Array, DeviceArray, on_host
 from ._errors import InvalidInput
+from ._options import real
 
 SAMPLE_TYPES = frozenset(np.dtype(name) for name in ("u1", "i2", "u2", "i4", "f4", "f8"))
 WIDENED = {"b1": "u1", "i1": "i2", "f2": "f4"}
@@ -41,7 +42,7 @@ def raster_of(
     z: Any, nodata: float | None, transform: GeoTransform | None, context: Context | None
 ) -> tuple[Context, Raster]:
     if (transform is None or type(transform) is GeoTransform) and _core.is_plain_raster(z):
-        return context or DEFAULT, (z, nodata, transform)
+        return context or DEFAULT, (z, void_value(nodata), transform)
     transform = transform_of(z, transform)
     z = data_of(z)
     arguments = Arguments(context, z)
@@ -54,7 +55,14 @@ def raster_of(
         and _core.has_raster_layout(samples)
     ):
         samples = arguments.place(readable(on_host(samples), nodata))
-    return arguments.context, (samples, nodata, transform)
+    return arguments.context, (samples, void_value(nodata), transform)
+
+
+def void_value(nodata: float | None) -> float | None:
+    """The value that the library is to look for. `readable` masks very large integers itself."""
+    if nodata is None:
+        return None
+    return float(nodata) if isinstance(nodata, int | np.integer) else real("nodata", nodata)
 
 
 def readable(samples: NDArray[Any], nodata: float | None) -> NDArray[Any]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._device import Array, DeviceArray, beside, on_host
-from ._errors import InvalidInput, choice
+from ._errors import InvalidInput
+from ._options import choice
 
 AnyRecords = TypeVar("AnyRecords", bound="Records")
 

@@ -1,9 +1,10 @@
 """Flat batches of lines and polygons, laid out as GeoArrow's."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +87,9 @@ class Shapes:
         used = [part.coords[a:b] for part, (a, b) in zip(parts, spans, strict=True)]
         return cls(**arrays, **cls._joined_extras(parts), coords=np.concatenate(used))  # type: ignore[call-arg]
 
+    def __array__(self, *_args: object, **_options: object) -> NoReturn:
+        raise TypeError(f"{type(self).__name__} is no array; use its coords or segments()")
+
     def __len__(self) -> int:
         return len(getattr(self, self._offsets[-1])) - 1
 
@@ -149,6 +153,12 @@ class Lines(Shapes):
         host = self.to_host()
         starts = np.setdiff1d(np.arange(host.offsets[0], host.offsets[-1]), host.offsets - 1, True)
         return np.hstack([host.coords[starts], host.coords[starts + 1]])
+
+    def __getitem__(self, line: int) -> NDArray[np.float64]:
+        """A view of one line's vertices."""
+        line = range(len(self))[line]
+        first, last = np.asarray(self.offsets)[line : line + 2]
+        return np.asarray(self.coords)[first:last]
 
     def _repr_svg_(self) -> str:
         host = self.to_host()
@@ -215,6 +225,13 @@ class Polygons(Shapes):
         closed = last[(host.coords[first] == host.coords[last]).all(axis=1)]
         return np.delete(np.hstack([host.coords, host.coords[following]]), closed, axis=0)
 
+    def __getitem__(self, polygon: int) -> list[NDArray[np.float64]]:
+        """Views of one polygon's rings."""
+        polygon = range(len(self))[polygon]
+        first, last = np.asarray(self.polygon_offsets)[polygon : polygon + 2]
+        ends = np.asarray(self.ring_offsets)[first : last + 1]
+        return [np.asarray(self.coords)[start:end] for start, end in itertools.pairwise(ends)]
+
     def _repr_svg_(self) -> str:
         host = self.to_host()
         values = getattr(host, "low", None)
@@ -261,6 +278,11 @@ class Region(Polygons):
     tile: Any
 
     _columns = ("tile",)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The x and y of each polygon's tile, in host memory."""
+        tile = self.to_host().tile
+        return {"tile_x": tile[:, 0], "tile_y": tile[:, 1]}
 
 
 @dataclass(eq=False, repr=False)

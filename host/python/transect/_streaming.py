@@ -12,7 +12,8 @@ from ._arguments import AnyArray, host_numbers
 from ._context import DEFAULT, Context
 from ._contours import chosen_levels
 from ._errors import InvalidInput
-from ._rasters import GeoTransform, data_of, readable, transform_of
+from ._options import whole
+from ._rasters import GeoTransform, data_of, readable, transform_of, void_value
 from ._shapes import Bands, Lines
 
 
@@ -54,14 +55,17 @@ class RasterStream:
     ) -> None:
         if len(z.shape) != 2:
             raise InvalidInput(f"z has shape {z.shape}, not (rows, columns)")
-        if memory < 0:
-            raise InvalidInput("memory cannot be negative")
         self._z = z
         self._nodata = nodata
         self._context = context or DEFAULT
         self._no_rows = self._rows(0, 0)
-        self._raster = self._no_rows, nodata, transform_of(z, transform)
-        self._options = block_rows, memory, os.fspath(spill_folder), progress
+        self._raster = self._no_rows, void_value(nodata), transform_of(z, transform)
+        self._options = (
+            whole("block_rows", block_rows),
+            whole("memory", memory, 64),
+            os.fspath(spill_folder),
+            progress,
+        )
 
     def value_range(self) -> tuple[float, float] | None:
         """The lowest and highest sample that is not a void, or None if all are."""

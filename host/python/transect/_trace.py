@@ -11,6 +11,7 @@ from . import _core, _numbers
 from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
+from ._options import whole
 from ._shapes import Region
 
 Function = Callable[[NDArray[np.float64], NDArray[np.float64]], ArrayLike]
@@ -78,9 +79,11 @@ def trace(
             raise InvalidInput("a Python function cannot run on a GPU; use an expression")
         function = partial(_values, function)
     grid = few_floats("bounds", bounds, 4), few_floats("cell", cell, 2)
-    return Region(
-        *_core.trace(context, function, *grid, refine, subdivide, tile, only_tile, on_device)
-    )
+    counts = whole("refine", refine), whole("subdivide", subdivide), whole("tile", tile)
+    if only_tile is not None:
+        x, y = only_tile
+        only_tile = whole("only_tile", x), whole("only_tile", y)
+    return Region(*_core.trace(context, function, *grid, *counts, only_tile, bool(on_device)))
 
 
 def _values(f: Function, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -200,6 +200,6 @@ def _joined(
     limit: int | None,
 ) -> Matches[Intersections | None]:
     pairs, following, records = _core.join(
-        context, index, segments, relation_mask(relations), intersections, *page(first, limit)
+        context, index, segments, relation_mask(relations), bool(intersections), *page(first, limit)
     )
     return Matches(pairs, following, Intersections(records) if intersections else None)
