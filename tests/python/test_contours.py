@@ -51,6 +51,7 @@ def test_an_xarray_brings_its_coordinates():
     z = xarray.DataArray(PEAK, {"lat": [50.0, 49.5, 49], "lon": [7, 8, 9]}, ("lat", "lon"))
     expected = ts.isolines(PEAK, 2, transform=ts.GeoTransform(7, 1, 0, 50, 0, -0.5))
     assert_same(ts.isolines(z, 2), expected)
+    assert_same(ts.isolines(z.chunk(2), xarray.DataArray([2])), expected)
     assert_same(ts.isolines(xarray.DataArray(PEAK), 2), ts.isolines(PEAK, 2))
     with pytest.raises(ts.InvalidInput, match="'lon' are not evenly spaced"):
         ts.isolines(z.assign_coords(lon=[7, 8, 10]), 2)

@@ -24,7 +24,7 @@ def host_array(name: str, value: Any) -> NDArray[Any]:
         array = value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
     elif isinstance(value, list | tuple):
         array = _from_sequence(name, value)
-    elif hasattr(value, "__dask_graph__"):
+    elif hasattr(value, "__dask_graph__") and value.__dask_graph__() is not None:
         return host_array(name, value.compute())  # NumPy would drop its mask.
     elif hasattr(value, "__array__") or not hasattr(value, "__dlpack__"):
         array = np.asanyarray(value)
