@@ -133,6 +133,18 @@ TEST_F(IntersectCommand, ATableInAnotherFormatIsReadByItsColumns) {
   EXPECT_EQ(succeed({"intersect", "a.vrt", "b.csv"}), succeed({"intersect", "b.csv", "b.csv"}));
 }
 
+TEST_F(IntersectCommand, InAnotherFormatTitlesAreSkippedAndBadCellsNamed) {
+  write_file("a.vrt",
+             "<OGRVRTDataSource><OGRVRTLayer name='sheet'><SrcDataSource>sheet.csv</SrcDataSource>"
+             "</OGRVRTLayer></OGRVRTDataSource>");
+  write_file("sheet.csv", "Walls,a,b,c,d\n,X0,Y0,X1,Y1\n,0,0,4,4\n,0,0,1.5,0\n");
+  EXPECT_EQ(succeed({"intersect", "a.vrt", "b.csv"}), answer);
+  write_file("sheet.csv", "x0,y0,x1,y1\n0,0,4,4\n0,n/a,1.5,0\n");
+  expect_refusal({"intersect", "a.vrt", "b.csv"}, {"a.vrt", "row 1, column y0", "n/a"});
+  write_file("sheet.csv", "a,b\n0,0\n");
+  expect_refusal({"intersect", "a.vrt", "b.csv"}, {"a.vrt", "x0,y0,x1,y1"});
+}
+
 TEST_F(IntersectCommand, UnusableLayersAreRefused) {
   const std::string line = R"({"type":"LineString","coordinates":[[0,0],[4,4]]})";
   write_file("utm.geojson", geojson({{line}}));
@@ -149,7 +161,10 @@ TEST_F(IntersectCommand, UnusableLayersAreRefused) {
   write_file("two.vrt", "<OGRVRTDataSource><OGRVRTLayer name='roads'>" + source +
                             "</OGRVRTLayer><OGRVRTLayer name='rivers'>" + source +
                             "</OGRVRTLayer></OGRVRTDataSource>");
-  expect_refusal({"intersect", "two.vrt", "b.csv"}, {"2 layers", "roads,rivers"});
+  expect_refusal({"intersect", "two.vrt", "b.csv"}, {"2 layers", "roads,rivers", "two.vrt:roads"});
+  expect_refusal({"intersect", "two.vrt:paths", "b.csv"}, {"no such layer", "roads,rivers"});
+  EXPECT_EQ(succeed({"intersect", "two.vrt:rivers", "b.csv"}),
+            succeed({"intersect", "b.csv", "b.csv"}));
 }
 
 TEST_F(IntersectCommand, TruncatedLayersAreRefused) {

@@ -1,5 +1,8 @@
 #include <cpl_minixml.h>
 
+#include <cstdlib>
+#include <sstream>
+
 #include "cli/command_fixture.hpp"
 #include "transect/context.hpp"
 
@@ -57,6 +60,26 @@ TEST_F(Program, VerifyFindsTheBackEndsIdentical) {
   const Outcome outcome = run({"contour", "in.asc", "--levels", "1", "--verify"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(contains(outcome.err, "identical"));
+}
+
+TEST_F(Program, TheManualsConsoleExamplesPrintWhatTheyShow) {
+  std::string script = "transect() { '" TRANSECT_PROGRAM "' \"$@\"; }\n";
+  std::string shown;
+  for (const char* page : {"/command-line.md", "/expressions.md"}) {
+    std::istringstream text(read_file(std::string(TRANSECT_DOCS) + page));
+    bool in_example = false;
+    for (std::string line; std::getline(text, line);) {
+      if (line.starts_with("```")) {
+        in_example = line == "```console";
+      } else if (in_example) {
+        line.starts_with("$ ") ? script += line.substr(2) + '\n' : shown += line + '\n';
+      }
+    }
+  }
+  write_file("examples.sh", script);
+  EXPECT_NE(std::system("sh examples.sh > printed.txt 2>&1"), -1);
+  EXPECT_TRUE(contains(shown, "ray,wall,t,x,y"));
+  EXPECT_EQ(read_file("printed.txt"), shown);
 }
 
 TEST_F(Program, TheDemoLeavesPicturesAndPrintsRates) {

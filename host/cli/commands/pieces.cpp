@@ -51,7 +51,11 @@ void run_pieces(const char* name, const std::string& path, Destination& destinat
   });
   job.write([&] {
     DerivedLayer layer(name, input, {}, pieces.coords, pieces.size(), destination);
-    std::size_t vanished = input.features().size();
+    // Empty features have a notice of their own.
+    std::size_t vanished = 0;
+    for (std::size_t i = 1; i < input.feature_offsets.size(); ++i) {
+      if (input.feature_offsets[i] != input.feature_offsets[i - 1]) ++vanished;
+    }
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       layer.write(pieces.source[i], geometry_at(pieces, i));
       if (i == 0 || pieces.source[i] != pieces.source[i - 1]) --vanished;

@@ -49,7 +49,7 @@ SegmentInput scattered_segments(std::size_t count, double length, std::uint32_t 
   std::mt19937 spots(0);
   std::mt19937 own(seed);
   const auto unit = [](std::mt19937& random) { return static_cast<double>(random()) * 0x1p-32; };
-  SegmentInput input{.source = {.path = "random segments"}};
+  SegmentInput input{.source = Source{.path = "random segments"}};
   input.coordinates.reserve(4 * count);
   for (std::size_t i = 0; i < count; ++i) {
     const double x = field_width * unit(spots) + 0.5 * length * unit(own);
@@ -63,7 +63,7 @@ SegmentInput scattered_segments(std::size_t count, double length, std::uint32_t 
 }
 
 RingInput central_hexagon() {
-  RingInput hexagon{.source = {.path = "a hexagon"}};
+  RingInput hexagon{.source = Source{.path = "a hexagon"}};
   for (int corner = 0; corner <= 6; ++corner) {
     const double angle = (corner % 6) * std::numbers::pi / 3;
     hexagon.coords.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
@@ -10,21 +11,37 @@
 namespace transect::cli {
 namespace {
 
+/// Where the file's name ends in FILE:LAYER; nowhere for any other path.
+std::size_t layer_colon(const std::string& path) {
+  std::error_code ignored;
+  const std::size_t colon = path.rfind(':');
+  return !std::filesystem::exists(path, ignored) &&
+                 std::filesystem::exists(path.substr(0, colon), ignored)
+             ? colon
+             : std::string::npos;
+}
+
 Dataset open_layers(const std::string& path, const WktTable* table) {
-  if (table == nullptr) return open_dataset(path, GDAL_OF_VECTOR);
+  if (table == nullptr) return open_dataset(path.substr(0, layer_colon(path)), GDAL_OF_VECTOR);
   // One polygon can pass the driver's limit of 10 MB a line.
   constexpr std::array<const char*, 2> options{"MAX_LINE_SIZE=-1", nullptr};
   return open_dataset(table->path(), GDAL_OF_VECTOR, options.data());
 }
 
-OGRLayerH only_layer(const std::string& path, const Dataset& dataset) {
+OGRLayerH chosen_layer(const std::string& path, const Dataset& dataset) {
   const int count = GDALDatasetGetLayerCount(dataset.get());
-  if (count == 1) return GDALDatasetGetLayer(dataset.get(), 0);
+  const std::size_t colon = layer_colon(path);
+  const bool named = colon != std::string::npos;
   if (count == 0) throw FileError(path, "has no layer");
-  std::vector<std::string_view> names(count);
-  for (int i = 0; i < count; ++i) names[i] = OGR_L_GetName(GDALDatasetGetLayer(dataset.get(), i));
+  std::vector<std::string_view> names;
+  for (int i = 0; i < count; ++i) {
+    OGRLayerH layer = GDALDatasetGetLayer(dataset.get(), i);
+    names.emplace_back(OGR_L_GetName(layer));
+    if (named ? names.back() == path.substr(colon + 1) : count == 1) return layer;
+  }
+  if (named) throw FileError(path, "there is no such layer, only " + listed(names));
   throw FileError(path, "has " + std::to_string(count) + " layers (" + listed(names) +
-                            "); copy one to a file of its own with ogr2ogr");
+                            "); name one, as in " + path + ':' + std::string(names[0]));
 }
 
 Field field_of(OGRFieldDefnH definition) {
@@ -45,13 +62,18 @@ Value value_of(OGRFeatureH feature, int field, FieldType type) {
   return std::string_view(OGR_F_GetFieldAsString(feature, field));
 }
 
+std::string_view text_in(const Value& cell) {
+  const auto* text = std::get_if<std::string_view>(&cell);
+  return text != nullptr ? trimmed(*text) : "";
+}
+
 }  // namespace
 
 LayerReader::LayerReader(const std::string& path)
     : path_(path),
       table_(is_text_table(path) ? std::make_unique<WktTable>(path) : nullptr),
       dataset_(open_layers(path, table_.get())),
-      layer_(only_layer(path, dataset_)) {
+      layer_(chosen_layer(path, dataset_)) {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer_);
   if (driver_name(dataset_) == "CSV") wkt_field_ = OGR_FD_GetFieldIndex(definition, "WKT");
   std::vector<Field> fields;
@@ -152,25 +174,33 @@ void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
   parts_.push_back({kind, is_hole, std::move(coords)});
 }
 
-std::vector<double> LayerReader::read_columns(ColumnNames columns) {
-  std::vector<std::string_view> header;
-  for (const Field& field : attributes_.fields()) header.emplace_back(field.name);
-  const auto positions = find_columns(path_, header, columns);
-  if (!positions) throw FileError(path_, "has neither geometry nor the columns " + listed(columns));
+std::vector<std::size_t> LayerReader::find_header(ColumnNames columns) {
+  std::vector<std::string_view> names;
+  for (const Field& field : attributes_.fields()) names.emplace_back(field.name);
+  // In a spreadsheet, the header may stand below titles.
+  while (true) {
+    if (auto positions = find_columns(path_, names, columns)) return std::move(*positions);
+    if (count_ == last_header_line || !next()) {
+      throw FileError(path_, "has neither geometry nor the columns " + listed(columns));
+    }
+    std::ranges::transform(attributes_.row(number()), names.begin(), text_in);
+  }
+}
 
+std::vector<double> LayerReader::read_columns(ColumnNames columns) {
+  const std::vector<std::size_t> positions = find_header(columns);
   std::vector<double> numbers;
   while (next()) {
     const std::span<const Value> row = attributes_.row(number());
     if (std::ranges::count(row, Value{}) == std::ssize(row)) continue;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const Value& cell = row[(*positions)[i]];
+      const Value& cell = row[positions[i]];
       if (const auto* real = std::get_if<double>(&cell)) {
         numbers.push_back(*real);
       } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
         numbers.push_back(static_cast<double>(*integer));
       } else {
-        const auto* text = std::get_if<std::string_view>(&cell);
-        const std::string_view digits = text != nullptr ? trimmed(*text) : "";
+        const std::string_view digits = text_in(cell);
         const std::optional<double> parsed = parse_number(digits);
         if (!parsed)
           throw not_a_number(path_, "row " + std::to_string(number()), columns[i], digits);

@@ -18,7 +18,8 @@
 
 namespace transect::cli {
 
-/// Goes through the features of a file's one layer. Every fault is a `FileError`.
+/// Goes through the features of a file's one layer, or of the one that FILE:LAYER names. Every
+/// fault is a `FileError`.
 class LayerReader {
  public:
   /// A point, a line or a polygon's ring, as stored but without Z and M.
@@ -56,6 +57,8 @@ class LayerReader {
   void add_parts(OGRGeometryH geometry);
   void add_part(OGRGeometryH part, GeometryKind kind, bool is_hole);
   void check_complete() const;
+  /// Where the columns are. Moves past the header if that is a row.
+  [[nodiscard]] std::vector<std::size_t> find_header(ColumnNames columns);
 
   std::string path_;
   std::unique_ptr<WktTable> table_;  ///< Stands in for a text file.

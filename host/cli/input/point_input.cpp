@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::string_view, 2> point_columns{"x", "y"};
 
 PointInput points_of_table(const std::string& path, const std::vector<double>& numbers) {
-  PointInput input{.source = {.path = path}};
+  PointInput input{.source = Source{.path = path}};
   input.points.reserve(numbers.size() / 2);
   for (std::size_t i = 0; i < numbers.size(); i += 2) {
     input.points.push_back({numbers[i], numbers[i + 1]});
@@ -25,7 +25,7 @@ PointInput read_any_points(const std::string& path) {
   }
   LayerReader layer(path);
   if (!layer.has_geometry()) return points_of_table(path, layer.read_columns(point_columns));
-  PointInput input{.source = {.path = path, .crs = layer.crs(), .items = Items::points}};
+  PointInput input{.source = Source{.path = path, .crs = layer.crs(), .items = Items::points}};
   while (layer.next()) {
     for (const LayerReader::Part& part : layer.parts()) {
       if (part.kind != GeometryKind::point) {

@@ -19,7 +19,7 @@ const char* fault_of(std::span<const LayerReader::Part> parts) {
 RingInput read_single_rings(const std::string& path) {
   LayerReader layer(path);
   layer.require_geometry();
-  RingInput input{.source = {.path = path, .crs = layer.crs()}};
+  RingInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {
     if (const char* fault = fault_of(layer.parts())) {
       throw FileError(path, "polygon " + std::to_string(layer.number()) + ' ' + fault);

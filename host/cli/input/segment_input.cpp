@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::string_view, 4> segment_columns{"x0", "y0", "x1", "y1"};
 
 SegmentInput read_edges(const std::string& path, LayerReader& layer) {
-  SegmentInput input{.source = {.path = path, .crs = layer.crs(), .items = Items::edges}};
+  SegmentInput input{.source = Source{.path = path, .crs = layer.crs(), .items = Items::edges}};
   while (layer.next()) {
     std::size_t edge = 0;
     for (const LayerReader::Part& part : layer.parts()) {
@@ -35,11 +35,11 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
 
 SegmentInput read_segments(const std::string& path) {
   if (auto coordinates = read_text_table(path, segment_columns)) {
-    return {.source = {.path = path}, .coordinates = std::move(*coordinates)};
+    return {.source = Source{.path = path}, .coordinates = std::move(*coordinates)};
   }
   LayerReader layer(path);
   if (layer.has_geometry()) return read_edges(path, layer);
-  return {.source = {.path = path}, .coordinates = layer.read_columns(segment_columns)};
+  return {.source = Source{.path = path}, .coordinates = layer.read_columns(segment_columns)};
 }
 
 SegmentInput read_valid_segments(const std::string& path) {

@@ -20,7 +20,7 @@ const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind) {
 ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind) {
   LayerReader layer(path);
   layer.require_geometry();
-  ShapeInput input{.source = {.path = path, .crs = layer.crs()}};
+  ShapeInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {
     for (const LayerReader::Part& part : layer.parts()) {
       if (!kind) kind = part.kind;

@@ -27,6 +27,9 @@ inline constexpr const char* invalid_coordinate =
 }
 
 /// What an input file says about its items, besides their coordinates.
+///
+/// Name the type where it is initialised within other braces. If a later member then throws, GCC 12
+/// destroys a bare `{...}` twice.
 struct Source {
   std::string path;
   Crs crs{};
