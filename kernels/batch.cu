@@ -30,7 +30,10 @@ void run_batch(Stream& stream, const rules::ClipBatch<T>& batch) {
   const std::uint32_t* which = batch.which;
   const RecordWriter<Clip<T>> write(batch.out);
   for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
-    write(i, rules::clip(segments[i], polygons, which != nullptr ? which[i] : 0));
+    // The edges start an allocation. Knowing that, the compiler loads each in one piece.
+    rules::ConvexEdges<T> aligned = polygons;
+    aligned.edges = static_cast<const Segment<T>*>(__builtin_assume_aligned(polygons.edges, 16));
+    write(i, rules::clip(segments[i], aligned, which != nullptr ? which[i] : 0));
   });
 }
 

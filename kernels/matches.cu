@@ -4,6 +4,7 @@
 #include "numbering.hpp"
 #include "transect/rules/batch.hpp"
 #include "transect/rules/winding.hpp"
+#include "tree_order.hpp"
 #include "walks.hpp"
 
 namespace transect::TRANSECT_KERNELS {
@@ -22,11 +23,22 @@ struct Pairs {
 };
 
 template <class T>
-Scratch<Segment<T>> queries_of(Stream& stream, const Pass<T>& pass, Pairs pairs) {
-  const SegmentColumns<T> queries = pass.queries;
+Scratch<Segment<T>> queries_of(Stream& stream, SegmentColumns<T> queries, Pairs pairs) {
   return tabulate<Segment<T>>(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
     return queries[pairs.data[i].query - pairs.first];
   });
+}
+
+template <class T>
+Scratch<Segment<T>> walls_of(Stream& stream, Tree<T> tree, Pairs pairs) {
+  return tabulate<Segment<T>>(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
+    return tree.items[tree.twins.member(pairs.data[i].item, 0)];
+  });
+}
+
+Scratch<std::uint32_t> items_of(Stream& stream, Pairs pairs) {
+  return tabulate<std::uint32_t>(stream, pairs.size,
+                                 [=] TRANSECT_STEP(std::size_t i) { return pairs.data[i].item; });
 }
 
 template <class T>
@@ -34,33 +46,39 @@ SegmentColumns<T> columns_of(const Scratch<Segment<T>>& segments) {
   return Segments<T>(std::span(segments.data(), segments.size())).columns();
 }
 
+/// A record for each pair, from `run(pairs, queries, out)` on as many at a time as suit the layer.
+template <class Record, class T, class Run>
+Result<Record> run_on_pairs(Stream& stream, SegmentColumns<T> queries, Pairs all, const Run& run) {
+  Result<Record> records = result<Record>(stream, all.size);
+  const std::size_t per_run = items_per_pass(stream) / 4;
+  for (std::size_t first = 0; first < all.size; first += per_run) {
+    const Pairs pairs{all.data + first, rules::lesser(per_run, all.size - first), all.first};
+    run(pairs, columns_of(queries_of(stream, queries, pairs)), records.data() + first);
+  }
+  return records;
+}
+
 /// `Record` is `Relation` or `Intersection<T>`.
 template <class Record, class T>
-Result<Record> meet_walls(Stream& stream, const Index<T>& index, const Pass<T>& pass, Pairs pairs) {
-  const Tree<T> tree = tree_of(index);
-  const Scratch<Segment<T>> queries = queries_of(stream, pass, pairs);
-  const auto walls = tabulate<Segment<T>>(stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) {
-    return tree.items[tree.twins.member(pairs.data[i].item, 0)];
-  });
-  Result<Record> records = result<Record>(stream, pairs.size);
-  stream.run(rules::PairBatch<T, Record>{columns_of(queries), columns_of(walls), records.data(),
-                                         pairs.size});
-  return records;
+Result<Record> meet_walls(Stream& stream, const Index<T>& index, const Pass<T>& pass, Pairs all) {
+  return run_on_pairs<Record>(
+      stream, pass.queries, all, [&](Pairs pairs, SegmentColumns<T> queries, Record* out) {
+        const Scratch<Segment<T>> walls = walls_of(stream, tree_of(index), pairs);
+        stream.run(rules::PairBatch<T, Record>{queries, columns_of(walls), out, pairs.size});
+      });
 }
 
 template <class T>
 Result<Clip<T>> clip_polygons(Stream& stream, const Index<T>& index, const Pass<T>& pass,
-                              Pairs pairs) {
-  const Scratch<Segment<T>> queries = queries_of(stream, pass, pairs);
-  const auto which = tabulate<std::uint32_t>(
-      stream, pairs.size, [=] TRANSECT_STEP(std::size_t i) { return pairs.data[i].item; });
+                              Pairs all) {
   const rules::ConvexEdges<T> polygons{index.edges.data(), index.edge_numbers.data(),
                                        index.edge_offsets.data(),
                                        static_cast<std::uint32_t>(index.items.size())};
-  Result<Clip<T>> clips = result<Clip<T>>(stream, pairs.size);
-  stream.run(
-      rules::ClipBatch<T>{columns_of(queries), polygons, which.data(), clips.data(), pairs.size});
-  return clips;
+  return run_on_pairs<Clip<T>>(
+      stream, pass.queries, all, [&](Pairs pairs, SegmentColumns<T> queries, Clip<T>* out) {
+        const Scratch<std::uint32_t> which = items_of(stream, pairs);
+        stream.run(rules::ClipBatch<T>{queries, polygons, which.data(), out, pairs.size});
+      });
 }
 
 // Each of these numbers the matches that each candidate gives.
@@ -215,7 +233,11 @@ std::optional<detail::Found<T, layer_memory>> find_matches(Stream& stream, const
                                                            const Question& question,
                                                            const Pass<T>& pass) {
   const Tree<T> tree = tree_of(index);
-  const std::optional<Scratch<Match>> listed = list_candidates(stream, tree, pass, question.self);
+  std::optional<Scratch<Match>> listed = Scratch<Match>();
+  if (tree.root != rules::no_branch) {
+    listed = list_candidates(stream, tree, pass, question.self,
+                             query_order(stream, pass.queries, pass.size).data());
+  }
   if (!listed) return std::nullopt;
   const Pairs candidates{listed->data(), listed->size(), 0};
   const auto numbers = number_matches(stream, index, question, pass, candidates);

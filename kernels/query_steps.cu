@@ -85,8 +85,9 @@ class Steps final : public detail::QuerySteps<T, layer_memory> {
  public:
   explicit Steps(Stream& stream) : stream_(stream) {}
 
-  [[nodiscard]] std::size_t items_per_pass() const override {
-    return TRANSECT_KERNELS::items_per_pass(stream_);
+  [[nodiscard]] std::size_t pairs_per_pass() const override {
+    // A CPU gains more from putting a million queries in order than from keeping a pass in cache.
+    return layer_memory == Memory::host ? std::size_t{1} << 22 : items_per_pass(stream_);
   }
 
   [[nodiscard]] std::optional<std::size_t> first_invalid(const SegmentColumns<T>& segments,

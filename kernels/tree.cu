@@ -22,24 +22,16 @@ struct Lane {
 /// Writes `lane_at(k)` for each used lane, and returns the diagonal of the block's box.
 template <class T, class LaneAt>
 TRANSECT_RULE Segment<T> fill_block(Block<T>& block, int used, const LaneAt& lane_at) {
-  Point<T> low{rules::endless<T>, rules::endless<T>};
-  Point<T> high{-rules::endless<T>, -rules::endless<T>};
+  Segment<T> box = rules::empty_box<T>();
   // The last lane is repeated, so that no jump depends on `used`.
   for (int place = 0; place < tree_width; ++place) {
     const Lane<T> lane = lane_at(rules::lesser(place, used - 1));
-    block.x0[place] = lane.shape.start.x;
-    block.y0[place] = lane.shape.start.y;
-    block.x1[place] = lane.shape.end.x;
-    block.y1[place] = lane.shape.end.y;
+    block.set(place, lane.shape);
     block.branches[place] = lane.branch;
-    const auto [from, to] = lane.diagonal;
-    low = {rules::lesser(low.x, rules::lesser(from.x, to.x)),
-           rules::lesser(low.y, rules::lesser(from.y, to.y))};
-    high = {rules::greater(high.x, rules::greater(from.x, to.x)),
-            rules::greater(high.y, rules::greater(from.y, to.y))};
+    box = rules::box_round(box, rules::rising(lane.diagonal));
   }
   block.leave_out_repeats();
-  return {low, high};
+  return box;
 }
 
 /// The leaves come first, and then each level up to the root.
@@ -47,7 +39,7 @@ template <class T>
 detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* shapes, Kind leaf_kind,
                                            const Entries<T>& entries, const TreeOrder& order,
                                            TwinSets sets) {
-  const TreePlan plan = plan_tree(stream, order.gaps.data(), entries.size);
+  const TreePlan plan = plan_tree(stream, order.gaps.data(), order.gaps.size());
   const std::uint32_t leaves = plan.leaf_starts.size() - 1;
   std::uint32_t count = leaves;
   for (const Level& level : plan.levels) count += level.blocks.size();
@@ -60,8 +52,13 @@ detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* sha
   const std::uint32_t* numbers = order.numbers.data();
   const Segment<T>* diagonals = entries.diagonals;
   const std::uint32_t* items = entries.items;
+  const std::size_t size = entries.size;
   const rules::Twins twins{sets.starts.data(), sets.members.data()};
   for_each(stream, leaves, [=] TRANSECT_STEP(std::size_t i) {
+    const std::size_t ahead = starts[i] + std::size_t{4} * tree_width;
+    for (int k = 0; k < tree_width && ahead + tree_width < size; ++k) {
+      prefetch(diagonals[numbers[ahead + k]]);
+    }
     boxes[i] = fill_block(blocks[i], static_cast<int>(starts[i + 1] - starts[i]), [&](int lane) {
       const std::uint32_t entry = numbers[starts[i] + lane];
       const std::uint32_t item = items != nullptr ? items[entry] : entry;

@@ -118,16 +118,59 @@ bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const
   return true;
 }
 
-}  // namespace
-
-template <class T>
-TreeOrder tree_order(Stream& stream, const Segment<T>* segments, std::size_t size) {
+template <class Segments>
+Scratch<SortKey> coded(Stream& stream, Segments segments, std::size_t size) {
   const Coder coder(fold<Bounds>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     return Bounds{centre(segments[i]), centre(segments[i])};
   }));
-  Scratch<SortKey> key_array = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+  return tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     return SortKey{coder.code(centre(segments[i])), i};
   });
+}
+
+Scratch<std::uint32_t> numbers_of(Stream& stream, const SortKey* keys, std::size_t size) {
+  return tabulate<std::uint32_t>(stream, size,
+                                 [=] TRANSECT_STEP(std::size_t i) { return keys[i].minor; });
+}
+
+struct Tally {
+  int count = 0;
+
+  TRANSECT_RULE void add(const Tally& other) { count += other.count; }
+};
+
+/// Whether most queries are far nearer to the next one than to one in the other half.
+template <class T>
+bool keep_together(Stream& stream, SegmentColumns<T> queries, std::size_t size) {
+  constexpr int samples = 32;
+  const auto tally = fold<Tally>(stream, samples, [=] TRANSECT_STEP(std::size_t sample) {
+    const std::size_t i = size / 2 / samples * sample;
+    const auto distance = [&](std::size_t other) {
+      const Point<double> p = centre(queries[i]);
+      const Point<double> q = centre(queries[other]);
+      return std::fabs(p.x - q.x) + std::fabs(p.y - q.y);
+    };
+    return Tally{32 * distance(i + 1) <= distance(i + size / 2) ? 1 : 0};
+  });
+  return 2 * tally.count > samples;
+}
+
+}  // namespace
+
+template <class T>
+Scratch<std::uint32_t> query_order(Stream& stream, const SegmentColumns<T>& queries,
+                                   std::size_t size) {
+  if (size < 1024 || keep_together(stream, queries, size)) {
+    return tabulate<std::uint32_t>(stream, size, [] TRANSECT_STEP(std::size_t i) { return i; });
+  }
+  Scratch<SortKey> keys = coded(stream, queries, size);
+  sort(stream, keys.data(), size);
+  return numbers_of(stream, keys.data(), size);
+}
+
+template <class T>
+TreeOrder tree_order(Stream& stream, const Segment<T>* segments, std::size_t size) {
+  Scratch<SortKey> key_array = coded(stream, segments, size);
   SortKey* keys = key_array.data();
   TreeOrder order{};
   order.gaps = filled(stream, size, std::uint8_t{0});
@@ -140,11 +183,12 @@ TreeOrder tree_order(Stream& stream, const Segment<T>* segments, std::size_t siz
     sort_round(stream, keys, gaps, size, round);
     order.crowded = has_crowds(stream, keys, size);
   }
-  order.numbers = tabulate<std::uint32_t>(
-      stream, size, [=] TRANSECT_STEP(std::size_t i) { return keys[i].minor; });
+  order.numbers = numbers_of(stream, keys, size);
   return order;
 }
 
+template Scratch<std::uint32_t> query_order(Stream&, const SegmentColumns<float>&, std::size_t);
+template Scratch<std::uint32_t> query_order(Stream&, const SegmentColumns<double>&, std::size_t);
 template TreeOrder tree_order(Stream&, const Segment<float>*, std::size_t);
 template TreeOrder tree_order(Stream&, const Segment<double>*, std::size_t);
 

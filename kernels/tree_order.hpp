@@ -19,4 +19,10 @@ struct TreeOrder {
 template <class T>
 [[nodiscard]] TreeOrder tree_order(Stream& stream, const Segment<T>* segments, std::size_t size);
 
+/// The numbers of at least one query, in an order that keeps near ones together. That is their own
+/// order if it does so already, or if there are too few to gain from another.
+template <class T>
+[[nodiscard]] Scratch<std::uint32_t> query_order(Stream& stream, const SegmentColumns<T>& queries,
+                                                 std::size_t size);
+
 }  // namespace transect::TRANSECT_KERNELS

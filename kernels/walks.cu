@@ -11,7 +11,8 @@ template <class T, class Found>
 TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
                               const Found& found) {
   rules::Walk<T, tree_width> walk;
-  walk.begin({query, 0});
+  rules::Trail<tree_width> trail;
+  walk.begin({query, 0}, trail);
   walk_through(tree, walk, [&](std::uint32_t item) {
     if (item >= least) found(item);
     return true;
@@ -23,9 +24,10 @@ TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std:
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
   const SegmentReader<T> rays(batch.rays);
-  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+  for_each_lean(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     rules::Cast<T, tree_width> cast;
-    cast.begin(batch, i, rays[i]);
+    rules::Trail<tree_width> trail;
+    cast.begin(batch, i, rays[i], trail);
     walk_through(tree, cast.walk(), [&](std::uint32_t item) {
       const std::int32_t wall = cast.wall_of(tree.twins, item);
       return cast.visit(batch, tree.items, wall,
@@ -38,27 +40,33 @@ void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& ba
 
 template <class T>
 std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
-                                              const detail::Pass<T>& pass, bool self) {
+                                              const detail::Pass<T>& pass, bool self,
+                                              const std::uint32_t* order) {
   const SegmentReader<T> queries(pass.queries);
   const std::size_t after_first = std::size_t{pass.first} + 1;
-  const auto counts = number<std::uint64_t>(stream, pass.size, [=] TRANSECT_STEP(std::size_t i) {
+  Scratch<std::uint64_t> start_array = filled(stream, pass.size + 1, std::uint64_t{0});
+  std::uint64_t* starts = start_array.data();
+  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
+    const std::size_t i = order[thread];
     std::uint32_t count = 0;
     find_items(tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t) { ++count; });
-    return count;
+    starts[i] = count;
   });
-  if (counts.total > pass.effort && pass.size > 1) return std::nullopt;
+  prefix_sum(stream, starts, pass.size + 1);
+  const std::uint64_t total = fetch(stream, starts + pass.size);
+  if (total > pass.effort && pass.size > 1) return std::nullopt;
 
-  const std::uint64_t* starts = counts.starts.data();
-  Scratch<SortKey> key_array = scratch<SortKey>(stream, counts.total);
+  Scratch<SortKey> key_array = scratch<SortKey>(stream, total);
   SortKey* keys = key_array.data();
-  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t i) {
+  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
+    const std::size_t i = order[thread];
     if (starts[i] == starts[i + 1]) return;
     SortKey* out = keys + starts[i];
     find_items(tree, queries[i], self ? after_first + i : 0,
                [&](std::uint32_t item) { *out++ = {i, item}; });
   });
-  sort(stream, keys, counts.total);
-  return tabulate<Match>(stream, counts.total, [=] TRANSECT_STEP(std::size_t i) {
+  sort(stream, keys, total);
+  return tabulate<Match>(stream, total, [=] TRANSECT_STEP(std::size_t i) {
     return Match{static_cast<std::uint32_t>(keys[i].major),
                  static_cast<std::uint32_t>(keys[i].minor)};
   });
@@ -67,8 +75,10 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
 template void cast_rays(Stream&, const Tree<float>&, const rules::RayBatch<float>&);
 template void cast_rays(Stream&, const Tree<double>&, const rules::RayBatch<double>&);
 template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<float>&,
-                                                       const detail::Pass<float>&, bool);
+                                                       const detail::Pass<float>&, bool,
+                                                       const std::uint32_t*);
 template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<double>&,
-                                                       const detail::Pass<double>&, bool);
+                                                       const detail::Pass<double>&, bool,
+                                                       const std::uint32_t*);
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -11,12 +11,13 @@ namespace transect::TRANSECT_KERNELS {
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch);
 
-/// The items that each query of a pass may meet, sorted, with queries numbered from 0. A long
-/// wall may be listed more than once. For `self`,
-/// a single wall is left out unless its number is above the query's. Nothing if there are more than
-/// the pass's effort allows. Waits for their number.
+/// The items that each query of a pass may meet, sorted, with queries numbered from 0 and taken in
+/// the given order. A long wall may be listed more than once. For `self`, a single wall is left out
+/// unless its number is above the query's. Nothing if there are more than the pass's effort allows.
+/// The tree is not empty. Waits for their number.
 template <class T>
 [[nodiscard]] std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
-                                                            const detail::Pass<T>& pass, bool self);
+                                                            const detail::Pass<T>& pass, bool self,
+                                                            const std::uint32_t* order);
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -23,7 +23,7 @@ class Search {
            std::int32_t* lowest_items) const {
     // A small page must not cost as much as a large one.
     const std::size_t effort =
-        std::min(built_.steps->items_per_pass(), std::max<std::size_t>(page.limit, 256));
+        std::min(built_.steps->pairs_per_pass(), std::max<std::size_t>(page.limit, 256));
     const std::size_t longest_pass = std::max<std::size_t>(effort / 4, 1);
     std::vector<Part> parts;
     Part whole{page.first};

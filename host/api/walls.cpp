@@ -88,7 +88,7 @@ void see_in_blocks(const Context& context, const Built<T, Memory::device>& built
   const DeviceBuffer<Point<T>> columns =
       upload(context, std::span(whole.columns, whole.column_count));
   const std::size_t per_block = std::clamp<std::size_t>(
-      8 * built.steps->items_per_pass() / (row_words + 2), 1, whole.row_count);
+      8 * built.steps->pairs_per_pass() / (row_words + 2), 1, whole.row_count);
   DeviceBuffer<std::uint64_t> words(context, per_block * row_words);
   for (std::size_t first = 0; first < whole.row_count; first += per_block) {
     const std::size_t count = std::min(per_block, whole.row_count - first);

@@ -101,7 +101,8 @@ class QuerySteps {
  public:
   virtual ~QuerySteps() = default;
 
-  [[nodiscard]] virtual std::size_t items_per_pass() const = 0;
+  /// How many a search should hold at a time. Each takes up to 128 bytes.
+  [[nodiscard]] virtual std::size_t pairs_per_pass() const = 0;
   /// The first segment that is invalid, or has an invalid start parameter if those are given.
   /// Waits.
   [[nodiscard]] virtual std::optional<std::size_t> first_invalid(const SegmentColumns<T>& segments,

@@ -22,9 +22,16 @@ __global__ void __launch_bounds__(block_threads) run_step(std::size_t size, Step
   if (i < size) step(i);
 }
 
-/// Queues `step(i)` for each i in [0, size), in no particular order.
+/// Three blocks on a multiprocessor leave 80 registers for each thread.
 template <class Step>
-void for_each(Stream& stream, std::size_t size, const Step& step) {
+__global__ void __launch_bounds__(block_threads, 3) run_lean_step(std::size_t size, Step step) {
+  const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
+  if (i < size) step(i);
+}
+
+template <class Step>
+void launch_step(Stream& stream, void (*kernel)(std::size_t, Step), std::size_t size,
+                 const Step& step) {
   if (size == 0) return;
   const std::size_t blocks = (size + block_threads - 1) / block_threads;
   if (blocks > 0x7fffffff) check(cudaErrorInvalidConfiguration);
@@ -33,7 +40,19 @@ void for_each(Stream& stream, std::size_t size, const Step& step) {
   launch.blockDim = dim3(block_threads);
   launch.stream = stream.handle();
   const OnDevice scope(stream.device());
-  check(cudaLaunchKernelEx(&launch, run_step<Step>, size, step));
+  check(cudaLaunchKernelEx(&launch, kernel, size, step));
+}
+
+/// Queues `step(i)` for each i in [0, size), in no particular order.
+template <class Step>
+void for_each(Stream& stream, std::size_t size, const Step& step) {
+  launch_step(stream, run_step<Step>, size, step);
+}
+
+/// The same for a step whose rare paths would take so many registers that few warps could run.
+template <class Step>
+void for_each_lean(Stream& stream, std::size_t size, const Step& step) {
+  launch_step(stream, run_lean_step<Step>, size, step);
 }
 
 __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
@@ -45,6 +64,10 @@ __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
 __device__ inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bits) {
   return atomicOr(reinterpret_cast<unsigned long long*>(word), bits);
 }
+
+/// Other warps fill the wait.
+template <class Object>
+__device__ void prefetch(const Object& /*object*/) {}
 
 __device__ inline int count_bits(std::uint64_t word) { return __popcll(word); }
 __device__ inline int lowest_bit(std::uint64_t word) {

@@ -16,6 +16,11 @@ void for_each(Stream& stream, std::size_t size, const Step& step) {
   stream.run_shuffled(size, std::cref(step));
 }
 
+template <class Step>
+void for_each_lean(Stream& stream, std::size_t size, const Step& step) {
+  for_each(stream, size, step);
+}
+
 /// Few, so that tests take many passes.
 inline std::size_t items_per_pass(const Stream& /*stream*/) { return 2000; }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 // What steps use of CUDA's built-ins, for host threads.
@@ -20,6 +21,15 @@ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
 
 inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bits) {
   return std::atomic_ref(*word).fetch_or(bits, std::memory_order_relaxed);
+}
+
+/// Starts to load an object into the cache.
+template <class Object>
+[[gnu::always_inline]] inline void prefetch(const Object& object) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t offset = 0; offset < sizeof(Object); offset += cache_line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
+  }
 }
 
 inline int count_bits(std::uint64_t word) { return std::popcount(word); }

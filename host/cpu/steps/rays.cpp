@@ -3,7 +3,6 @@
 // step.
 #include <cstring>
 
-#include "prefetch.hpp"
 #include "transect/rules/ray.hpp"
 #include "walks.hpp"
 
@@ -16,8 +15,6 @@ using rules::LaneKey;
 
 /// Enough for long loops over each queue, while the walks stay in the cache.
 constexpr std::size_t slots = 96;
-/// A smaller tree stays in the second-level cache.
-constexpr std::size_t cached_bytes = std::size_t{1} << 19;
 /// A loop across rays runs to a multiple of this, and so has no scalar tail.
 constexpr std::size_t vector_rays = 16;
 
@@ -97,7 +94,7 @@ class Wavefront {
 
   void run(std::size_t first, std::size_t last) {
     const auto begin = [&](std::size_t, std::size_t slot) {
-      casts_[slot].begin(batch_, first, batch_.rays[first]);
+      casts_[slot].begin(batch_, first, batch_.rays[first], trails_[slot]);
       rays_[slot] = first++;
       return tree_.root;
     };
@@ -141,7 +138,7 @@ class Wavefront {
     queues_.put(taken_, [&](std::size_t i, std::size_t slot) {
       return walk(slot).follow(nearest_lanes(keys[i]));
     });
-    if (rules::index_of(tree_.root) * sizeof(Block<T>) <= cached_bytes) return;
+    if (stays_in_cache(tree_)) return;
     for (std::size_t i = 0; i < taken_.size; ++i) {
       prefetch(tree_.blocks[queues_.block_or_first(taken_.slot[i])]);
     }
@@ -186,6 +183,7 @@ class Wavefront {
   Queues::Taken taken_;
   std::size_t rays_[slots];
   rules::Cast<T, tree_width> casts_[slots];
+  rules::Trail<tree_width> trails_[slots];
 };
 
 }  // namespace

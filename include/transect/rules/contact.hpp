@@ -4,6 +4,14 @@
 #include "transect/rules/fraction.hpp"
 #include "transect/rules/pair.hpp"
 
+// For the second level of effort. A GPU keeps it out of the common path's registers; the CPU
+// inlines it, to have the instruction set of the loop around it.
+#ifdef __CUDA_ARCH__
+#define TRANSECT_UNCOMMON TRANSECT_RARE
+#else
+#define TRANSECT_UNCOMMON TRANSECT_RULE
+#endif
+
 // Where a ray first meets one wall, and which of two walls it meets first. All input is valid.
 namespace transect::rules {
 
@@ -87,7 +95,7 @@ TRANSECT_RARE Contact<double> contact_exactly(Segment<double> ray, Segment<doubl
 
 /// The first point of a ray with t >= start that is on a wall, if the quick level cannot tell.
 template <class T>
-TRANSECT_RULE Contact<T> hard_contact(const Segment<T>& ray, const Segment<T>& wall, T start) {
+TRANSECT_UNCOMMON Contact<T> hard_contact(Segment<T> ray, Segment<T> wall, T start) {
   Contact<T> answer = try_contact<Effort::compensated>(ray, wall, start);
   if (answer.t != undecided) return answer;
   Contact<double> wide = contact_exactly(widened(ray), widened(wall), start);
@@ -112,14 +120,9 @@ TRANSECT_RULE int order_by_sides(Word<T> on_wall, T start_side, T end_side, Word
          static_cast<int>(comes_from);
 }
 
-/// The exact sign of the difference between the parameters of a ray's contacts with walls p and q.
 template <class T>
-TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, const Contact<T>& at_p,
-                        const Segment<T>& q, const Contact<T>& at_q) {
-  if (just_after(at_p.t) < at_q.t) return -1;
-  if (just_after(at_q.t) < at_p.t) return 1;
-  // A border between two polygons, or a wall with two faces.
-  if ((p.start == q.end) & (p.end == q.start)) return 0;
+TRANSECT_UNCOMMON int close_order(Segment<T> ray, T start, Segment<T> p, Contact<T> at_p,
+                                  Segment<T> q, Contact<T> at_q) {
   if (at_p.side != 0 && at_q.side != 0) {
     // Orientations are enough unless the walls cross, and so at any corner.
     Sides<T> side = sides<Effort::compensated>(p, q);
@@ -129,6 +132,17 @@ TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, con
     if (side.known && of_q != 2) return -of_q;
   }
   return order_exactly(widened(ray), start, widened(p), at_p.side != 0, widened(q), at_q.side != 0);
+}
+
+/// The exact sign of the difference between the parameters of a ray's contacts with walls p and q.
+template <class T>
+TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, const Contact<T>& at_p,
+                        const Segment<T>& q, const Contact<T>& at_q) {
+  if (just_after(at_p.t) < at_q.t) return -1;
+  if (just_after(at_q.t) < at_p.t) return 1;
+  // A border between two polygons, or a wall with two faces.
+  if ((p.start == q.end) & (p.end == q.start)) return 0;
+  return close_order(ray, start, p, at_p, q, at_q);
 }
 
 }  // namespace transect::rules

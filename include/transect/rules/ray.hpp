@@ -23,9 +23,10 @@ class Cast {
   [[nodiscard]] TRANSECT_RULE Walk<T, Width>& walk() { return walk_; }
   [[nodiscard]] TRANSECT_RULE const Segment<T>& ray() const { return ray_; }
 
-  TRANSECT_RULE void begin(const RayBatch<T>& batch, std::size_t i, const Segment<T>& ray) {
+  TRANSECT_RULE void begin(const RayBatch<T>& batch, std::size_t i, const Segment<T>& ray,
+                           Trail<Width>& trail) {
     ray_ = ray;
-    walk_.begin({ray, batch.start != nullptr ? batch.start[i] : T{0}});
+    walk_.begin({ray, batch.start != nullptr ? batch.start[i] : T{0}}, trail);
     ignored_ = batch.ignore != nullptr ? batch.ignore[i] : -1;
     wall_ = -1;
     nearest_ = {undefined<T>};

@@ -52,6 +52,13 @@ struct alignas(4 * Width) Block {
     return {{x0[lane], y0[lane]}, {x1[lane], y1[lane]}};
   }
 
+  TRANSECT_RULE void set(int lane, const Segment<T>& shape) {
+    x0[lane] = shape.start.x;
+    y0[lane] = shape.start.y;
+    x1[lane] = shape.end.x;
+    y1[lane] = shape.end.y;
+  }
+
   /// Makes each lane unused that has the branch of an earlier one.
   TRANSECT_RULE void leave_out_repeats() {
     for (int earlier = 0; earlier + 1 < Width; ++earlier) {
@@ -96,6 +103,31 @@ struct Tree {
   const Segment<T>* items;
   Twins twins;
 };
+
+/// The diagonal from the lowest corner of a segment's box to the highest.
+template <class T>
+TRANSECT_RULE Segment<T> rising(const Segment<T>& s) {
+  return {{lesser(s.start.x, s.end.x), lesser(s.start.y, s.end.y)},
+          {greater(s.start.x, s.end.x), greater(s.start.y, s.end.y)}};
+}
+
+/// These two take and give such diagonals.
+template <class T>
+TRANSECT_RULE Segment<T> box_round(const Segment<T>& a, const Segment<T>& b) {
+  return {{lesser(a.start.x, b.start.x), lesser(a.start.y, b.start.y)},
+          {greater(a.end.x, b.end.x), greater(a.end.y, b.end.y)}};
+}
+
+template <class T>
+TRANSECT_RULE bool boxes_meet(const Segment<T>& a, const Segment<T>& b) {
+  return (a.start.x <= b.end.x) & (b.start.x <= a.end.x) & (a.start.y <= b.end.y) &
+         (b.start.y <= a.end.y);
+}
+
+template <class T>
+TRANSECT_RULE Segment<T> empty_box() {
+  return {{endless<T>, endless<T>}, {-endless<T>, -endless<T>}};
+}
 
 /// When a moving coordinate reaches a value. Each time has four roundings.
 template <class T>

@@ -24,20 +24,31 @@ TRANSECT_RULE NearestLanes nearest_lanes(const LaneKey* keys) {
   return nearest;
 }
 
+/// The blocks of a walk that have lanes left to take. It lies apart from the walk, which a GPU can
+/// then keep in registers.
+template <int Width>
+struct Trail {
+  struct alignas(4 * Width) Fork {
+    LaneKey keys[Width];
+    const Branch* branches;
+    LaneKey nearest;
+    LaneKey nearest_behind;  ///< Of the forks before this one.
+  };
+
+  Fork forks[most_levels<Width>];
+};
+
 /// A segment's way through a tree, nearest lane first. A step is `open` or `go_back`, which return
 /// a block's keys; `nearest_lanes` on those; and `follow`, which returns the next branch. A GPU
 /// thread loops over the steps, while the CPU interleaves those of many walks.
 template <class T, int Width>
 class Walk {
- public:
-  Walk() = default;
-  Walk(const Walk&) = delete;
-  Walk& operator=(const Walk&) = delete;
-  ~Walk() = default;
+  using Fork = typename Trail<Width>::Fork;
 
-  TRANSECT_RULE void begin(const Probe<T>& probe) {
+ public:
+  TRANSECT_RULE void begin(const Probe<T>& probe, Trail<Width>& trail) {
     probe_ = probe;
-    fork_ = forks_;
+    fork_ = trail.forks;
     nearest_behind_ = no_lane;
     limit_ = key(Probe<T>::end, Width - 1);
   }
@@ -94,34 +105,28 @@ class Walk {
     return (__builtin_bit_cast(LaneKey, static_cast<float>(t)) & ~LaneKey{Width - 1}) | lane;
   }
 
-  /// A block with lanes that have not been taken.
-  struct alignas(4 * Width) Fork {
-    LaneKey keys[Width];
-    const Branch* branches;
-    LaneKey nearest;
-    LaneKey nearest_behind;  ///< Of the forks before this one.
-  };
-
   Probe<T> probe_;
   LaneKey limit_;
   LaneKey nearest_behind_;
   Fork* fork_;  ///< Where the next block goes.
-  Fork forks_[most_levels<Width>];
 };
 
 /// Walks a whole tree. `visit(item)` returns whether to go on, and may shorten the walk.
 template <class T, int Width, class Visit>
 TRANSECT_RULE void walk_through(const Tree<T, Width>& tree, Walk<T, Width>& walk,
                                 const Visit& visit) {
+  // Told the alignment, the compiler loads a whole plane at once.
+  const auto* blocks =
+      static_cast<const Block<T, Width>*>(__builtin_assume_aligned(tree.blocks, 16));
   const auto follow = [&](const LaneKey* keys) { return walk.follow(nearest_lanes<Width>(keys)); };
   for (Branch next = tree.root; next != no_branch;) {
     // The threads of a warp meet again after each of these.
     if (kind_of(next) == Kind::way_back) next = follow(walk.go_back());
     while (kind_of(next) == Kind::boxes) {
-      next = follow(walk.template open<Kind::boxes>(tree.blocks[index_of(next)]));
+      next = follow(walk.template open<Kind::boxes>(blocks[index_of(next)]));
     }
     if (kind_of(next) == Kind::walls) {
-      next = follow(walk.template open<Kind::walls>(tree.blocks[index_of(next)]));
+      next = follow(walk.template open<Kind::walls>(blocks[index_of(next)]));
     }
     if (kind_of(next) == Kind::item) next = visit(index_of(next)) ? walk.onwards() : no_branch;
   }
