@@ -1,16 +1,22 @@
-option(TRANSECT_BENCHMARK_PEERS "Also build the benchmarks that need Detour, GEOS and CGAL" ON)
+option(TRANSECT_BENCHMARK_PEERS "Also build the benchmarks that need the peers" ON)
 
 find_package(benchmark REQUIRED)
 find_package(TBB REQUIRED)
 
 # The seeded generators and the reader of real data are the tests'.
-add_library(transect_bench_rows STATIC backend_rows.cpp comparison.cpp fractal.cpp works.cpp)
+add_library(transect_bench_rows STATIC
+  batch_rows.cpp charts.cpp comparison.cpp copy_rows.cpp fractal.cpp query_rows.cpp report.cpp
+  shape_rows.cpp works.cpp)
 target_include_directories(transect_bench_rows PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(transect_bench_rows PUBLIC
   TRANSECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(transect_bench_rows
   PUBLIC transect::transect benchmark::benchmark
   PRIVATE TBB::tbb)
+if(TRANSECT_HAS_CUDA)
+  set_source_files_properties(copy_rows.cpp PROPERTIES COMPILE_DEFINITIONS TRANSECT_BENCH_CUDA)
+  target_link_libraries(transect_bench_rows PRIVATE CUDA::cudart_static)
+endif()
 
 add_executable(transect_bench_backends main.cpp)
 target_link_libraries(transect_bench_backends PRIVATE transect_bench_rows)
@@ -37,4 +43,11 @@ if(TRANSECT_BENCHMARK_PEERS)
   target_compile_definitions(transect_bench PRIVATE
     TRANSECT_EARCUT_PEER="${CMAKE_CURRENT_SOURCE_DIR}/peers/earcut_peer.py")
   target_link_libraries(transect_bench PRIVATE GDAL::GDAL)
+
+  find_library(EMBREE_LIBRARY embree3 REQUIRED)
+  find_library(BOX2D_LIBRARY box2d REQUIRED)
+  target_sources(transect_bench PRIVATE peers/box2d.cpp peers/embree.cpp peers/queries.cpp)
+  target_compile_definitions(transect_bench PRIVATE
+    TRANSECT_JOIN_PEER="${CMAKE_CURRENT_SOURCE_DIR}/peers/join_peer.py")
+  target_link_libraries(transect_bench PRIVATE ${EMBREE_LIBRARY} ${BOX2D_LIBRARY})
 endif()

@@ -1,9 +1,20 @@
 #pragma once
 
+// Transect's own rows: on one thread, on all threads and, if there is one, on the GPU.
 namespace transect::bench {
 
-/// Adds Transect's own rows for every work: the CPU with one thread and with all, and the GPU with
-/// data on the device and with transfers.
-void add_backend_rows();
+void add_copy_rows();
+void add_segment_rows();
+void add_contour_rows();
+void add_query_rows();
+void add_shape_rows();
+
+inline void add_backend_rows() {
+  add_copy_rows();
+  add_segment_rows();
+  add_contour_rows();
+  add_query_rows();
+  add_shape_rows();
+}
 
 }  // namespace transect::bench

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -10,11 +11,22 @@
 #include <string>
 #include <utility>
 
+#include "results.hpp"
+
 // A comparison is a piece of work, timed once for each contender on the same input.
 namespace transect::bench {
 
 /// Does the work once and returns the seconds that it took.
 using Run = std::function<double()>;
+
+/// A run, and the bytes of its input and result if those are known.
+struct Prepared {
+  Run run;
+  double bytes;
+
+  template <std::convertible_to<Run> Call>
+  Prepared(Call call, double moved = 0) : run(std::move(call)), bytes(moved) {}
+};
 
 /// Times `call`, which allocates and returns its result. Freeing the result is not timed.
 template <class Call>
@@ -32,28 +44,29 @@ inline void require(bool holds, const std::string& otherwise) {
   if (!holds) throw std::runtime_error(otherwise);
 }
 
-/// The contender that every ratio is taken against.
-inline constexpr const char* one_thread = "cpu-1-thread";
-
-struct Contender {
-  std::string name;
-  bool is_peer = false;
-  double target = 0;  ///< How many times faster than this peer one thread should be; 0 for none.
-};
-
 inline Contender peer(std::string name, double target = 0) {
   return {std::move(name), true, target};
 }
 
 /// `prepare` checks the contender's answer, and only then returns what is timed.
 void add_row(const std::string& work, std::size_t items, Contender contender,
-             std::function<Run()> prepare);
+             std::function<Prepared()> prepare);
 
 /// Names rows that cannot run here, and why, below the table.
 void note_skipped(const std::string& rows, const std::string& reason);
 
-/// Runs the rows that the command line selects, prints their ratios and returns the exit status.
+/// Calls `add(name, items)` for 1, 10, ... 100 million items, as long as they fit in memory.
+void add_sizes(const std::string& series, double bytes_per_item,
+               const std::function<void(const std::string&, std::size_t)>& add);
+
+/// Runs the rows that the command line selects, prints the report and returns the exit status.
+/// Beside Google Benchmark's options it takes `--report=FOLDER`, for the report and its charts, and
+/// `--patience=SECONDS`: a contender leaves a series of sizes once a run has taken longer.
 int run_comparisons(int argc, char** argv);
+
+/// Inputs are large, so only the latest is kept. The rows of one work run together.
+const void* cached_input(const std::string& work,
+                         const std::function<std::shared_ptr<void>()>& make);
 
 template <class Input>
 class Work {
@@ -65,21 +78,13 @@ class Work {
   template <class Prepare>
   void add(Contender contender, const Prepare& prepare) const {
     add_row(name_, items_, std::move(contender),
-            [work = *this, prepare] { return prepare(work.input()); });
+            [work = *this, prepare]() -> Prepared { return prepare(work.input()); });
   }
 
  private:
-  /// Inputs are large, so only the latest is kept. The rows of one work run together.
   [[nodiscard]] const Input& input() const {
-    static std::string latest_name;
-    static std::unique_ptr<Input> latest;
-    if (latest_name != name_) {
-      latest.reset();
-      latest_name.clear();
-      latest = std::make_unique<Input>(make_input_());
-      latest_name = name_;
-    }
-    return *latest;
+    return *static_cast<const Input*>(
+        cached_input(name_, [&] { return std::make_shared<Input>(make_input_()); }));
   }
 
   std::string name_;

@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
   add_cgal_rows();
   add_python_rows();
   add_polygon_rows();
+  add_query_peer_rows();
   return run_comparisons(argc, argv);
 }

@@ -28,7 +28,7 @@ template <class Operation>
 void add_own_rows(const PolygonWork& work, Operation operation, bool threaded = true) {
   for (const int threads : {1, 0}) {
     if (threads == 0 && !threaded) return;
-    work.add({threads == 1 ? one_thread : "cpu-all-threads"}, [=](const PolygonView& input) {
+    work.add({threads == 1 ? one_thread : all_threads}, [=](const PolygonView& input) {
       const Context context = Context::cpu(threads);
       return timed([=] { return operation(context, input); });
     });

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+#include "query_works.hpp"
+
+namespace transect::bench {
+
+/// The pairs that meet, through `box_intersection_d` and exact predicates, in no order.
+std::vector<Match> join_with_cgal(const JoinInput<double>& input);
+
+/// Walls stand upright as quads. Building is timed if there are no rays.
+Run prepare_embree(const RayInput& input);
+Run prepare_box2d(const RayInput& input);
+
+/// Checks a peer's t for each ray, which is above 1 for a miss. The peers are inexact, so one ray
+/// in a thousand may differ.
+void require_same_hits(const RayInput& input, const Buffer<float>& theirs);
+
+}  // namespace transect::bench
