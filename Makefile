@@ -16,7 +16,8 @@ test_packages = libgtest-dev libgmp-dev libgeos-dev libbox2d-dev $(if $(has_tool
 python_packages := python3-venv python3-dev
 pack_packages := dpkg-dev file:file
 bench_packages := libbenchmark-dev
-peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev python3-venv
+peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev libembree-dev libbox2d-dev \
+  python3-venv
 format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION)
 lint_packages := clang-tidy-$(LLVM_VERSION):clang-tidy-$(LLVM_VERSION) shellcheck:shellcheck
 has_toolkit = $(shell command -v nvcc)
@@ -102,7 +103,7 @@ bench:
 	@$(call configure,$(BUILD),BENCHMARKS BENCHMARK_PEERS)
 	@$(call build,$(BUILD)) --target transect_bench
 	TRANSECT_PYTHON=$(BUILD)/peers-venv/bin/python $(BUILD)/bench/transect_bench \
-	  --benchmark_filter='$(or $(ONLY),.)'
+	  --benchmark_filter='^copy/|$(or $(ONLY),.)' --report=$(BUILD)/bench/report
 
 bench-python: python
 	@$(call python_environment,$(BUILD)/venv,bench/python/requirements.txt)

@@ -160,7 +160,7 @@ bool keep_together(Stream& stream, SegmentColumns<T> queries, std::size_t size) 
 template <class T>
 Scratch<std::uint32_t> query_order(Stream& stream, const SegmentColumns<T>& queries,
                                    std::size_t size) {
-  if (size < 1024 || keep_together(stream, queries, size)) {
+  if (size < 256 || keep_together(stream, queries, size)) {
     return tabulate<std::uint32_t>(stream, size, [] TRANSECT_STEP(std::size_t i) { return i; });
   }
   Scratch<SortKey> keys = coded(stream, queries, size);

@@ -121,7 +121,7 @@ TEST_P(Chunks, KeepHolesWithTheirShellsAcrossManySeams) {
     scatter<std::int16_t>(terrain, -1, 150, seed);
     expect_as_whole(runner().context(), terrain, even_levels(10, 20 + 10 * seed, 4), 2000, seed);
   }
-  const auto wall = spiral(60, 40);
+  const auto wall = spiral_wall(60, 40);
   const Samples16 coil{wall.rows, wall.columns, {wall.samples.begin(), wall.samples.end()}};
   expect_as_whole(runner().context(), coil, {0, 1, 2}, 200, 1);
 }
