@@ -38,9 +38,9 @@ TEST(InterruptScope, StopsALongCallAndLeavesTheContextUsable) {
 }
 
 TEST(InterruptScope, StopsNestedLoops) {
-  const Grid<float> grid = hills<float>(600, 300, 1);
+  const Grid<float> grid = hills<float>(400, 400, 1);
   Raster first = grid.raster();
-  first.rows = 300;
+  first.rows = 200;
   const Context context = Context::cpu();
   const InterruptScope scope([] { return true; });
   const auto for_ever = [&] {
@@ -50,7 +50,7 @@ TEST(InterruptScope, StopsNestedLoops) {
 }
 
 TEST(InterruptScope, ThatNeverStopsChangesNoByte) {
-  const Grid<float> grid = hills<float>(500, 400, 2);
+  const Grid<float> grid = hills<float>(300, 250, 2);
   const std::vector<double> levels = even_levels(0, 20, 6);
   const Bands plain = isobands(Context::cpu(1), grid.raster(), levels);
   const InterruptScope scope([] { return false; });

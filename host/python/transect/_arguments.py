@@ -153,6 +153,8 @@ def to_device(array: AnyArray, *, context: Context | None = None) -> DeviceArray
     arguments = Arguments(context, array)
     given = arguments.read("array", array)
     if isinstance(given, DeviceArray):
+        # The producer has ordered only one stream, and the view may go to any other.
+        _core.wait_for_device(arguments.context.device)
         return given
     if isinstance(given, np.ma.MaskedArray) or given.dtype.itemsize > 8:
         given = _numbers.floats("array", given, f"f{precision_of(given)}")
