@@ -103,9 +103,11 @@ void clip_to_all(const SegmentInput& segments, const RingInput& polygons, Destin
 }
 
 void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
-  const auto [segments, polygons] = job.read_both(
+  const auto inputs = job.read_both(
       [&] { return (options.all ? read_valid_segments : read_segments)(options.segments); },
       [&] { return read_single_rings(options.polygons); });
+  const SegmentInput& segments = inputs.first;
+  const RingInput& polygons = inputs.second;
   if (options.all) return clip_to_all(segments, polygons, destination, job);
   if (polygons.size() != 1 && polygons.size() != segments.size()) {
     throw FileError(

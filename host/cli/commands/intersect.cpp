@@ -28,8 +28,10 @@ Schema intersection_schema(const Source& a, const Source& b) {
 }
 
 void run_intersect(const IntersectOptions& options, Destination& destination, Job& job) {
-  const auto [a, b] = job.read_both([&] { return read_segments(options.a); },
+  const auto inputs = job.read_both([&] { return read_segments(options.a); },
                                     [&] { return read_segments(options.b); });
+  const SegmentInput& a = inputs.first;
+  const SegmentInput& b = inputs.second;
   if (a.size() != b.size()) {
     throw FileError(options.b, "has " + std::to_string(b.size()) + " segments and " + options.a +
                                    " has " + std::to_string(a.size()) +

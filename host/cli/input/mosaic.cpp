@@ -21,13 +21,13 @@ struct Tile {
   double columns;
   double rows;
   Crs crs;
-  GDALDataType type;
+  std::string type;
   std::string nodata;  ///< As text, so that NaN equals NaN.
 
   Tile(const std::string& path, int band) {
     const Dataset dataset = open_dataset(path, GDAL_OF_RASTER);
     GDALRasterBandH samples = band_of(path, dataset, band);
-    type = GDALGetRasterDataType(samples);
+    type = GDALGetDataTypeName(GDALGetRasterDataType(samples));
     const std::optional<double> declared = declared_nodata(samples);
     nodata = declared ? number_text(*declared) : "none";
     columns = GDALGetRasterXSize(dataset.get());
@@ -53,6 +53,13 @@ struct Tile {
   }
 };
 
+void require_same(const std::string& what, const std::string& path, const std::string& value,
+                  const std::string& first_path, const std::string& first_value) {
+  if (value == first_value) return;
+  throw FileError(path, "its " + what + " (" + value + ") differs from that of " + first_path +
+                            " (" + first_value + ')');
+}
+
 }  // namespace
 
 Dataset open_mosaic(std::span<const std::string> tiles, int band) {
@@ -66,14 +73,8 @@ Dataset open_mosaic(std::span<const std::string> tiles, int band) {
       throw FileError(path, "its pixels are not on the grid of " + tiles[0] +
                                 "; resample the tiles with gdalwarp");
     }
-    const auto require_same = [&](const char* what, const std::string& own,
-                                  const std::string& firsts) {
-      if (own == firsts) return;
-      throw FileError(path, std::string("its ") + what + " (" + own + ") differs from that of " +
-                                tiles[0] + " (" + firsts + ')');
-    };
-    require_same("sample type", GDALGetDataTypeName(tile.type), GDALGetDataTypeName(first.type));
-    require_same("nodata value", tile.nodata, first.nodata);
+    require_same("sample type", path, tile.type, tiles[0], first.type);
+    require_same("nodata value", path, tile.nodata, tiles[0], first.nodata);
     names.AddString(path.c_str());
   }
 
