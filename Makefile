@@ -40,7 +40,7 @@ prepare_python = scripts/install-packages.sh $(python_packages) && \
   $(call python_environment,$(BUILD)/venv,tests/python/requirements.txt)
 check_python := scripts/lint-python.sh $(BUILD)/venv
 
-.PHONY: all demo python package test install-check sanitize lint format bench bench-python \
+.PHONY: all demo python package test install-check sanitize fuzz lint format bench bench-python \
   gpu-check clean
 .NOTPARALLEL:
 
@@ -84,6 +84,20 @@ sanitize:
 	  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
 	@$(call build,$(BUILD)/sanitize)
 	@$(call run_tests,$(BUILD)/sanitize)
+
+# Each fuzzer keeps its corpus, and any input that breaks it, in $(BUILD)/fuzz.
+fuzz: override TRANSECT_CUDA := OFF
+fuzz: override TRANSECT_WERROR := OFF
+fuzz:
+	@$(install) $(test_packages) clang-$(LLVM_VERSION) libclang-rt-$(LLVM_VERSION)-dev
+	@$(call configure,$(BUILD)/fuzz,TESTS) -DCMAKE_CXX_COMPILER=clang++-$(LLVM_VERSION) \
+	  -DTRANSECT_SANITIZE=fuzzer-no-link,address,undefined -DCMAKE_BUILD_TYPE=None \
+	  -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only -w'
+	@$(call build,$(BUILD)/fuzz) --target fuzzers
+	cd $(BUILD)/fuzz && for name in $(or $(ONLY),contour expression polygon); do \
+	  mkdir -p corpus/$$name && tests/fuzz/$${name}_fuzzer corpus/$$name -max_len=400 \
+	    -dict=$(CURDIR)/tests/fuzz/expression.dict -max_total_time=$(or $(DURATION),300) || exit; \
+	done
 
 lint:
 	@$(install) $(cli_packages) $(test_packages) $(bench_packages) $(peer_packages) \
