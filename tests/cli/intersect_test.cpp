@@ -126,6 +126,17 @@ TEST_F(IntersectCommand, LayersAreTakenEdgeByEdgeWithTheirAttributes) {
             "1,1,disjoint,,,none,none,1,1,fence,7\n");
 }
 
+TEST_F(IntersectCommand, MeasuresAndSurfacesOfTrianglesAreReadFlat) {
+  const auto edges_of = [&](const std::string& wkt) {
+    write_file("a.csv", "WKT\n\"" + wkt + "\"\n");
+    return succeed({"join", "a.csv", "b.csv"});
+  };
+  const std::string flat = edges_of("POLYGON ((0 0,4 4,4 0,0 0))");
+  EXPECT_TRUE(contains(flat, "0,0,cross"));
+  EXPECT_EQ(edges_of("POLYGON ZM ((0 0 1 2,4 4 1 2,4 0 1 2,0 0 1 2))"), flat);
+  EXPECT_EQ(edges_of("TIN Z (((0 0 1,4 4 1,4 0 1,0 0 1)))"), flat);
+}
+
 TEST_F(IntersectCommand, ATableInAnotherFormatIsReadByItsColumns) {
   write_file("a.vrt",
              "<OGRVRTDataSource><OGRVRTLayer name='b'><SrcDataSource>b.csv</SrcDataSource>"

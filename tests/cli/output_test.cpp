@@ -118,6 +118,15 @@ TEST_F(Output, UsersTextStaysText) {
   EXPECT_TRUE(contains(read_file("out.svg"), "&lt;b&gt;=&lt;/title&gt;&lt;i a="));
 }
 
+TEST_F(Output, BytesThatAFormatForbidsNeverReachIt) {
+  write_file("a.csv",
+             "n,WKT\nZ\xfcrich,\"LINESTRING (0 0,1 1)\"\n\x1b\uFFFF,\"LINESTRING (0 0,1 1)\"\n");
+  const std::string picture = succeed({"intersect", "a.csv", "a.csv", "-f", "svg"});
+  EXPECT_TRUE(contains(picture, "a_n=Zürich,") && contains(picture, "a_n=?,")) << picture;
+  succeed({"intersect", "a.csv", "a.csv", "-o", "out.geojson"});
+  EXPECT_TRUE(contains(read_file("out.geojson"), "Zürich"));
+}
+
 TEST_F(Output, APictureHasNorthAtTheTop) {
   write_file("in.asc", ascii_grid(2, 2, "4 4\n0 0"));
   // A quarter of the way down a picture 12000 units high, inside a margin of 160.

@@ -151,7 +151,8 @@ void LayerReader::add_parts(OGRGeometryH geometry) {
       for (int i = 0; i < OGR_G_GetGeometryCount(item); ++i) {
         add_part(OGR_G_GetGeometryRef(item, i), GeometryKind::polygon, i > 0);
       }
-    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
+    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ||
+               OGR_GT_IsSubClassOf(type, wkbPolyhedralSurface) != 0) {
       for (int i = OGR_G_GetGeometryCount(item); i > 0; --i) {
         pending.push_back(OGR_G_GetGeometryRef(item, i - 1));
       }

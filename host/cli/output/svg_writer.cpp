@@ -21,7 +21,8 @@ constexpr std::int64_t margin = 16 * units_per_pixel;
 
 void append_xml_text(std::string& out, std::string_view text) {
   const Handle<char*, VSIFree> escaped(CPLEscapeString(as_utf8(text).c_str(), -1, CPLES_XML));
-  out += escaped.get();
+  // XML has no way to write these two code points.
+  out += CPLString(escaped.get()).replaceAll("\uFFFE", "?").replaceAll("\uFFFF", "?");
 }
 
 std::string colour_text(std::uint32_t colour) { return CPLSPrintf("#%06x", colour); }
