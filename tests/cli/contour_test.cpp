@@ -1,3 +1,4 @@
+#include <cpl_conv.h>
 #include <gdal.h>
 
 #include <array>
@@ -105,6 +106,24 @@ TEST_F(ContourCommand, LinesRunOnAcrossTheTilesOfAMosaicAndStopAtGaps) {
     expect_vertices(lines[0], {{0.5, 1}, {1.5, 1}, {2.5, 1}, {3.5, 1}});
     expect_vertices(lines[1], {{7.5, 1}, {8.5, 1}});
   }
+}
+
+TEST_F(ContourCommand, AMosaicKeepsTheMasksOfItsTiles) {
+  for (const double x : {0, 2}) {
+    write_tiff(GDT_Int16, {4, 4, 2, 2}, [&](GDALDatasetH dataset, GDALRasterBandH band) {
+      GDALSetGeoTransform(dataset, std::array<double, 6>{x, 1, 0, 2, 0, -1}.data());
+      CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
+      GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
+      CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", nullptr);
+      std::array<int, 4> mask{255, x == 0 ? 255 : 0, 255, 255};
+      EXPECT_EQ(GDALRasterIO(GDALGetMaskBand(band), GF_Write, 0, 0, 2, 2, mask.data(), 2, 2,
+                             GDT_Int32, 0, 0),
+                CE_None);
+    });
+    if (x == 0) std::filesystem::rename("in.tif", "first.tif");
+  }
+  expect_vertices(contour({"first.tif", "in.tif", "--levels", "3"}).at(0),
+                  {{0.5, 1}, {1.5, 1}, {2.5, 1}});
 }
 
 TEST_F(ContourCommand, ATileThatDoesNotFitTheMosaicIsRefusedByName) {

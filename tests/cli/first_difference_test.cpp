@@ -32,6 +32,30 @@ TEST(FirstDifference, RowsAreComparedByTheirBytes) {
             "the number of rows is 4 on cpu and 1 on cuda");
 }
 
+TEST(FirstDifference, APageIsComparedByItsPairsItsEndAndItsRecords) {
+  const auto page = [](std::uint32_t item, std::size_t next, double record) {
+    return MatchesWith<double>{Matches<>{buffer_of<Match>({{0, 1}, {2, item}}), next},
+                               buffer_of<double>({0, record})};
+  };
+  EXPECT_EQ(first_difference(page(3, 4, 0), page(3, 4, 0)), std::nullopt);
+  EXPECT_EQ(first_difference(page(3, 4, 0), page(5, 4, 0)),
+            "row 1: byte 4 is 3 on cpu and 5 on cuda");
+  EXPECT_EQ(first_difference(page(3, 4, 0), page(3, 9, 0)),
+            "the next page's first query is 4 on cpu and 9 on cuda");
+  EXPECT_EQ(first_difference(page(3, 4, 0), page(3, 4, 2)),
+            "row 1: byte 7 is 0 on cpu and 64 on cuda");
+}
+
+TEST(FirstDifference, BakedBodiesAreComparedByOutlineAndPiece) {
+  const std::uint8_t solid = 255;
+  const auto baked = [&] { return bake(Context::cpu(), Image{&solid, 1, 1, 1}); };
+  Baked other = baked();
+  EXPECT_EQ(first_difference(baked(), other), std::nullopt);
+  other.pieces.source[0] = 7;
+  EXPECT_EQ(first_difference(baked(), other),
+            "pieces: polygon 0: the source is 0 on cpu and 7 on cuda");
+}
+
 TEST(FirstDifference, LinesAreNamedWithTheirVertex) {
   Lines other = two_lines();
   EXPECT_EQ(first_difference(two_lines(), other), std::nullopt);

@@ -23,6 +23,8 @@ struct Tile {
   Crs crs;
   std::string type;
   std::string nodata;  ///< As text, so that NaN equals NaN.
+  std::string scaling;
+  bool masked;
 
   Tile(const std::string& path, int band) {
     const Dataset dataset = open_dataset(path, GDAL_OF_RASTER);
@@ -30,6 +32,15 @@ struct Tile {
     type = GDALGetDataTypeName(GDALGetRasterDataType(samples));
     const std::optional<double> declared = declared_nodata(samples);
     nodata = declared ? number_text(*declared) : "none";
+    scaling = number_text(GDALGetRasterScale(samples, nullptr)) + ", " +
+              number_text(GDALGetRasterOffset(samples, nullptr));
+    const int mask = GDALGetMaskFlags(samples);
+    masked = mask == GMF_PER_DATASET;
+    if (!masked && mask != GMF_ALL_VALID && mask != GMF_NODATA) {
+      throw FileError(path,
+                      "has an alpha band or the like, which a mosaic would lose; give it a "
+                      "nodata value with gdalwarp -dstnodata");
+    }
     columns = GDALGetRasterXSize(dataset.get());
     rows = GDALGetRasterYSize(dataset.get());
     crs = keep_crs(GDALGetSpatialRef(dataset.get()));
@@ -75,13 +86,17 @@ Dataset open_mosaic(std::span<const std::string> tiles, int band) {
     }
     require_same("sample type", path, tile.type, tiles[0], first.type);
     require_same("nodata value", path, tile.nodata, tiles[0], first.nodata);
+    require_same("scaling", path, tile.scaling, tiles[0], first.scaling);
+    require_same("mask", path, tile.masked ? "one" : "none", tiles[0],
+                 first.masked ? "one" : "none");
     names.AddString(path.c_str());
   }
 
-  // Without -strict, GDAL leaves out a tile that does not fit. Without a mask, gaps would be 0.
-  CPLStringList arguments(
-      CSLTokenizeString(CPLSPrintf("-strict -allow_projection_difference -b %d%s", band,
-                                   first.nodata == "none" ? " -addalpha" : "")));
+  // Without -strict, GDAL leaves out a tile that does not fit. Gaps are 0 unless something marks
+  // them, and an alpha band that does would replace the tiles' own masks.
+  const bool gaps_are_marked = first.masked || first.nodata != "none";
+  CPLStringList arguments(CSLTokenizeString(CPLSPrintf(
+      "-strict -allow_projection_difference -b %d%s", band, gaps_are_marked ? "" : " -addalpha")));
   const Handle<GDALBuildVRTOptions*, GDALBuildVRTOptionsFree> options(
       GDALBuildVRTOptionsNew(arguments.List(), nullptr));
   Dataset mosaic(GDALBuildVRT("", names.Count(), nullptr, names.List(), options.get(), nullptr));
