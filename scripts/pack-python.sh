@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
-# Packs an interpreter, NumPy, pytest, the built package and its GPU tests, for a host with none of
-# them and no network. Usage: pack-python.sh BUILD_FOLDER ARCHIVE
+# Copies an interpreter, NumPy, pytest, the built package and its GPU tests into a folder that can
+# serve as PYTHONHOME on a host with none of them. Usage: pack-python.sh BUILD_FOLDER FOLDER
 set -euo pipefail
 
 build=$1
-archive=$2
+home=$2
 python=$build/venv/bin/python
-home=$(mktemp -d)
-trap 'rm -rf "$home"' EXIT
 
 standard_library=$("$python" -c 'import os; print(os.path.dirname(os.__file__))')
 library=$home/lib/$(basename "$standard_library")
@@ -24,10 +22,3 @@ find "$packages/numpy" -name tests -prune -exec rm -r {} +
 cp -r --dereference "$build/python/transect" "$packages"
 rm -rf "$packages/transect/__pycache__"
 cp tests/python/{conftest,samples,test_device,test_dlpack}.py "$home/tests"
-
-# glibc has to be the host's own, since the driver is loaded into the same process.
-ldd "$home/bin/python" "$library"/lib-dynload/*.so "$packages"/transect/*.so |
-  awk '$2 == "=>" && $1 !~ /^(lib(c|m|dl|rt|pthread|util)\.so|.*ld-linux)/ { print $3 }' | sort -u |
-  xargs cp --dereference --target-directory "$home/lib"
-strip --strip-unneeded "$home"/lib/*.so* "$library"/lib-dynload/*.so
-tar -C "$home" -cJf "$archive" .

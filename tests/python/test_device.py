@@ -117,7 +117,7 @@ def test_cuda_arrays_of_other_libraries(cuda, library):
     assert module.from_dlpack(relations).tolist() == ts.classify(a, b).tolist()
 
 
-def test_cupy_work_on_another_stream_is_waited_for(cuda):
+def test_cupy_work_on_another_cuda_stream_is_waited_for(cuda):
     cupy = pytest.importorskip("cupy")
     ours, theirs = (cupy.cuda.Stream(non_blocking=True) for _ in range(2))
     context = ts.Context("cuda", stream=ours.ptr)
