@@ -62,7 +62,7 @@ class Inflater {
       const double along = size * (mitre_limit - cosine) / sine;
       add(in, along);
       add(out, -along);
-    } else if (size * sine * std::max(1.0, 2 * cosine * cosine) <=
+    } else if (size * sine * std::max(1.0, 2 * cosine * cosine) <
                cosine * std::min(in.length, out.length) / 2) {
       // The loop of the general case would lie within the nearer half of both edges' strips, where
       // it changes nothing. Leaving it out spares smooth rings a crossing at every vertex.

@@ -123,6 +123,13 @@ TEST(Inflate, AnyRingsGiveValidPolygonsThatGrowWithTheDistance) {
   }
 }
 
+// The sides of the needle have the same direction once rounded, so its tip has no mitre.
+TEST(Inflate, ByZeroKeepsANeedle) {
+  PolygonBuilder needle;
+  needle.add(Ring{{-1000, -1000}, {1, 1}, {1, 1 + 0x1p-52}});
+  EXPECT_EQ(inflate(Context::cpu(), needle, 0).coords.size(), 4U);
+}
+
 TEST(Inflate, HolesCloseAndShellsVanish) {
   const auto area = [](const PolygonView& polygon, double distance) {
     return oracle::signed_area(inflate(Context::cpu(), polygon, distance));
