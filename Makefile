@@ -40,8 +40,8 @@ prepare_python = scripts/install-packages.sh $(python_packages) && \
   $(call python_environment,$(BUILD)/venv,tests/python/requirements.txt)
 check_python := scripts/lint-python.sh $(BUILD)/venv
 
-.PHONY: all demo python package test install-check sanitize fuzz lint format bench bench-python \
-  gpu-check clean
+.PHONY: all demo python package test install-check sanitize sanitize-threads fuzz lint format \
+  bench bench-python gpu-check clean
 .NOTPARALLEL:
 
 all:
@@ -98,6 +98,14 @@ fuzz:
 	  mkdir -p corpus/$$name && tests/fuzz/$${name}_fuzzer corpus/$$name -max_len=400 \
 	    -dict=$(CURDIR)/tests/fuzz/expression.dict -max_total_time=$(or $(DURATION),300) || exit; \
 	done
+
+sanitize-threads: override TRANSECT_CUDA := OFF
+sanitize-threads:
+	@$(install) $(test_packages)
+	@$(call configure,$(BUILD)/threads,TESTS) -DTRANSECT_SANITIZE=thread \
+	  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
+	@$(call build,$(BUILD)/threads) --target thread_tests
+	$(BUILD)/threads/tests/threads/thread_tests
 
 lint:
 	@$(install) $(cli_packages) $(test_packages) $(bench_packages) $(peer_packages) \

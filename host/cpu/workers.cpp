@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 
 #include "transect/interrupt.hpp"
 
@@ -64,11 +65,18 @@ void Workers::share_out(std::size_t size, std::size_t grain,
     return scope != nullptr ? in_slices(*scope, begin, end, grain, body) : body(begin, end);
   };
   if (threads_ == 1) return run_range(0, size);
-  run([&] {
-    tbb::parallel_for(Grains(0, (size + grain - 1) / grain), [&](const Grains& grains) {
-      run_range(grains.begin() * grain, std::min(grains.end() * grain, size));
-    });
-  });
+  const Grains all(0, (size + grain - 1) / grain);
+  const auto run_grains = [&](const Grains& grains) {
+    run_range(grains.begin() * grain, std::min(grains.end() * grain, size));
+  };
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how oneTBB's own library orders tasks, and would report them all.
+  auto upper = std::async(std::launch::async, run_grains, Grains(all.end() / 2, all.end()));
+  if (all.end() > 1) run_grains(Grains(0, all.end() / 2));
+  upper.get();
+#else
+  run([&] { tbb::parallel_for(all, run_grains); });
+#endif
 }
 
 }  // namespace transect::cpu
