@@ -9,41 +9,81 @@ namespace transect::cpu {
 namespace {
 
 using rules::Effort;
-using rules::undecided;
 using rules::Word;
 
-template <Effort Level, class T>
-void attempt(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd, std::size_t count,
-             Relation* __restrict out, Word<T>* __restrict codes) {
-  for (std::size_t i = 0; i < count; ++i) codes[i] = rules::try_classify<Level>(ab[i], cd[i]);
-  for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<Relation>(codes[i]);
+/// Some pairs of a block, and what a level of effort says of them. `item(k)` is pair k's place in
+/// the block.
+template <class T>
+class Attempt {
+ public:
+  template <class Item>
+  Attempt(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, const Item& item)
+      : count_(count) {
+    ab_.read(count, [&](std::size_t k) { return ab + item(k); });
+    cd_.read(count, [&](std::size_t k) { return cd + item(k); });
+  }
+
+  template <Effort Level, class Item, class... Ahead>
+  void run(Relation* __restrict out, const Item& item, const Ahead*... ahead) {
+    const std::size_t count = count_;
+    const auto step = [&](std::size_t k) {
+      codes_[k] = rules::try_classify<Level>(ab_[k], cd_[k]);
+    };
+    for_rows_fetching(count, step, ahead...);
+    for (std::size_t k = 0; k < count; ++k) out[item(k)] = static_cast<Relation>(codes_[k]);
+  }
+
+  template <Effort Level, class Item, class... Ahead>
+  void run(Intersection<T>* out, const Item& item, const Ahead*... ahead) {
+    // A record is stored as four words, since stores of mixed widths do not vectorise.
+    static_assert(std::endian::native == std::endian::little);
+    BlockColumns<T> words;
+    const auto step = [&](std::size_t k) {
+      rules::Meeting<T> meeting = rules::try_intersect<Level>(ab_[k], cd_[k]);
+      words.field[0][k] = meeting.lambda;
+      words.field[1][k] = meeting.mu;
+      words.field[2][k] = meeting.lambda_last;
+      words.field[3][k] = std::bit_cast<T>(meeting.codes);
+      codes_[k] = meeting.codes;
+    };
+    for_rows_fetching(count_, step, ahead...);
+    words.write(count_, [&](std::size_t k) { return out + item(k); });
+  }
+
+  /// Settles the undecided pairs that meet only at a corner. Call it on a whole block.
+  void settle_corners(Relation* __restrict out) {
+    const std::size_t count = count_;
+    for (std::size_t k = 0; k < BlockColumns<T>::padded(count); ++k) {
+      const bool corner = rules::is_plain_corner(ab_[k], cd_[k]);
+      codes_[k] = corner ? rules::code<T>(Relation::shared_end) : codes_[k];
+    }
+    for (std::size_t k = 0; k < count; ++k) out[k] = static_cast<Relation>(codes_[k]);
+  }
+
+  [[nodiscard]] Undecided undecided_pairs() { return {codes_, count_}; }
+
+ private:
+  BlockColumns<T> ab_;
+  BlockColumns<T> cd_;
+  alignas(64) Word<T> codes_[block_size];
+  std::size_t count_;
+};
+
+constexpr auto in_order = [](std::size_t k) { return k; };
+
+template <class Record>
+void store(Record& out, const Record& record) {
+  std::memcpy(&out, &record, sizeof record);
 }
 
-template <Effort Level, class T>
-void attempt(const Segment<T>* __restrict ab, const Segment<T>* __restrict cd, std::size_t count,
-             Intersection<T>* __restrict out, Word<T>* __restrict codes) {
-  // A record is stored as four words, since stores of mixed widths do not vectorise.
-  static_assert(std::endian::native == std::endian::little);
-  using Alias [[gnu::may_alias]] = T;
-  auto* __restrict words = reinterpret_cast<Alias*>(out);
-  for (std::size_t i = 0; i < count; ++i) {
-    rules::Meeting<T> meeting = rules::try_intersect<Level>(ab[i], cd[i]);
-    words[4 * i] = meeting.lambda;
-    words[4 * i + 1] = meeting.mu;
-    words[4 * i + 2] = meeting.lambda_last;
-    words[4 * i + 3] = std::bit_cast<T>(meeting.codes);
-    codes[i] = meeting.codes;
-  }
+template <class T>
+void settle(const Segment<T>& ab, const Segment<T>& cd, Relation& out, bool exactly) {
+  out = exactly ? rules::classify_exactly(ab, cd) : rules::classify(ab, cd);
 }
 
-template <class Record, class T>
-void settle(const Segment<T>& ab, const Segment<T>& cd, Record& out) {
-  if constexpr (std::is_same_v<Record, Relation>) {
-    out = rules::classify(ab, cd);
-  } else {
-    const Record record = rules::intersect(ab, cd);
-    std::memcpy(&out, &record, sizeof record);
-  }
+template <class T>
+void settle(const Segment<T>& ab, const Segment<T>& cd, Intersection<T>& out, bool exactly) {
+  store(out, exactly ? rules::intersect_exactly(ab, cd) : rules::intersect(ab, cd));
 }
 
 Relation narrowed(Relation relation) { return relation; }
@@ -59,62 +99,57 @@ Intersection<float> narrowed(const Intersection<double>& wide) {
 }
 
 /// Float32 gets one more vector loop, in float64. It decides what lies on one slanted line.
-template <class T, class Record>
-void settle_all(const Segment<T>* ab, const Segment<T>* cd, const Undecided& items, Record* out) {
-  alignas(64) Word<double> codes[block_size];
+template <class Record, class Item>
+void settle_widened(const Segment<float>* ab, const Segment<float>* cd, std::size_t count,
+                    const Item& item, Record* out) {
+  Segment<double> wide[2][block_size];
+  for (std::size_t k = 0; k < count; ++k) {
+    wide[0][k] = rules::widened(ab[item(k)]);
+    wide[1][k] = rules::widened(cd[item(k)]);
+  }
   using Wide = std::conditional_t<std::is_same_v<Record, Relation>, Relation, Intersection<double>>;
-  alignas(64) Wide answers[block_size];
-  const bool widens = sizeof(T) == 4 && items.size() >= fewest_for_vectors;
-  if (widens) {
-    alignas(64) Segment<double> wide[2][block_size];
-    const std::size_t padded = (items.size() + 7) / 8 * 8;
-    for (std::size_t k = 0; k < padded; ++k) {
-      const std::uint32_t i = items.begin()[rules::lesser(k, items.size() - 1)];
-      wide[0][k] = rules::widened(ab[i]);
-      wide[1][k] = rules::widened(cd[i]);
-    }
-    attempt<Effort::compensated>(wide[0], wide[1], padded, answers, codes);
+  Wide answers[block_size];
+  Attempt<double> attempt(wide[0], wide[1], count, in_order);
+  attempt.run<Effort::compensated>(answers, in_order);
+  for (std::size_t k = 0; k < count; ++k) store(out[item(k)], narrowed(answers[k]));
+  for (const std::uint32_t k : attempt.undecided_pairs()) {
+    settle(ab[item(k)], cd[item(k)], out[item(k)], true);
   }
-  for (std::size_t k = 0; k < items.size(); ++k) {
-    const std::uint32_t i = items.begin()[k];
-    if constexpr (sizeof(T) == 4) {
-      if (widens && codes[k] != undecided) {
-        const Record record = narrowed(answers[k]);
-        std::memcpy(out + i, &record, sizeof record);
-        continue;
-      }
+}
+
+template <class T, class Record>
+void settle_hard(const Segment<T>* ab, const Segment<T>* cd, const Undecided& hard, Record* out) {
+  if (hard.size() == 0) return;
+  const auto item = [&](std::size_t k) { return hard[k]; };
+  Attempt<T> attempt(ab, cd, hard.size(), item);
+  attempt.template run<Effort::compensated>(out, item);
+  const Undecided harder = attempt.undecided_pairs();
+  const auto harder_item = [&](std::size_t k) { return hard[harder[k]]; };
+  if constexpr (sizeof(T) == 4) {
+    if (harder.size() >= fewest_for_vectors) {
+      return settle_widened(ab, cd, harder.size(), harder_item, out);
     }
-    settle(ab[i], cd[i], out[i]);
   }
+  for (const std::uint32_t k : harder) settle(ab[hard[k]], cd[hard[k]], out[hard[k]], true);
 }
 
 template <class T, class Record>
 void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
   if (count < fewest_for_vectors) {
-    for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i]);
+    for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i], false);
     return;
   }
-  alignas(64) Word<T> codes[block_size];
-  attempt<Effort::quick>(ab, cd, count, out, codes);
-  const Undecided hard(codes, count);
-  if (hard.size() == 0) return;
-
-  // A relation is the same at every level, so a block that is mostly hard is redone where it lies.
-  const bool in_place = hard.size() > (std::is_same_v<Record, Relation> ? count / 2 : count - 1);
-  alignas(64) Segment<T> hard_ab[block_size];
-  alignas(64) Segment<T> hard_cd[block_size];
-  alignas(64) Record hard_out[block_size];
-  if (!in_place) {
-    hard.gather(ab, hard_ab);
-    count = hard.gather(cd, hard_cd);
-    ab = hard_ab;
-    cd = hard_cd;
+  Attempt<T> attempt(ab, cd, count, in_order);
+  attempt.template run<Effort::quick>(out, in_order, ab, cd, out);
+  Undecided hard = attempt.undecided_pairs();
+  if constexpr (std::is_same_v<Record, Relation>) {
+    // The neighbouring edges of a map. A relation is the same whichever rule finds it.
+    if (hard.size() > count / 2) {
+      attempt.settle_corners(out);
+      hard = attempt.undecided_pairs();
+    }
   }
-  Record* answers = in_place ? out : hard_out;
-  attempt<Effort::compensated>(ab, cd, count, answers, codes);
-  settle_all(ab, cd, Undecided(codes, in_place ? count : hard.size()), answers);
-  if (in_place) return;
-  for (const std::uint32_t i : hard) std::memcpy(out + i, answers++, sizeof(Record));
+  settle_hard(ab, cd, hard, out);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "cpu/columns.hpp"
 #include "cpu/select.hpp"
 #include "cpu/workers.hpp"
 #include "transect/rules/sides.hpp"
@@ -15,6 +16,9 @@ namespace transect::cpu {
 
 /// Small enough that a block's input, scratch and output stay in the first-level cache.
 inline constexpr std::size_t block_size = 256;
+
+template <class T>
+using BlockColumns = Columns<T, block_size>;
 
 /// Fewer items than this are not worth a vector loop.
 inline constexpr std::size_t fewest_for_vectors = 3;
@@ -53,6 +57,27 @@ class SegmentBlock {
   const Segment<T>* data_ = copy_;
 };
 
+/// Calls `step(i)` in vector loops up to a padded count. Between them it starts to fetch the items
+/// of the next block of each array, so that memory does not idle while they compute.
+template <class Step, class... Items>
+void for_rows_fetching(std::size_t count, const Step& step, const Items*... blocks) {
+  constexpr std::size_t rows = BlockColumns<float>::vector_rows;
+  for (std::size_t first = 0; first < count; first += rows) {
+    [[maybe_unused]] const auto fetch = [first]<class Item>(const Item* block) {
+      // As a number, since the address may lie past the array.
+      const auto start =
+          reinterpret_cast<std::uintptr_t>(block) + (block_size + first) * sizeof(Item);
+      for (std::size_t offset = 0; offset < rows * sizeof(Item); offset += 64) {
+        __builtin_prefetch(
+            reinterpret_cast<const void*>(start + offset));  // NOLINT(*-no-int-to-ptr)
+      }
+    };
+    (fetch(blocks), ...);
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < rows; ++i) step(first + i);
+  }
+}
+
 /// The items of a block that a rule has left undecided.
 class Undecided {
  public:
@@ -67,16 +92,7 @@ class Undecided {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::uint32_t* begin() const { return items_; }
   [[nodiscard]] const std::uint32_t* end() const { return items_ + size_; }
-
-  /// Copies the undecided items side by side, and repeats the last up to a whole number of vectors.
-  /// Returns that padded size.
-  template <class Item>
-  std::size_t gather(const Item* block, Item* out) const {
-    for (std::size_t i = 0; i < size_; ++i) std::memcpy(out + i, block + items_[i], sizeof(Item));
-    std::size_t padded = size_;
-    for (; padded % 16 != 0; ++padded) std::memcpy(out + padded, out + size_ - 1, sizeof(Item));
-    return padded;
-  }
+  [[nodiscard]] std::uint32_t operator[](std::size_t k) const { return items_[k]; }
 
  private:
   std::uint32_t items_[select_room(block_size)];

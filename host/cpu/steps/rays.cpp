@@ -3,6 +3,7 @@
 // step.
 #include <cstring>
 
+#include "cpu/columns.hpp"
 #include "transect/rules/ray.hpp"
 #include "walks.hpp"
 
@@ -15,12 +16,6 @@ using rules::LaneKey;
 
 /// Enough for long loops over each queue, while the walks stay in the cache.
 constexpr std::size_t slots = 96;
-/// A loop across rays runs to a multiple of this, and so has no scalar tail.
-constexpr std::size_t vector_rays = 16;
-
-constexpr std::size_t padded(std::size_t count) {
-  return (count + vector_rays - 1) / vector_rays * vector_rays;
-}
 
 /// As `rules::nearest_lanes`, by merging halves, which no compiler finds by itself.
 rules::NearestLanes nearest_lanes(const LaneKey* keys) {
@@ -148,23 +143,19 @@ class Wavefront {
     queues_.take(Kind::item, taken_);
     const std::size_t count = taken_.size;
     std::int32_t numbers[slots];
-    alignas(64) Segment<T> rays[slots];
-    alignas(64) Segment<T> walls[slots];
-    alignas(64) T starts[slots];
+    alignas(64) T starts[slots]{};
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t slot = taken_.slot[i];
       numbers[i] = casts_[slot].wall_of(tree_.twins, queues_.target(slot));
-      rays[i] = casts_[slot].ray();
-      walls[i] = tree_.items[numbers[i]];
       starts[i] = walk(slot).start();
     }
-    for (std::size_t i = count; i < padded(count); ++i) {
-      rays[i] = walls[i] = {};
-      starts[i] = 0;
-    }
+    Columns<T, slots> rays;
+    Columns<T, slots> walls;
+    rays.read(count, [&](std::size_t i) { return &casts_[taken_.slot[i]].ray(); });
+    walls.read(count, [&](std::size_t i) { return tree_.items + numbers[i]; });
     alignas(64) T t[slots];
     alignas(64) rules::Word<T> sides[slots];
-    for (std::size_t i = 0; i < padded(count); ++i) {
+    for (std::size_t i = 0; i < rays.padded(count); ++i) {
       auto contact = rules::try_contact<rules::Effort::quick>(rays[i], walls[i], starts[i]);
       t[i] = contact.t;
       sides[i] = contact.side;

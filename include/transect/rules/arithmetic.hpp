@@ -15,6 +15,8 @@ namespace transect::rules {
 template <class T>
 inline constexpr T undefined = std::numeric_limits<T>::quiet_NaN();
 template <class T>
+inline constexpr T endless = std::numeric_limits<T>::infinity();
+template <class T>
 inline constexpr T largest = std::numeric_limits<T>::max();
 template <class T>
 inline constexpr T smallest_normal = std::numeric_limits<T>::min();

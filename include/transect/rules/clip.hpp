@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transect/rules/boxes.hpp"
 #include "transect/rules/records.hpp"
 #include "transect/rules/sides.hpp"
 
@@ -29,7 +30,11 @@ struct Gates {
 
   template <Effort Level>
   TRANSECT_RULE void visit(const Segment<T>& segment, const Segment<T>& edge, Word<T> index) {
-    auto side = sides<Level>(segment, edge);
+    take(sides<Level>(segment, edge), index);
+  }
+
+  template <class Area>
+  TRANSECT_RULE void take(const Sides<Area>& side, Word<T> index) {
     const bool enters = (side.b >= 0) & (side.c >= 0) & (side.d <= 0);
     const bool exits = (side.a >= 0) & (side.c <= 0) & (side.d >= 0);
     const Word<T> start = side.a < 0 ? (enters ? index : outside) : inside;
@@ -39,11 +44,56 @@ struct Gates {
   }
 };
 
-template <Effort Level, class T>
-TRANSECT_RULE Gates<T> find_gates(const Segment<T>& segment, const Segment<T>* edges, Word<T> first,
-                                  Word<T> last) {
+/// The quick level with one error bound for a whole polygon, which halves the work for each edge.
+template <class T>
+struct RoughGates {
   Gates<T> gates;
-  for (Word<T> i = first; i < last; ++i) gates.template visit<Level>(segment, edges[i], i);
+  T least_by_edge = endless<T>;     ///< Of the areas that an edge spans with an end of the segment.
+  T least_by_segment = endless<T>;  ///< Of those that the segment spans with a vertex.
+
+  TRANSECT_RULE void visit(const Segment<T>& segment, const Segment<T>& edge, Word<T> index) {
+    Sides<T> side = sides<Effort::quick>(segment, edge);
+    side.known = true;
+    gates.take(side, index);
+    least_by_edge = lesser(least_by_edge, lesser(std::fabs(side.a), std::fabs(side.b)));
+    least_by_segment = lesser(least_by_segment, lesser(std::fabs(side.c), std::fabs(side.d)));
+  }
+
+  /// Takes a box round the polygon. Each area is u x v, with u no larger than that box or the
+  /// segment's, and v no larger than the box round both. The bound is that of `Rough`.
+  [[nodiscard]] TRANSECT_RULE Gates<T> checked(const Segment<T>& segment,
+                                               const Segment<T>& polygon) const {
+    Segment<T> own = rising(segment);
+    Segment<T> both = box_round(own, polygon);
+    const auto error = [&](const Segment<T>& box) {
+      const T products = (box.end.x - box.start.x) * (both.end.y - both.start.y) +
+                         (box.end.y - box.start.y) * (both.end.x - both.start.x);
+      return 4 * roundoff<T> * products + smallest_normal<T>;
+    };
+    const bool known = (least_by_edge > error(polygon)) & (least_by_segment > error(own));
+    return {known ? gates.enter : undecided, gates.exit};
+  }
+};
+
+template <class T>
+TRANSECT_RULE Gates<T> find_gates_roughly(const Segment<T>& segment, const Segment<T>* edges,
+                                          Word<T> first, Word<T> last) {
+  RoughGates<T> rough;
+  Segment<T> box = empty_box<T>();
+  for (Word<T> i = first; i < last; ++i) {
+    Segment<T> edge = edges[i];
+    rough.visit(segment, edge, i);
+    box = box_round(box, {edge.start, edge.start});
+  }
+  return rough.checked(segment, box);
+}
+
+template <class T>
+TRANSECT_RULE Gates<T> find_gates_with_care(const Segment<T>& segment, const Segment<T>* edges,
+                                            Word<T> first, Word<T> last) {
+  Gates<T> gates;
+  for (Word<T> i = first; i < last; ++i)
+    gates.template visit<Effort::compensated>(segment, edges[i], i);
   return gates;
 }
 
@@ -119,9 +169,8 @@ TRANSECT_RULE Clip<T> clip(const Segment<T>& segment, const ConvexEdges<T>& poly
   const Word<T> first = polygons.offsets[which];
   const Word<T> last = polygons.offsets[which + 1];
 
-  Gates<T> gates = find_gates<Effort::quick>(segment, edges, first, last);
-  if (gates.enter == undecided)
-    gates = find_gates<Effort::compensated>(segment, edges, first, last);
+  Gates<T> gates = find_gates_roughly(segment, edges, first, last);
+  if (gates.enter == undecided) gates = find_gates_with_care(segment, edges, first, last);
   if (gates.enter == undecided) gates = find_gates_exactly(segment, edges, first, last);
   if (gates.enter == Gates<T>::outside) return no_hit<T>(ClipStatus::miss);
 

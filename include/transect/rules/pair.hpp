@@ -37,13 +37,17 @@ TRANSECT_RULE bool straddle_each_other(const Sides<T>& side) {
 }
 
 template <class T>
+TRANSECT_RULE bool share_an_end(const Segment<T>& ab, const Segment<T>& cd) {
+  return (ab.start == cd.start) | (ab.start == cd.end) | (ab.end == cd.start) | (ab.end == cd.end);
+}
+
+template <class T>
 TRANSECT_RULE Word<T> relation(const Segment<T>& ab, const Segment<T>& cd, const Sides<T>& side) {
   CommonBox<T> box(ab, cd);
   const bool meet =
       straddle_each_other(side) & (box.low.x <= box.high.x) & (box.low.y <= box.high.y);
   const bool end_on_line = (side.a == 0) | (side.b == 0) | (side.c == 0) | (side.d == 0);
-  const bool shared_end =
-      (ab.start == cd.start) | (ab.start == cd.end) | (ab.end == cd.start) | (ab.end == cd.end);
+  const bool shared_end = share_an_end(ab, cd);
   const bool overlap =
       (side.a == 0) & (side.b == 0) & ((box.low.x < box.high.x) | (box.low.y < box.high.y));
 
@@ -72,6 +76,13 @@ TRANSECT_RULE Word<T> try_classify(const Segment<T>& ab, const Segment<T>& cd) {
   Sides<T> side = sides<Level>(ab, cd);
   const Word<T> answer = Level == Effort::quick ? general_relation(side) : relation(ab, cd, side);
   return (side.known & in_range<Level>(ab, cd)) ? answer : undecided;
+}
+
+/// Whether the quick level's arithmetic shows a `shared_end`, by the segments not being parallel.
+template <class T>
+TRANSECT_RULE bool is_plain_corner(const Segment<T>& ab, const Segment<T>& cd) {
+  return share_an_end(ab, cd) & quick_cross(ab.start, ab.end, cd.start, cd.end).sign_known() &
+         in_range<Effort::quick>(ab, cd);
 }
 
 template <class T>

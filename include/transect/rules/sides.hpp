@@ -75,9 +75,10 @@ TRANSECT_RULE auto sides(const Segment<T>& ab, const Segment<T>& cd) {
   if constexpr (Level == Effort::exact) {
     Segment<double> p = widened(ab);
     Segment<double> q = widened(cd);
-    return Sides<double>{exact_cross(q.start, q.end, q.start, p.start),
-                         exact_cross(q.start, q.end, q.start, p.end),
-                         exact_cross(p.start, p.end, p.start, q.start),
+    const double a = exact_cross(q.start, q.end, q.start, p.start);
+    const double b = exact_cross(q.start, q.end, q.start, p.end);
+    if (a == 0 && b == 0 && !(q.start == q.end)) return Sides<double>{0, 0, 0, 0, true};
+    return Sides<double>{a, b, exact_cross(p.start, p.end, p.start, q.start),
                          exact_cross(p.start, p.end, p.start, q.end), true};
   } else {
     return estimate_sides<Level>(ab, cd).sides();

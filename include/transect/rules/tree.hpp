@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
-#include "transect/rules/arithmetic.hpp"
+#include "transect/rules/boxes.hpp"
 
 // Before a loop over the lanes of a block. A GPU thread unrolls it, and so loads whole planes. The
 // CPU must not, or its compiler no longer sees one vector operation.
@@ -18,9 +17,6 @@
 // A wide bounding volume hierarchy, and which of a block's lanes a segment may meet. The tests here
 // may pass too much but never too little, so the tree's shape has no effect on any answer.
 namespace transect::rules {
-
-template <class T>
-inline constexpr T endless = std::numeric_limits<T>::infinity();
 
 /// An item's number takes 28 bits, which leaves a `Branch` room for a flag and a `Kind`.
 inline constexpr std::uint32_t item_limit = 1U << 28;
@@ -103,31 +99,6 @@ struct Tree {
   const Segment<T>* items;
   Twins twins;
 };
-
-/// The diagonal from the lowest corner of a segment's box to the highest.
-template <class T>
-TRANSECT_RULE Segment<T> rising(const Segment<T>& s) {
-  return {{lesser(s.start.x, s.end.x), lesser(s.start.y, s.end.y)},
-          {greater(s.start.x, s.end.x), greater(s.start.y, s.end.y)}};
-}
-
-/// These two take and give such diagonals.
-template <class T>
-TRANSECT_RULE Segment<T> box_round(const Segment<T>& a, const Segment<T>& b) {
-  return {{lesser(a.start.x, b.start.x), lesser(a.start.y, b.start.y)},
-          {greater(a.end.x, b.end.x), greater(a.end.y, b.end.y)}};
-}
-
-template <class T>
-TRANSECT_RULE bool boxes_meet(const Segment<T>& a, const Segment<T>& b) {
-  return (a.start.x <= b.end.x) & (b.start.x <= a.end.x) & (a.start.y <= b.end.y) &
-         (b.start.y <= a.end.y);
-}
-
-template <class T>
-TRANSECT_RULE Segment<T> empty_box() {
-  return {{endless<T>, endless<T>}, {-endless<T>, -endless<T>}};
-}
 
 /// When a moving coordinate reaches a value. Each time has four roundings.
 template <class T>
