@@ -24,7 +24,7 @@ class Attempt {
   }
 
   template <Effort Level, class Item, class... Ahead>
-  void run(Relation* __restrict out, const Item& item, const Ahead*... ahead) {
+  void run(Relation* out, const Item& item, const Ahead*... ahead) {
     const std::size_t count = count_;
     const auto step = [&](std::size_t k) {
       codes_[k] = rules::try_classify<Level>(ab_[k], cd_[k]);
