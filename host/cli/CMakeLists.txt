@@ -59,10 +59,7 @@ target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL
   PRIVATE CLI11::CLI11 TBB::tbb Threads::Threads)
-# Most of each file's compile time goes into the same headers.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(transect_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
-endif()
+transect_compile_together(transect_commands 13)
 # Parsing takes no time to run, and much to optimise.
 set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 

@@ -8,11 +8,11 @@ namespace transect::cpu {
 namespace {
 
 /// Long enough to hide the dispatch, and short enough that all slots stay in a 32 KiB cache.
-constexpr std::size_t block_size = 256;
+constexpr std::size_t points_per_block = 256;
 
 void evaluate_block(std::span<const rules::Instruction> code, const double* x, const double* y,
                     std::size_t count, double* values) {
-  alignas(64) double slots[rules::slot_count][block_size];
+  alignas(64) double slots[rules::slot_count][points_per_block];
   const auto source = [&](int slot) -> const double* {
     if (slot == rules::x_slot) return x;
     return slot == rules::y_slot ? y : slots[slot];
@@ -36,8 +36,8 @@ void evaluate_block(std::span<const rules::Instruction> code, const double* x, c
 void evaluate(std::span<const rules::Instruction> code, InstructionSet instruction_set,
               const double* x, const double* y, std::size_t count, double* values) {
   vectorised(instruction_set, [=] {
-    for (std::size_t at = 0; at < count; at += block_size) {
-      evaluate_block(code, x + at, y + at, std::min(block_size, count - at), values + at);
+    for (std::size_t at = 0; at < count; at += points_per_block) {
+      evaluate_block(code, x + at, y + at, std::min(points_per_block, count - at), values + at);
     }
   });
 }

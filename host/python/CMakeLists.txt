@@ -26,10 +26,7 @@ set_target_properties(transect_python PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${package}
   INSTALL_RPATH $ORIGIN)
-# Headers take most of the compile time. The linter asks for a command for each file.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(transect_python PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+transect_compile_together(transect_python 0)
 file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS transect/*.py transect/*.pyi transect/py.typed)
 foreach(source IN LISTS sources)

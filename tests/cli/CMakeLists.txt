@@ -20,8 +20,6 @@ target_link_libraries(cli_tests PRIVATE transect_commands box2d::box2d GTest::gt
 target_compile_options(cli_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(cli_tests PRIVATE
   TRANSECT_PROGRAM="$<TARGET_FILE:transect_cli>" TRANSECT_DOCS="${PROJECT_SOURCE_DIR}/docs")
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
-endif()
+transect_compile_together(cli_tests 7)
 add_dependencies(cli_tests transect_cli)
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

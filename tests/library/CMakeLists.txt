@@ -24,3 +24,4 @@ target_link_libraries(transect_tests PRIVATE
 # The test bodies gain nothing from more optimisation, which would double their compile time.
 target_compile_options(transect_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 gtest_discover_tests(transect_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+transect_compile_together(transect_tests 6)

@@ -11,7 +11,6 @@ namespace {
 
 SUITE_IN_SETTINGS(Chunks, cpu_setting, twin_host, cuda_host);
 
-using detail::Shapes;
 using Samples16 = Grid<std::int16_t>;
 /// A line or polygon: its level, then the size and the coordinates of each path.
 using Shape = std::vector<double>;
@@ -45,7 +44,7 @@ std::vector<Shape> shapes_of(const Bands& bands) {
 /// Cuts a raster at random places, down to chunks of a few cells, and joins it up again.
 struct ChunkedRun {
   const Context& context;
-  Shapes kind;
+  detail::Shapes kind;
   Raster raster;
   const std::vector<double>& levels;
   int most_cells;
@@ -98,8 +97,8 @@ void expect_as_whole(const Context& context, const Samples16& grid,
   Raster raster = grid.raster();
   raster.nodata = -1;
   if (seed % 2 == 0) raster.transform = {-72, 1.0 / 1200, 0, 45, 0, -1.0 / 1200};
-  ChunkedRun lines{context, Shapes::lines, raster, levels, most_cells, Random(seed)};
-  ChunkedRun bands{context, Shapes::bands, raster, levels, most_cells, Random(seed)};
+  ChunkedRun lines{context, detail::Shapes::lines, raster, levels, most_cells, Random(seed)};
+  ChunkedRun bands{context, detail::Shapes::bands, raster, levels, most_cells, Random(seed)};
   EXPECT_TRUE(lines.all() == shapes_of(Runner::plainest().isolines(raster, levels)));
   EXPECT_TRUE(bands.all() == shapes_of(Runner::plainest().isobands(raster, levels)));
 }
@@ -134,7 +133,7 @@ TEST(ChunkJoins, CarryOnlyWhatTouchesASeam) {
   const std::vector<double> levels = even_levels(0.5, 2, 5);
   const std::size_t line_bytes =
       Runner::plainest().isolines(raster, levels).coords.size() * sizeof(Point<double>);
-  for (const Shapes kind : {Shapes::lines, Shapes::bands}) {
+  for (const detail::Shapes kind : {Shapes::lines, detail::Shapes::bands}) {
     ChunkedRun run{Runner::plainest().context(), kind, raster, levels, 20'000, Random(3)};
     run.all();
     // Lines at the middle level wander far, and so do their bands.
@@ -146,8 +145,8 @@ TEST(ChunkJoins, RefuseChunksThatDoNotFit) {
   const Context context = Context::cpu(1);
   const Samples16 grid = integer_noise<std::int16_t>(4, 4, 3, 1);
   const auto at = [&](int row, int column, double level = 1) {
-    return stream::contour_chunk(context, Shapes::lines, grid.raster(), {row, column, 10, 10},
-                                 std::vector{level})
+    return stream::contour_chunk(context, detail::Shapes::lines, grid.raster(),
+                                 {row, column, 10, 10}, std::vector{level})
         .open;
   };
   const auto join = [&](std::span<const std::byte> a, std::span<const std::byte> b) {

@@ -16,7 +16,6 @@ namespace {
 
 SUITE_ON_EVERY_BACKEND(Isobands);
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::int16_t no_data = -9;
 constexpr GeoTransform north_up{500, 1, 0, 700, 0, -1};
 

@@ -20,9 +20,6 @@ namespace {
 
 SUITE_ON_EVERY_BACKEND(Isolines);
 
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// How far an output vertex is from a place given as (column, row).
 double cells_between(const GeoTransform& t, Point<double> vertex, Point<double> place) {
   const double x = vertex.x - t.x0;
@@ -119,7 +116,7 @@ TEST_P(Isolines, CellsWithANodataCornerAreLeftOut) {
     Grid<T> grid = integer_noise<T>(40, 70, 5, 5);
     Raster raster = grid.raster();
     // In the middle of the data, and values that no integer sample has.
-    for (const double nodata : {3.0, 2.5, 65536.0 + 2, nan}) {
+    for (const double nodata : {3.0, 2.5, 65536.0 + 2, not_a_number}) {
       raster.nodata = nodata;
       expect_contract(runner(), raster, {2, 3.5});
     }
@@ -129,7 +126,8 @@ TEST_P(Isolines, CellsWithANodataCornerAreLeftOut) {
 TEST_P(Isolines, NanAndInfinityAreVoids) {
   const auto check = [&]<class T>(Grid<T> grid) {
     std::uint64_t seed = 0;
-    for (const double value : {nan, infinity, -infinity}) scatter<T>(grid, value, 60, ++seed);
+    for (const double value : {not_a_number, infinity, -infinity})
+      scatter<T>(grid, value, 60, ++seed);
     expect_contract(runner(), grid.raster(), {50});
     expect_contract(runner(), grid.raster(), even_levels(0, 9, 12));
   };
@@ -299,7 +297,7 @@ TEST_P(Isolines, NoCellsOrNoLevelsGiveAnEmptyBatch) {
 
 TEST_P(Isolines, NonFiniteOrTooManyLevelsAreRefused) {
   const auto grid = hills<float>(3, 3, 27);
-  for (const auto& levels : {{1, nan}, {infinity}, even_levels(0, 1, max_levels + 1)}) {
+  for (const auto& levels : {{1, not_a_number}, {infinity}, even_levels(0, 1, max_levels + 1)}) {
     EXPECT_TRUE(refuses([&] { return runner().isolines(grid.raster(), levels); }, "level"));
   }
 }
@@ -322,7 +320,7 @@ TEST_P(Isolines, TooCoarseOrDegenerateOutputCoordinatesAreRefused) {
                                         {.y0 = 1e7, .y_per_row = 1e-6},
                                         {0, 1, 2, 0, 2, 4},
                                         {.x_per_column = 1e308},
-                                        {.x0 = nan}}) {
+                                        {.x0 = not_a_number}}) {
     raster.transform = transform;
     EXPECT_TRUE(refuses([&] { return runner().isolines(raster, {1, 2}); })) << transform.x0;
   }
@@ -335,7 +333,7 @@ TEST_P(Isolines, ValueRangeSkipsVoidsAndPadding) {
     grid.at(150, 0) = 99;
     grid.at(0, 0) = 3;
     if constexpr (std::is_floating_point_v<T>) {
-      grid.at(1, 1) = nan;
+      grid.at(1, 1) = not_a_number;
       grid.at(2, 2) = infinity;
     }
     const auto range = runner().value_range({grid.samples.data(), 300, 69, 70, 3});
@@ -435,10 +433,10 @@ TEST(Levels, MoreThanTheLimitAreRefused) {
 }
 
 TEST(Levels, IntervalMustBePositiveAndOffsetFinite) {
-  for (const double interval : {0.0, -1.0, nan, infinity}) {
+  for (const double interval : {0.0, -1.0, not_a_number, infinity}) {
     EXPECT_TRUE(refuses([&] { return levels_at_interval({0, 1}, interval); }, "interval"));
   }
-  EXPECT_TRUE(refuses([] { return levels_at_interval({0, 1}, 1, nan); }, "offset"));
+  EXPECT_TRUE(refuses([] { return levels_at_interval({0, 1}, 1, not_a_number); }, "offset"));
 }
 
 }  // namespace

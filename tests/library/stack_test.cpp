@@ -9,20 +9,25 @@ namespace {
 SUITE_ON_EVERY_BACKEND(Stacks);
 SUITE_IN_SETTINGS(HostStacks, twin_host, cuda_host);
 
-constexpr int rows = 9;
-constexpr int count = 60;
+constexpr int pane_rows = 9;
+constexpr int panes = 60;
 
 /// Rough rasters with voids, a flat one and one that is all void, in rows wider than they are.
 class Sprites {
  public:
-  Sprites() : grid_(integer_noise<std::int16_t>(rows * count, 14, 3, 1)) {
+  Sprites() : grid_(integer_noise<std::int16_t>(pane_rows * panes, 14, 3, 1)) {
     scatter<std::int16_t>(grid_, -1, 25, 2);
-    std::fill_n(&grid_.at(3 * rows, 0), rows * 14, 2);
-    std::fill_n(&grid_.at(7 * rows, 0), rows * 14, -1);
+    std::fill_n(&grid_.at(3 * pane_rows, 0), pane_rows * 14, 2);
+    std::fill_n(&grid_.at(7 * pane_rows, 0), pane_rows * 14, -1);
   }
 
   [[nodiscard]] Raster raster(int i) const {
-    return {&grid_.samples[std::size_t{14} * rows * i], rows, 11, 14, -1, {3, 0.5, 0, 8, 0, -0.5}};
+    return {&grid_.samples[std::size_t{14} * pane_rows * i],
+            pane_rows,
+            11,
+            14,
+            -1,
+            {3, 0.5, 0, 8, 0, -0.5}};
   }
 
  private:
@@ -37,13 +42,13 @@ std::span<const T> part(const Buffer<T>& all, std::int64_t first, std::int64_t l
 void expect_each_as_alone(const Runner& runner) {
   const Sprites sprites;
   const std::vector<double> levels{0, 1, 2.5, 4};
-  const StackLines lines = runner.isolines({sprites.raster(0), count}, levels);
-  const StackBands bands = runner.isobands({sprites.raster(0), count}, levels);
-  ASSERT_EQ(lines.raster_offsets.size(), count + 1);
-  ASSERT_EQ(bands.raster_offsets.size(), count + 1);
-  EXPECT_EQ(lines.raster_offsets[count], lines.size());
-  EXPECT_EQ(bands.raster_offsets[count], bands.size());
-  for (int i = 0; i < count; ++i) {
+  const StackLines lines = runner.isolines({sprites.raster(0), panes}, levels);
+  const StackBands bands = runner.isobands({sprites.raster(0), panes}, levels);
+  ASSERT_EQ(lines.raster_offsets.size(), panes + 1);
+  ASSERT_EQ(bands.raster_offsets.size(), panes + 1);
+  EXPECT_EQ(lines.raster_offsets[panes], lines.size());
+  EXPECT_EQ(bands.raster_offsets[panes], bands.size());
+  for (int i = 0; i < panes; ++i) {
     const Lines own_lines = Runner::plainest().isolines(sprites.raster(i), levels);
     const std::int64_t* at = &lines.raster_offsets[i];
     EXPECT_TRUE(same_bytes(part(lines.level, at[0], at[1]), own_lines.level)) << i;

@@ -7,3 +7,4 @@ add_library(transect_oracle STATIC isolines.cpp regions.cpp segments.cpp simplic
 target_include_directories(transect_oracle PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(transect_oracle PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(transect_oracle PRIVATE ${GMPXX_LIBRARY} ${GMP_LIBRARY} ${GEOS_C_LIBRARY})
+transect_compile_together(transect_oracle 0)

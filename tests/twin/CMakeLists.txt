@@ -14,3 +14,4 @@ target_include_directories(transect_twin PRIVATE . ${PROJECT_SOURCE_DIR}/kernels
                                          INTERFACE ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(transect_twin SYSTEM PRIVATE ${TRANSECT_THRUST_DIR})
 target_link_libraries(transect_twin PUBLIC transect::transect PRIVATE TBB::tbb)
+transect_compile_together(transect_twin 12)

@@ -8,3 +8,4 @@ target_include_directories(transect_cpu_steps PRIVATE
 target_compile_options(transect_cpu_steps PRIVATE
   $<TARGET_PROPERTY:transect,COMPILE_OPTIONS>)
 target_link_libraries(transect_cpu_steps PRIVATE TBB::tbb)
+transect_compile_together(transect_cpu_steps 7)
