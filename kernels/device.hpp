@@ -1,6 +1,5 @@
 #pragma once
 
-#include "query_steps.hpp"
 #include "stream.hpp"
 
 namespace transect::TRANSECT_KERNELS {
@@ -18,13 +17,8 @@ class Device final : public Stream {
   DeviceStackLines stack_lines(const rules::AnyRasterField& stack, std::int32_t count) override;
   DeviceStackBands stack_bands(const rules::AnyRasterField& stack, std::int32_t count) override;
   DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) override;
-  std::unique_ptr<detail::QuerySteps<float, Memory::device>> query_steps(float /*kind*/) override {
-    return query_steps_on<float>(*this);
-  }
-  std::unique_ptr<detail::QuerySteps<double, Memory::device>> query_steps(
-      double /*kind*/) override {
-    return query_steps_on<double>(*this);
-  }
+  std::unique_ptr<detail::QuerySteps<float, Memory::device>> query_steps(float kind) override;
+  std::unique_ptr<detail::QuerySteps<double, Memory::device>> query_steps(double kind) override;
 };
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,5 +1,7 @@
 #include "aligned_access.hpp"
+#include "device.hpp"
 #include "numbering.hpp"
+#include "query_steps.hpp"
 #include "transect/rules/ray.hpp"
 #include "walks.hpp"
 
@@ -80,5 +82,13 @@ template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<float
 template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<double>&,
                                                        const detail::Pass<double>&, bool,
                                                        const std::uint32_t*);
+
+std::unique_ptr<detail::QuerySteps<float, Memory::device>> Device::query_steps(float /*kind*/) {
+  return query_steps_on<float>(*this);
+}
+
+std::unique_ptr<detail::QuerySteps<double, Memory::device>> Device::query_steps(double /*kind*/) {
+  return query_steps_on<double>(*this);
+}
 
 }  // namespace transect::TRANSECT_KERNELS

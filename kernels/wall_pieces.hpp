@@ -37,12 +37,12 @@ struct Extents {
   }
 };
 
-/// Bounds, as x and y, on a coordinate between two parameters. Its roundings are under 8u.
+/// Bounds, as x and y, on a coordinate between two parameters. Its roundings come to 8u.
 template <class T>
 TRANSECT_RULE Point<T> stretch(double from, double to, double first, double last) {
   const double one = from + (to - from) * first;
   const double other = from + (to - from) * last;
-  const double margin = 8 * rules::roundoff<T> * rules::greater(std::fabs(from), std::fabs(to)) +
+  const double margin = 16 * rules::roundoff<T> * rules::greater(std::fabs(from), std::fabs(to)) +
                         rules::smallest_normal<T>;
   return {
       static_cast<T>(rules::greater(rules::lesser(one, other) - margin, rules::lesser(from, to))),

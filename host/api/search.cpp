@@ -27,7 +27,9 @@ class Search {
     const std::size_t longest_pass = std::max<std::size_t>(effort / 4, 1);
     std::vector<Part> parts;
     Part whole{page.first};
-    for (std::size_t size = longest_pass; whole.queries < queries.size();) {
+    // A short first pass shows how many pairs a query has.
+    for (std::size_t size = std::min<std::size_t>(longest_pass, 2048);
+         whole.queries < queries.size();) {
       const std::size_t first = whole.queries;
       size = std::min(size, queries.size() - first);
       const SegmentColumns<T> columns = queries.columns().after(first);
@@ -41,7 +43,7 @@ class Search {
       whole.queries += part->queries;
       whole.count += part->count;
       const bool full = part->queries < size || whole.count > page.limit;
-      if (part->effort < effort / 3) size = std::min(2 * size, longest_pass);
+      size = std::clamp<std::size_t>(size * effort / 2 / (part->effort + 1), 1, longest_pass);
       if (question_.wanted == Wanted::lowest_items) {
         append(lowest_items + first, part->lowest_items);
       } else if (part->pairs.size() != 0) {
