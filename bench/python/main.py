@@ -20,6 +20,10 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e3:,.0f} ms" if seconds >= 0.1 else f"{seconds * 1e3:.3g} ms"
 
 
+def factor(ratio: float) -> str:
+    return f"{ratio:,.1f}×" if ratio >= 1 else f"{ratio:.2g}×"
+
+
 def main(pattern: str = "") -> None:
     print("| Call | Input | Transect | Peer | Its time | Times as fast |")
     print("|---|---|--:|---|--:|--:|")
@@ -30,7 +34,7 @@ def main(pattern: str = "") -> None:
                     continue
                 race.check()
                 ours, *theirs = race.seconds()
-                peer = [duration(theirs[0]), f"{theirs[0] / ours:,.1f}×"] if theirs else ["", ""]
+                peer = [duration(theirs[0]), factor(theirs[0] / ours)] if theirs else ["", ""]
                 cells = [f"`{race.call}`", race.input, duration(ours), race.peer, *peer]
                 print(f"| {' | '.join(cells)} |", flush=True)
 
