@@ -133,7 +133,7 @@ TEST(ChunkJoins, CarryOnlyWhatTouchesASeam) {
   const std::vector<double> levels = even_levels(0.5, 2, 5);
   const std::size_t line_bytes =
       Runner::plainest().isolines(raster, levels).coords.size() * sizeof(Point<double>);
-  for (const detail::Shapes kind : {Shapes::lines, detail::Shapes::bands}) {
+  for (const detail::Shapes kind : {detail::Shapes::lines, detail::Shapes::bands}) {
     ChunkedRun run{Runner::plainest().context(), kind, raster, levels, 20'000, Random(3)};
     run.all();
     // Lines at the middle level wander far, and so do their bands.
