@@ -35,7 +35,8 @@ void place_vertices(Stream& stream, rules::RasterField<Sample> field, std::int32
   });
   if (rules::has_room(field.level_count, field.spacing.step)) return;
   const rules::GridEdge edge = crowded.read(stream);
-  if (edge != Report::none) detail::refuse_crowded_edge(edge, field.first_row);
+  if (edge == Report::none) return;
+  detail::refuse_crowded_edge(edge, field.first_row, field.first_column);
 }
 
 Result<double> label_lines(Stream& stream, const Contours& lines, const double* levels) {

@@ -54,8 +54,7 @@ class RasterReader final : public Field {
       for (std::size_t i = first; crowded && i < first + size; ++i) {
         vertices[i] = raster_.vertex(edges[i], levels[i]);
         if (std::isnan(vertices[i].x)) {
-          detail::refuse_crowded_edge(edges[i] + 2 * rules::grid_point(0, raster_.first_column),
-                                      raster_.first_row);
+          detail::refuse_crowded_edge(edges[i], raster_.first_row, raster_.first_column);
         }
       }
     }

@@ -1,6 +1,7 @@
 #include "polygon/batch.hpp"
 
 #include "api/context_state.hpp"
+#include "transect/vectorised.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -27,6 +28,18 @@ void check_item(Path vertices, const char* item, std::size_t number) {
 
 }  // namespace
 
+bool all_in_range(Path points) {
+  static const InstructionSet widest = instruction_sets().back();
+  const auto* values = reinterpret_cast<const double*>(points.data());
+  std::int64_t outside = 0;
+  cpu::vectorised(widest, [&] {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < 2 * points.size(); ++i) count += rules::moderate(values[i]) ? 0 : 1;
+    outside = count;
+  });
+  return outside == 0;
+}
+
 void check(const PolygonView& polygons) {
   const Rings all{polygons.coords, polygons.ring_offsets};
   if (polygons.size() == 0) return;
@@ -34,6 +47,7 @@ void check(const PolygonView& polygons) {
   const auto ranges = polygons.polygon_offsets;
   check_offsets(ranges, 0, polygons.size(), all.size(), "polygon", "rings");
   check_offsets(all.offsets, ranges.front(), ranges.back(), all.coords.size(), "ring", "vertices");
+  if (all_in_range(rings_of(polygons, 0, polygons.size()).vertices())) return;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
     check_item(rings_of(polygons, i).vertices(), "polygon", i);
   }

@@ -14,9 +14,11 @@ namespace transect::polygon {
 /// Throws `InvalidInput` for what `PolygonView` rules out.
 void check(const PolygonView& polygons);
 void check_lines(const Rings& lines);
+[[nodiscard]] bool all_in_range(Path points);
 /// Refuses the first point that is out of range, calling it `name(i)`.
 template <class Name>
 void check_vertices(Path points, const Name& name) {
+  if (all_in_range(points)) return;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (rules::moderate(points[i].x) & rules::moderate(points[i].y)) continue;
     throw InvalidInput(std::string(name(i)) +

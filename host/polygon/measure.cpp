@@ -3,6 +3,7 @@
 #include "polygon/batch.hpp"
 #include "polygon/interior.hpp"
 #include "polygon/point_tree.hpp"
+#include "transect/polygon_index.hpp"
 
 namespace transect {
 
@@ -63,6 +64,15 @@ Buffer<std::uint8_t> contains(const Context& context, const PolygonView& polygon
     return polygon::is_inside(winding, polygon::inside_of(fill));
   };
   Buffer<std::uint8_t> inside(points.size());
+  // Indexing a polygon costs as much as reading it a few times, and a look-up as 100 vertices do.
+  if (polygons.size() == 1 && points.size() > 16 &&
+      polygon::rings_of(polygons, 0).vertices().size() > 128) {
+    Buffer<std::int32_t> found(points.size());
+    const Context on_cpu = Context::cpu(polygon::workers_of(context).threads());
+    PolygonIndex(on_cpu, polygons, fill).locate(points, found);
+    std::ranges::transform(found, inside.begin(), [](std::int32_t number) { return number == 0; });
+    return inside;
+  }
   polygon::workers_of(context).for_ranges(points.size(), 256, [&](std::size_t i, std::size_t end) {
     for (; i < end; ++i) {
       inside[i] = holds(polygon::rings_of(polygons, polygons.size() == 1 ? 0 : i), points[i]);

@@ -34,7 +34,7 @@ struct ExtremeVertices {
                                                        const PolygonView& polygons);
 
 /// 1 if point i is in polygon i or on one of its rings, else 0. A batch of one polygon serves all
-/// the points. Each test reads the whole polygon.
+/// the points.
 [[nodiscard]] Buffer<std::uint8_t> contains(const Context& context, const PolygonView& polygons,
                                             std::span<const Point<double>> points,
                                             Fill fill = Fill::even_odd);

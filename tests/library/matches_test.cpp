@@ -224,6 +224,12 @@ TEST_P(PolygonQueries, LongRingsAreReadChainByChain) {
     p = {p.x + random.integer(-1, 1) / 2.0, p.y + random.integer(-1, 1) / 2.0};
   }
   check_points(runner(), polygons, points, Fill::non_zero);
+
+  const PolygonView second = slice(polygons, 1);
+  const Buffer<std::uint8_t> inside = contains(runner().context(), second, points);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    EXPECT_EQ(inside[i] != 0, holds(second, points[i], Fill::even_odd)) << i;
+  }
 }
 
 TEST_P(PolygonQueries, BadPointsAreRefusedAndNoPolygonHoldsNone) {
