@@ -101,7 +101,7 @@ def contains(
 ) -> NDArray[np.bool_]:
     """Whether point i is in polygon i or on one of its rings. One polygon serves all points.
 
-    Each test reads the whole polygon, so for many points in large polygons use `PolygonIndex`.
+    To find the polygon that contains each point, use `PolygonIndex`.
     """
     arrays = polygon_arrays(polygons)
     return _core.contains(
