@@ -21,7 +21,6 @@ Options = tuple[str, ...]
 CLANG_OPTIONS = ("-w", "-Xclang", "-analyzer-config", "-Xclang", "mode=shallow")
 # These steer code generation only, and clang rejects many of them.
 GCC_TUNING = ("-f", "--param")
-CHEAPEST_CHECK = "--checks=-*,misc-unused-alias-decls"
 
 
 def host_options(build: Path) -> dict[Path, Options]:
@@ -49,13 +48,13 @@ def group_by_options(sources: list[Path], known: dict[Path, Options]) -> dict[Op
     return groups
 
 
-def tidy(program: str, files: list[Path], options: Options, *extra: str) -> str:
+def tidy(program: str, files: list[Path], options: Options) -> str:
     """Returns the findings, or nothing."""
     # The analyser follows included sources only from a file with this prefix.
     with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".cpp") as unit:
         unit.writelines(f'#include "{file}"  // NOLINT\n' for file in files)
         unit.flush()
-        command = [program, "--quiet", "--config-file=.clang-tidy", *extra, unit.name]
+        command = [program, "--quiet", "--config-file=.clang-tidy", unit.name]
         command += ["--", *options, *CLANG_OPTIONS]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
@@ -65,10 +64,11 @@ def tidy(program: str, files: list[Path], options: Options, *extra: str) -> str:
 
 def findings(program: str, files: list[Path], options: Options) -> str:
     """Files whose private names clash do not compile as one unit, and are taken in halves."""
-    if len(files) > 1 and tidy(program, files, options, CHEAPEST_CHECK):
+    found = tidy(program, files, options)
+    if len(files) > 1 and "[clang-diagnostic-error]" in found:
         half = len(files) // 2
         return findings(program, files[:half], options) + findings(program, files[half:], options)
-    return tidy(program, files, options)
+    return found
 
 
 def main() -> int:
