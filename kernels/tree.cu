@@ -68,10 +68,11 @@ detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* sha
 
   std::uint32_t first = leaves;
   std::uint32_t first_below = 0;
-  for (auto level = plan.levels.rbegin(); level != plan.levels.rend(); ++level) {
-    const Division* divisions = level->blocks.data();
-    const std::uint32_t* first_child = level->first_child.data();
-    for_each(stream, level->blocks.size(), [=] TRANSECT_STEP(std::size_t i) {
+  for (std::size_t depth = plan.levels.size(); depth-- > 0;) {
+    const Level& level = plan.levels[depth];
+    const Division* divisions = level.blocks.data();
+    const std::uint32_t* first_child = level.first_child.data();
+    for_each(stream, level.blocks.size(), [=] TRANSECT_STEP(std::size_t i) {
       const Division& division = divisions[i];
       std::uint32_t below[tree_width];
       std::uint32_t child = first_below + first_child[i];
@@ -83,7 +84,7 @@ detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* sha
         return Lane<T>{boxes[to], boxes[to], branch(to < leaves ? leaf_kind : Kind::boxes, to)};
       });
     });
-    first_below = std::exchange(first, first + level->blocks.size());
+    first_below = std::exchange(first, first + level.blocks.size());
   }
   return {std::move(bytes), branch(count == 1 ? leaf_kind : Kind::boxes, count - 1),
           kept(std::move(sets.starts)), kept(std::move(sets.members))};

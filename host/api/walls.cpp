@@ -56,6 +56,7 @@ void cast_in_chunks(detail::ContextState& state, const detail::Index<T, Memory::
       });
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): it cannot see that the batch writes to `blocked`.
 template <class T, Memory Where>
 void cast(IndexState<T>& state, const BasicSegments<T, Where>& rays,
           const RayOptions<T, Where>& options, RayHit<T>* hits, std::uint8_t* blocked) {
@@ -80,6 +81,7 @@ void cast(IndexState<T>& state, const BasicSegments<T, Where>& rays,
         }
       });
 }
+// NOLINTEND(readability-non-const-parameter)
 
 /// In as few blocks of rows as fit the card. One block keeps a matrix's symmetry.
 template <class T>
