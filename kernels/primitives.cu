@@ -1,10 +1,11 @@
 // The only file that includes Thrust, which is slow to compile.
+#include "thrust_policy.hpp"
+// The policy must come first.
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 
 #include "layer.hpp"
-#include "thrust_policy.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {

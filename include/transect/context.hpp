@@ -27,7 +27,7 @@ struct ContextOptions {
   std::optional<InstructionSet> instruction_set{};  ///< By default, the widest that runs here.
   int device = 0;
   CUstream_st* stream = nullptr;  ///< Must outlive the context and its device buffers.
-  std::size_t device_memory = 0;  ///< The most bytes to hold on the card at once; 0 for no limit.
+  std::size_t device_memory = 0;  ///< The most bytes of arrays on the card at once; 0 for no limit.
   bool time_transfers = false;    ///< Fill `transfer_times()`. Copies then do not overlap kernels.
 };
 

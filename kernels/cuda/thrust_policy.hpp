@@ -1,5 +1,16 @@
 #pragma once
 
+// Include this before Thrust. CUB 3.0's merge sort lets a kernel start early, and reads what the
+// one before it writes without waiting. Only later versions have a switch for such launches.
+#define CCCL_DISABLE_PDL
+#if __has_include(<cuda/std/__cccl/cuda_capabilities.h>)
+#include <cuda/std/__cccl/cuda_capabilities.h>
+#endif
+#if defined(_CCCL_HAS_PDL) && CCCL_VERSION < 3001000
+#undef _CCCL_HAS_PDL
+#define _CCCL_HAS_PDL 0
+#endif
+
 #include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>
 
