@@ -21,7 +21,7 @@ class Context(_core.Context):
         device: The number of the GPU.
         stream: The handle of a CUDA stream, which must outlive the context and its results.
             0 is the legacy default stream.
-        device_memory: The most bytes to hold on the card at once; 0 for no limit.
+        device_memory: The most bytes of arrays on the card at once; 0 for no limit.
         time_transfers: Fill `transfer_times`. Copies then do not overlap kernels.
     """
 
