@@ -45,7 +45,7 @@ std::vector<Match> join_with_cgal(const JoinInput<double>& input) {
     if (self && pair.query > pair.item) std::swap(pair.query, pair.item);
     pairs.push_back(pair);
   };
-  constexpr std::ptrdiff_t cutoff = 1000;  // Faster here than the default of 10.
+  constexpr std::ptrdiff_t cutoff = 1000;  // Ranges of fewer boxes are scanned.
   if (self) {
     CGAL::box_self_intersection_d(walls.begin(), walls.end(), test, cutoff);
   } else {
