@@ -37,6 +37,7 @@ add_library(transect STATIC
   host/stream/chunks.cpp
   host/stream/contouring.cpp
   host/stream/line_joiner.cpp
+  host/stream/open_ends.cpp
   host/stream/open_lines.cpp
   host/stream/outline_store.cpp
   host/stream/patch.cpp

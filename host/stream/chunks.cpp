@@ -7,11 +7,25 @@
 #include "cpu/contours.hpp"
 #include "cpu/raster.hpp"
 #include "cpu/stitcher.hpp"
+#include "stream/packing.hpp"
 #include "stream/patch.hpp"
 #include "stream/windows.hpp"
 
 namespace transect::stream {
 namespace {
+
+/// The open shapes of a chunk.
+struct Held {
+  Patch patch;
+  Buffer<Source> sources;
+  Buffer<std::uint32_t> first_source;  ///< Of each shape, then their end.
+
+  static void for_members(auto& held, const auto& value, const auto& array) {
+    Patch::for_members(held.patch, value, array);
+    array(held.sources);
+    array(held.first_source);
+  }
+};
 
 Frame checked_frame(const Raster& chunk, const ChunkPlace& place) {
   detail::check_size(place.raster_rows, place.raster_columns);
@@ -29,14 +43,12 @@ Frame checked_frame(const Raster& chunk, const ChunkPlace& place) {
           narrow(place.raster_rows),  narrow(place.raster_columns)};
 }
 
-detail::Contours contours_of(const Context& context, const Patch& patch, const Raster& chunk,
-                             const detail::ContourPlan& plan) {
-  const Frame& frame = patch.frame;
+detail::Contours contours_of(const Context& context, detail::Shapes shapes, const Frame& frame,
+                             const Raster& chunk, const detail::ContourPlan& plan) {
   const detail::Seams seams{frame.first_row, frame.last_row + 1 < frame.raster_rows,
                             frame.first_column, frame.last_column + 1 < frame.raster_columns};
-  const detail::Extras extras = patch.shapes == detail::Shapes::bands
-                                    ? detail::Extras::edges_and_border
-                                    : detail::Extras::edges;
+  const detail::Extras extras =
+      shapes == detail::Shapes::bands ? detail::Extras::edges_and_border : detail::Extras::edges;
   const cpu::Workers& workers = context.state().workers();
   return context.state().run_host_job(
       detail::contouring_cost(chunk, plan),
@@ -50,11 +62,10 @@ detail::Contours contours_of(const Context& context, const Patch& patch, const R
       });
 }
 
-/// Moves a fresh chunk's contours to their place in the raster, all of them open.
-void place_in_raster(Patch& patch, const cpu::Field& field) {
+/// Moves a fresh chunk's contours to their place in the raster, all of them wanted.
+void place_in_raster(Patch& patch, const Frame& frame, const cpu::Field& field) {
   detail::Contours& contours = patch.contours;
-  const rules::GridPoint origin =
-      rules::grid_point(patch.frame.first_row, patch.frame.first_column);
+  const rules::GridPoint origin = rules::grid_point(frame.first_row, frame.first_column);
   patch.pivots = Buffer<rules::GridPoint>(contours.size());
   for (std::size_t line = 0; line < contours.size(); ++line) {
     const rules::GridPoint pivot =
@@ -63,62 +74,94 @@ void place_in_raster(Patch& patch, const cpu::Field& field) {
   }
   for (rules::GridEdge& edge : contours.edges) edge += 2 * origin;
   for (rules::BorderSide& side : contours.border) side.key += rules::border_key(origin, 0);
-  patch.open_ways = buffer_of(std::vector(contours.size(), Patch::both_ways));
-  patch.open_sides = buffer_of(std::vector<std::uint8_t>(contours.border.size(), 1));
+  const std::size_t sources = patch.line_sources() + contours.border.size();
+  patch.wanted = buffer_of(std::vector<std::uint8_t>(sources, 1));
 }
 
-Lines take_finished_lines(Patch& patch, std::vector<OrderKey>& keys) {
-  std::vector<std::size_t> open;
-  std::vector<std::size_t> finished;
+WholeShapes whole_lines(const Patch& patch, const Frame& frame, OpenShapes& open) {
+  std::vector<std::size_t> whole;
+  std::vector<OrderKey> keys;
   for (std::size_t line = 0; line < patch.contours.size(); ++line) {
     const std::span<const rules::GridEdge> edges = patch.edges_of(line);
-    if (patch.frame.on_seam(edges.front()) || patch.frame.on_seam(edges.back())) {
-      open.push_back(line);
+    for (const rules::GridEdge end : {edges.front(), edges.back()}) {
+      if (frame.on_seam(end)) open.add_end(end, patch.contours.level_index[line]);
+    }
+    if (open.has_end()) {
+      open.finish(std::array{static_cast<Source>(2 * line)}, patch.pivots[line]);
       continue;
     }
     const rules::LineOrder order = patch.order_of(line);
-    finished.push_back(line);
+    whole.push_back(line);
     keys.push_back({order.last_cell, static_cast<std::uint64_t>(order.level), order.first_edge, 0});
   }
-  Lines lines = patch.copy_lines(finished, false);
-  patch.keep(open, {});
-  return lines;
+  return {Lines(patch.copy_lines(whole, false)), buffer_of(keys)};
 }
 
-ChunkResult settled(const Context& context, Patch patch) {
-  std::vector<OrderKey> keys;
-  ChunkResult result;
-  if (patch.shapes == detail::Shapes::lines) {
-    result.finished = take_finished_lines(patch, keys);
-  } else {
-    result.finished = take_finished_bands(context.state().workers(), patch, keys);
+WholeShapes whole_shapes(const Context& context, const Patch& patch, const Frame& frame,
+                         OpenShapes& open) {
+  return patch.shapes == detail::Shapes::lines
+             ? whole_lines(patch, frame, open)
+             : whole_bands(context.state().workers(), patch, frame, open);
+}
+
+/// Follows an open shape of a chunk through its joins.
+bool is_made_whole_by_last(std::span<const std::span<const Fate>> joins, Fate shape) {
+  for (const std::span<const Fate> fates : joins) {
+    if (shape < 0) return false;
+    if (shape >= std::ssize(fates)) throw InvalidInput("these are not the joins of that chunk");
+    shape = fates[shape];
   }
-  result.keys = buffer_of(keys);
-  result.open = bytes_of(patch);
-  return result;
+  return shape == comes_out_whole;
 }
 
 }  // namespace
 
-ChunkResult contour_chunk(const Context& context, detail::Shapes shapes, const Raster& chunk,
-                          const ChunkPlace& place, std::span<const double> levels) {
+ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes, const Raster& chunk,
+                             const ChunkPlace& place, std::span<const double> levels) {
   const Frame frame = checked_frame(chunk, place);
   Raster whole = chunk;
   whole.rows = place.raster_rows;
   whole.columns = place.raster_columns;
   const detail::ContourPlan plan(shapes, levels, whole);
-  Patch patch{frame, shapes, plan.mirrored(), buffer_of(plan.levels()),
-              cpu::allocate_lines(0, 0, true)};
+  Patch patch{shapes, plan.mirrored(), buffer_of(plan.levels()), cpu::allocate_lines(0, 0, true)};
   if (!plan.gives_nothing()) {
-    patch.contours = contours_of(context, patch, chunk, plan);
-    place_in_raster(patch, *cpu::make_field(plan.field(chunk), context.instruction_set()));
+    patch.contours = contours_of(context, shapes, frame, chunk, plan);
+    place_in_raster(patch, frame, *cpu::make_field(plan.field(chunk), context.instruction_set()));
   }
-  return settled(context, std::move(patch));
+  OpenShapes open;
+  WholeShapes finished = whole_shapes(context, patch, frame, open);
+  Patch rest = patch.part(open.sources);
+  std::sort(open.ends.begin(), open.ends.end());
+  return {std::move(finished),
+          packed(Held{std::move(rest), buffer_of(open.sources), buffer_of(open.first_source)}),
+          packed(OpenEnds{frame, buffer_of(open.ends), buffer_of(open.pivots)})};
 }
 
-ChunkResult join_chunks(const Context& context, std::span<const std::byte> first,
-                        std::span<const std::byte> second) {
-  return settled(context, joined(patch_of(first), patch_of(second)));
+Join join_ends(Bytes first, Bytes second) {
+  JoinedEnds both = joined(unpacked<OpenEnds>(first), unpacked<OpenEnds>(second));
+  return {packed(both.open), std::move(both.fates)};
+}
+
+Buffer<std::byte> parcel_of(Bytes held, std::span<const std::span<const Fate>> fates) {
+  const auto [patch, sources, first_source] = unpacked<Held>(held);
+  std::vector<Source> chosen;
+  for (Fate shape = 0; shape + 1 < std::ssize(first_source); ++shape) {
+    if (!is_made_whole_by_last(fates, shape)) continue;
+    chosen.insert(chosen.end(), sources.begin() + first_source[shape],
+                  sources.begin() + first_source[shape + 1]);
+  }
+  return packed(patch.part(chosen));
+}
+
+WholeShapes stitch_parcels(const Context& context, std::span<const Bytes> parcels) {
+  const Patch patch = [&] {
+    std::vector<Patch> parts(parcels.size());
+    std::ranges::transform(parcels, parts.begin(), unpacked<Patch>);
+    return joined(parts);
+  }();
+  constexpr Frame without_seams{};
+  OpenShapes none;
+  return whole_shapes(context, patch, without_seams, none);
 }
 
 }  // namespace transect::stream

@@ -7,12 +7,15 @@
 #include <variant>
 
 #include "api/contour_plan.hpp"
+#include "stream/open_ends.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
 
 // Contours of a raster whose chunks lie on different machines. Each chunk is contoured alone, and
-// neighbours are joined in any order that keeps to rectangles. Every step hands back the shapes
-// that it finished. All of those, sorted by key, are byte for byte the result for the whole raster.
+// holds back its shapes that touch a seam. Their ends are joined in any order that keeps to
+// rectangles. Each join learns which shapes are now whole, and those are stitched from parcels that
+// come straight from the chunks. All whole shapes, sorted by key, are byte for byte the result for
+// the whole raster. Bytes that pass between the steps are for this version alone.
 namespace transect::stream {
 
 /// Compared as numbers, first to last.
@@ -26,19 +29,37 @@ struct ChunkPlace {
   std::int64_t raster_columns;
 };
 
-struct ChunkResult {
-  std::variant<Lines, Bands> finished;
-  Buffer<OrderKey> keys;   ///< Of the finished shapes, ascending.
-  Buffer<std::byte> open;  ///< What still touches a seam, for `join_chunks` of this version.
+using Bytes = std::span<const std::byte>;
+
+struct WholeShapes {
+  std::variant<Lines, Bands> shapes;
+  Buffer<OrderKey> keys;  ///< Ascending.
+};
+
+struct ContouredChunk {
+  WholeShapes whole;
+  Buffer<std::byte> held;  ///< For `parcel_of`.
+  Buffer<std::byte> ends;  ///< For `join_ends`.
 };
 
 /// The chunk has at least one cell, and the geotransform of the whole raster.
-[[nodiscard]] ChunkResult contour_chunk(const Context& context, detail::Shapes shapes,
-                                        const Raster& chunk, const ChunkPlace& place,
-                                        std::span<const double> levels);
+[[nodiscard]] ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
+                                           const Raster& chunk, const ChunkPlace& place,
+                                           std::span<const double> levels);
 
-/// Joins what is open in two rectangles. The second lies just below or right of the first.
-[[nodiscard]] ChunkResult join_chunks(const Context& context, std::span<const std::byte> first,
-                                      std::span<const std::byte> second);
+struct Join {
+  Buffer<std::byte> ends;
+  std::array<Buffer<Fate>, 2> fates;  ///< For the chunks in the first rectangle, and in the second.
+};
+
+/// Joins the ends of two rectangles. The second lies just below or right of the first.
+[[nodiscard]] Join join_ends(Bytes first, Bytes second);
+
+/// A chunk's share of the shapes that a join made whole. `fates` are from each join that the chunk
+/// is in, up to that one.
+[[nodiscard]] Buffer<std::byte> parcel_of(Bytes held, std::span<const std::span<const Fate>> fates);
+
+/// Takes a parcel from each chunk of one join.
+[[nodiscard]] WholeShapes stitch_parcels(const Context& context, std::span<const Bytes> parcels);
 
 }  // namespace transect::stream

@@ -32,10 +32,8 @@ void OutlineStore::add_border(Buffer<rules::BorderSide> sides, std::int32_t firs
   const rules::BorderKey origin = rules::border_key(rules::grid_point(first_row, 0), 0);
   for (BorderSide& side : sides) side.key += origin;
   const auto faces_one_of = [](const BorderSide& side, unsigned facing, const auto& others) {
-    if (rules::side_of(side.key) != facing) return false;
-    const rules::GridPoint across = rules::cell_of(side.key) + rules::step_across(facing);
-    return std::ranges::binary_search(others, rules::border_key(across, facing ^ 2), {},
-                                      &BorderSide::key);
+    return rules::side_of(side.key) == facing &&
+           std::ranges::binary_search(others, rules::side_across(side.key), {}, &BorderSide::key);
   };
   std::vector<BorderSide> here;
   std::ranges::remove_copy_if(sides, std::back_inserter(here), [&](const BorderSide& side) {

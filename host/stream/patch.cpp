@@ -3,44 +3,41 @@
 #include <algorithm>
 
 #include "cpu/stitcher.hpp"
-#include "transect/error.hpp"
 
 namespace transect::stream {
 namespace {
 
-template <class T>
-Buffer<T> picked(const Buffer<T>& items, std::span<const std::size_t> places) {
-  Buffer<T> some(places.size());
+template <class Items>
+auto picked(const Items& items, std::span<const std::size_t> places) {
+  Buffer<typename Items::value_type> some(places.size());
   std::ranges::transform(places, some.data(), [&](std::size_t i) { return items[i]; });
   return some;
 }
 
-/// The one list of what a patch's bytes hold.
-template <class AnyPatch, class Value, class Array>
-void for_members(AnyPatch& patch, const Value& value, const Array& array) {
-  value(patch.frame);
-  value(patch.shapes);
-  value(patch.mirrored);
-  array(patch.levels);
-  array(patch.contours.coords);
-  array(patch.contours.offsets);
-  array(patch.contours.level);
-  array(patch.contours.edges);
-  array(patch.contours.level_index);
-  array(patch.contours.border);
-  array(patch.pivots);
-  array(patch.open_ways);
-  array(patch.open_sides);
-}
-
-/// Calls `write(bytes)` for each run of a patch's bytes.
-template <class Write>
-void for_bytes(const Patch& patch, const Write& write) {
-  const auto value = [&](const auto& one) { write(std::as_bytes(std::span(&one, 1))); };
-  for_members(patch, value, [&](const auto& items) {
-    value(std::uint64_t{items.size()});
-    write(std::as_bytes(std::span(items)));
-  });
+/// The sides of those loops of the border that have a wanted one. Closing rings needs each whole.
+std::vector<std::size_t> sides_in_loops(const Patch& patch, std::span<const std::uint8_t> wanted) {
+  const Buffer<rules::BorderSide>& border = patch.contours.border;
+  const auto following = [&](std::size_t side) {
+    const rules::BorderTurns turns(border[side].key, patch.mirrored);
+    for (const rules::BorderKey key : {turns.left, turns.straight, turns.right}) {
+      const auto* found = std::ranges::lower_bound(border, key, {}, &rules::BorderSide::key);
+      if (found != border.end() && found->key == key) {
+        return static_cast<std::size_t>(found - border.begin());
+      }
+    }
+    return side;
+  };
+  std::vector<bool> seen(border.size());
+  std::vector<std::size_t> sides;
+  for (std::size_t first = 0; first < border.size(); ++first) {
+    if (wanted[first] == 0) continue;
+    for (std::size_t side = first; !seen[side]; side = following(side)) {
+      seen[side] = true;
+      sides.push_back(side);
+    }
+  }
+  std::ranges::sort(sides);
+  return sides;
 }
 
 }  // namespace
@@ -66,44 +63,30 @@ detail::Contours Patch::copy_lines(std::span<const std::size_t> lines, bool with
   return out;
 }
 
-void Patch::keep(std::span<const std::size_t> lines, std::span<const std::size_t> sides) {
-  detail::Contours kept = copy_lines(lines, true);
-  kept.border = picked(contours.border, sides);
-  contours = std::move(kept);
-  pivots = picked(pivots, lines);
-  open_ways = picked(open_ways, lines);
-  open_sides = picked(open_sides, sides);
-}
+Patch Patch::part(std::span<Source> sources) const {
+  std::vector<std::uint8_t> chosen(wanted.size());
+  for (const Source source : sources) chosen[source] = 1;
+  std::vector<std::size_t> lines;
+  std::vector<std::size_t> kept;
+  for (std::size_t line = 0; line < contours.size(); ++line) {
+    if (chosen[2 * line] == 0 && chosen[2 * line + 1] == 0) continue;
+    lines.push_back(line);
+    kept.insert(kept.end(), {2 * line, 2 * line + 1});
+  }
+  const auto sides = sides_in_loops(*this, std::span(chosen).subspan(line_sources()));
+  for (const std::size_t number : sides) kept.push_back(line_sources() + number);
 
-Buffer<std::byte> bytes_of(const Patch& patch) {
-  std::size_t size = 0;
-  for_bytes(patch, [&](std::span<const std::byte> run) { size += run.size(); });
-  Buffer<std::byte> bytes(size);
-  std::byte* out = bytes.data();
-  for_bytes(patch, [&](std::span<const std::byte> run) { out = std::ranges::copy(run, out).out; });
-  return bytes;
-}
-
-Patch patch_of(std::span<const std::byte> bytes) {
-  const auto require = [](bool holds) {
-    if (!holds) throw InvalidInput("these bytes are not the open part of a chunk");
-  };
-  const auto read = [&](std::span<std::byte> run) {
-    require(run.size() <= bytes.size());
-    std::ranges::copy(bytes.first(run.size()), run.data());
-    bytes = bytes.subspan(run.size());
-  };
-  const auto value = [&](auto& one) { read(std::as_writable_bytes(std::span(&one, 1))); };
-  Patch patch;
-  for_members(patch, value, [&]<class T>(Buffer<T>& items) {
-    std::uint64_t size = 0;
-    value(size);
-    require(size <= bytes.size() / sizeof(T));
-    items = Buffer<T>(size);
-    read(std::as_writable_bytes(std::span(items)));
-  });
-  require(bytes.empty());
-  return patch;
+  Patch some{shapes,
+             mirrored,
+             buffer_of(levels),
+             copy_lines(lines, true),
+             picked(pivots, lines),
+             picked(chosen, kept)};
+  some.contours.border = picked(contours.border, sides);
+  for (Source& source : sources) {
+    source = static_cast<Source>(std::ranges::lower_bound(kept, source) - kept.begin());
+  }
+  return some;
 }
 
 }  // namespace transect::stream

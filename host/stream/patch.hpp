@@ -8,44 +8,23 @@
 
 namespace transect::stream {
 
-/// A rectangle of samples within a raster. Those of its sides that lie inside are seams.
-struct Frame {
-  std::int32_t first_row;
-  std::int32_t last_row;
-  std::int32_t first_column;
-  std::int32_t last_column;
-  std::int32_t raster_rows;
-  std::int32_t raster_columns;
+/// What shapes are made of, numbered as in `cpu::SourcedBands`: line i is 2i, and backwards
+/// 2i + 1. The sides of the border follow.
+using Source = std::uint32_t;
 
-  [[nodiscard]] bool on_seam(rules::GridEdge edge) const {
-    const auto is_seam = [](std::int32_t at, std::int32_t first, std::int32_t last,
-                            std::int32_t size) {
-      return (at == first || at == last) && at > 0 && at < size - 1;
-    };
-    const rules::GridPoint start = rules::start_of(edge);
-    return rules::runs_down(edge)
-               ? is_seam(rules::column_of(start), first_column, last_column, raster_columns)
-               : is_seam(rules::row_of(start), first_row, last_row, raster_rows);
-  }
-  [[nodiscard]] bool on_seam(const rules::BorderSide& side) const {
-    return on_seam(rules::edge_of(rules::cell_of(side.key), rules::side_of(side.key)));
-  }
-};
-
-/// The contours within a frame that no finished shape has used up. Grid edges are the raster's.
+/// The lines and border that some shapes of a raster are made of. Grid edges are the raster's.
 struct Patch {
-  /// Bit 0 for a line, and bit 1 for the same line backwards.
-  static constexpr std::uint8_t both_ways = 3;
-
-  Frame frame{};
   detail::Shapes shapes{};
   bool mirrored = false;
   Buffer<double> levels{};
   detail::Contours contours{};        ///< Lines in their final order.
   Buffer<rules::GridPoint> pivots{};  ///< Of each line, as `cpu::LineSummary` has them.
-  Buffer<std::uint8_t> open_ways{};   ///< Of each line: those that may bound an open polygon.
-  Buffer<std::uint8_t> open_sides{};  ///< Of each side of the border: 1 if it may do so.
+  Buffer<std::uint8_t> wanted{};      ///< Of each source: 1 if one of those shapes has it.
 
+  [[nodiscard]] std::size_t line_sources() const { return 2 * contours.size(); }
+  [[nodiscard]] const rules::BorderSide& side(Source source) const {
+    return contours.border[source - line_sources()];
+  }
   [[nodiscard]] std::span<const rules::GridEdge> edges_of(std::size_t line) const {
     return {&contours.edges[contours.offsets[line]],
             static_cast<std::size_t>(contours.offsets[line + 1] - contours.offsets[line])};
@@ -55,19 +34,49 @@ struct Patch {
   /// Copies some lines, with their edges if asked for.
   [[nodiscard]] detail::Contours copy_lines(std::span<const std::size_t> lines,
                                             bool with_edges) const;
-  /// Drops all but these lines and sides. Both lists ascend.
-  void keep(std::span<const std::size_t> lines, std::span<const std::size_t> sides);
+  /// The patch for these sources alone. They are given their numbers in it.
+  [[nodiscard]] Patch part(std::span<Source> sources) const;
+
+  static void for_members(auto& patch, const auto& value, const auto& array) {
+    value(patch.shapes);
+    value(patch.mirrored);
+    array(patch.levels);
+    array(patch.contours.coords);
+    array(patch.contours.offsets);
+    array(patch.contours.level);
+    array(patch.contours.edges);
+    array(patch.contours.level_index);
+    array(patch.contours.border);
+    array(patch.pivots);
+    array(patch.wanted);
+  }
 };
 
-[[nodiscard]] Buffer<std::byte> bytes_of(const Patch& patch);
-/// Throws `InvalidInput` if the bytes are cut short or run on.
-[[nodiscard]] Patch patch_of(std::span<const std::byte> bytes);
+/// Stitches the lines of several chunks' patches, and their borders.
+[[nodiscard]] Patch joined(std::span<const Patch> patches);
 
-/// Stitches two patches along their common seam. Throws `InvalidInput` if they have none.
-[[nodiscard]] Patch joined(const Patch& first, const Patch& second);
+/// Shapes that touch a seam, as they are found.
+struct OpenShapes {
+  std::vector<Source> sources;
+  std::vector<std::uint32_t> first_source{0};  ///< Of each shape, then their end.
+  std::vector<rules::GridPoint> pivots;
+  std::vector<OpenEnd> ends;
 
-/// Takes the polygons that touch no seam out of a patch, with a key for each.
-[[nodiscard]] Bands take_finished_bands(const cpu::Workers& workers, Patch& patch,
-                                        std::vector<OrderKey>& keys);
+  /// Of the shape that `finish` will add.
+  void add_end(rules::GridEdge edge, std::int32_t level) {
+    ends.push_back({edge, level, static_cast<std::uint32_t>(pivots.size())});
+  }
+  /// Returns whether the shape has been given an end.
+  [[nodiscard]] bool has_end() const { return !ends.empty() && ends.back().shape == pivots.size(); }
+  void finish(std::span<const Source> made_of, rules::GridPoint pivot) {
+    sources.insert(sources.end(), made_of.begin(), made_of.end());
+    first_source.push_back(static_cast<std::uint32_t>(sources.size()));
+    pivots.push_back(pivot);
+  }
+};
+
+/// Closes a patch's polygons. Those that touch a seam of the frame are added to `open` instead.
+[[nodiscard]] WholeShapes whole_bands(const cpu::Workers& workers, const Patch& patch,
+                                      const Frame& frame, OpenShapes& open);
 
 }  // namespace transect::stream

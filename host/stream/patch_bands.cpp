@@ -1,9 +1,9 @@
-// A patch is closed as if it were a raster of its own. A polygon that touches no seam is then
-// final, and only the lines and border of the others are kept for the next join.
+// A patch is closed as if it were a raster of its own.
 //
-// What is kept also bounds the remains of finished polygons, which close into meaningless rings.
-// Those lie outside the open polygons, so they cannot come between a hole and its shell, and it is
-// enough to leave them out. Lines and sides keep their order, and so rings keep their first vertex.
+// Its lines and border also bound the remains of polygons that are not wanted, which close into
+// meaningless rings. Those lie outside the wanted polygons, so they cannot come between a hole and
+// its shell, and it is enough to leave them out. Lines and sides keep their order, and so rings
+// keep their first vertex.
 #include <algorithm>
 
 #include "cpu/polygons.hpp"
@@ -15,77 +15,74 @@ namespace {
 class BandSorter {
  public:
   BandSorter(const Patch& patch, cpu::SourcedBands bands)
-      : patch_(patch), bands_(std::move(bands)), line_sources_(2 * patch.contours.size()) {}
+      : patch_(patch), bands_(std::move(bands)) {}
 
-  /// Marks what open polygons are made of, and returns the others.
-  Bands sort(std::span<std::uint8_t> open_ways, std::span<std::uint8_t> open_sides,
-             std::vector<OrderKey>& keys) {
+  WholeShapes sort(const Frame& frame, OpenShapes& open) const {
     std::vector<std::int64_t> rings;
     std::vector<std::int64_t> polygon_offsets{0};
     std::vector<double> low;
     std::vector<double> high;
+    std::vector<OrderKey> keys;
     for (std::size_t polygon = 0; polygon < bands_.size(); ++polygon) {
       const std::int64_t shell = bands_.polygon_offsets[polygon];
+      const std::int64_t last_ring = bands_.polygon_offsets[polygon + 1];
       if (is_remnant(shell)) continue;
-      const bool open = touches_seam(shell);
-      for (std::int64_t ring = shell; ring < bands_.polygon_offsets[polygon + 1]; ++ring) {
-        if (is_remnant(ring)) continue;
-        if (open) {
-          mark(ring, open_ways, open_sides);
-        } else {
-          rings.push_back(ring);
-        }
+      const auto band = static_cast<std::int32_t>(
+          std::ranges::lower_bound(patch_.levels, bands_.low[polygon]) - patch_.levels.begin());
+      add_ends(shell, band, frame, open);
+      if (open.has_end()) {
+        open.finish(sources_of(shell, last_ring), pivot_of(shell));
+        continue;
       }
-      if (open) continue;
+      for (std::int64_t ring = shell; ring < last_ring; ++ring) {
+        if (!is_remnant(ring)) rings.push_back(ring);
+      }
       polygon_offsets.push_back(std::ssize(rings));
       low.push_back(bands_.low[polygon]);
       high.push_back(bands_.high[polygon]);
-      keys.push_back(key_of(shell, bands_.low[polygon]));
+      keys.push_back(key_of(shell, band));
     }
-    Bands finished{copy_rings(rings), buffer_of(low), buffer_of(high)};
-    finished.polygon_offsets = buffer_of(polygon_offsets);
-    return finished;
+    Bands whole{copy_rings(rings), buffer_of(low), buffer_of(high)};
+    whole.polygon_offsets = buffer_of(polygon_offsets);
+    return {std::move(whole), buffer_of(keys)};
   }
 
  private:
-  [[nodiscard]] std::span<const std::uint32_t> sources_of(std::int64_t ring) const {
-    return {&bands_.sources[bands_.first_source[ring]],
-            bands_.first_source[ring + 1] - bands_.first_source[ring]};
+  [[nodiscard]] std::span<const Source> sources_of(std::int64_t first_ring,
+                                                   std::int64_t last_ring) const {
+    return {&bands_.sources[bands_.first_source[first_ring]],
+            bands_.first_source[last_ring] - bands_.first_source[first_ring]};
+  }
+  [[nodiscard]] std::span<const Source> sources_of(std::int64_t ring) const {
+    return sources_of(ring, ring + 1);
   }
 
   [[nodiscard]] bool is_remnant(std::int64_t ring) const {
-    return std::ranges::any_of(sources_of(ring), [&](std::uint32_t source) {
-      return source < line_sources_ ? (patch_.open_ways[source / 2] >> source % 2 & 1) == 0
-                                    : patch_.open_sides[source - line_sources_] == 0;
-    });
+    return std::ranges::any_of(sources_of(ring),
+                               [&](Source source) { return patch_.wanted[source] == 0; });
   }
 
-  /// Only a shell can, since a seam is on the outside of the patch.
-  [[nodiscard]] bool touches_seam(std::int64_t shell) const {
-    return std::ranges::any_of(sources_of(shell), [&](std::uint32_t source) {
-      return source >= line_sources_ &&
-             patch_.frame.on_seam(patch_.contours.border[source - line_sources_]);
-    });
-  }
-
-  void mark(std::int64_t ring, std::span<std::uint8_t> ways, std::span<std::uint8_t> sides) const {
-    for (const std::uint32_t source : sources_of(ring)) {
-      if (source < line_sources_) {
-        ways[source / 2] |= 1U << source % 2;
-      } else {
-        sides[source - line_sources_] = 1;
-      }
+  /// Only a shell has any, since a seam is on the outside of the frame.
+  void add_ends(std::int64_t shell, std::int32_t band, const Frame& frame, OpenShapes& open) const {
+    for (const Source source : sources_of(shell)) {
+      if (source < patch_.line_sources()) continue;
+      const rules::BorderKey key = patch_.side(source).key;
+      const rules::GridEdge edge = rules::edge_of(rules::cell_of(key), rules::side_of(key));
+      if (frame.on_seam(edge)) open.add_end(edge, band);
     }
+  }
+
+  /// What may be the inside of a dot lies above a single line, which is its shell's first source.
+  [[nodiscard]] rules::GridPoint pivot_of(std::int64_t shell) const {
+    const Source first = sources_of(shell).front();
+    return first < patch_.line_sources() && first % 2 == 0 ? patch_.pivots[first / 2]
+                                                           : rules::no_point;
   }
 
   /// Polygons are ordered by band, and then by their shell's highest source.
-  [[nodiscard]] OrderKey key_of(std::int64_t shell, double low) const {
-    const auto band = static_cast<std::uint64_t>(std::ranges::lower_bound(patch_.levels, low) -
-                                                 patch_.levels.begin());
-    const std::uint32_t highest = std::ranges::max(sources_of(shell));
-    if (highest >= line_sources_) {
-      return {2 * band + 1, patch_.contours.border[highest - line_sources_].key, 0, 0};
-    }
+  [[nodiscard]] OrderKey key_of(std::int64_t shell, std::uint64_t band) const {
+    const Source highest = std::ranges::max(sources_of(shell));
+    if (highest >= patch_.line_sources()) return {2 * band + 1, patch_.side(highest).key, 0, 0};
     const rules::LineOrder order = patch_.order_of(highest / 2);
     return {2 * band, order.last_cell, static_cast<std::uint64_t>(order.level), order.first_edge};
   }
@@ -107,55 +104,16 @@ class BandSorter {
 
   const Patch& patch_;
   cpu::SourcedBands bands_;
-  std::size_t line_sources_;
 };
-
-/// The sides of those loops of the border that touch a seam or an open polygon. Closing rings needs
-/// each loop whole.
-std::vector<std::size_t> sides_in_open_loops(const Patch& patch) {
-  const Buffer<rules::BorderSide>& border = patch.contours.border;
-  const auto following = [&](std::size_t side) {
-    const rules::BorderTurns turns(border[side].key, patch.mirrored);
-    for (const rules::BorderKey key : {turns.left, turns.straight, turns.right}) {
-      const auto* found = std::ranges::lower_bound(border, key, {}, &rules::BorderSide::key);
-      if (found != border.end() && found->key == key) {
-        return static_cast<std::size_t>(found - border.begin());
-      }
-    }
-    return side;
-  };
-  std::vector<bool> seen(border.size());
-  std::vector<std::size_t> sides;
-  for (std::size_t first = 0; first < border.size(); ++first) {
-    if (patch.open_sides[first] == 0 && !patch.frame.on_seam(border[first])) continue;
-    for (std::size_t side = first; !seen[side]; side = following(side)) {
-      seen[side] = true;
-      sides.push_back(side);
-    }
-  }
-  std::ranges::sort(sides);
-  return sides;
-}
 
 }  // namespace
 
-Bands take_finished_bands(const cpu::Workers& workers, Patch& patch, std::vector<OrderKey>& keys) {
-  const rules::LevelRange wanted{1, static_cast<std::int32_t>(patch.levels.size())};
-  std::vector<std::uint8_t> open_ways(patch.open_ways.size());
-  std::vector<std::uint8_t> open_sides(patch.open_sides.size());
-  Bands finished =
-      BandSorter(patch,
-                 cpu::close_sourced_bands(
-                     workers, outlines_of(patch.contours, patch.mirrored, wanted), patch.levels))
-          .sort(open_ways, open_sides, keys);
-  patch.open_ways = buffer_of(open_ways);
-  patch.open_sides = buffer_of(open_sides);
-  std::vector<std::size_t> open_lines;
-  for (std::size_t line = 0; line < open_ways.size(); ++line) {
-    if (open_ways[line] != 0) open_lines.push_back(line);
-  }
-  patch.keep(open_lines, sides_in_open_loops(patch));
-  return finished;
+WholeShapes whole_bands(const cpu::Workers& workers, const Patch& patch, const Frame& frame,
+                        OpenShapes& open) {
+  const rules::LevelRange bands{1, static_cast<std::int32_t>(patch.levels.size())};
+  const detail::Outlines outlines = outlines_of(patch.contours, patch.mirrored, bands);
+  return BandSorter(patch, cpu::close_sourced_bands(workers, outlines, patch.levels))
+      .sort(frame, open);
 }
 
 }  // namespace transect::stream

@@ -9,60 +9,30 @@ namespace transect::stream {
 namespace {
 
 struct PatchLine : cpu::Fragment {
-  rules::GridPoint pivot = rules::no_point;
-  std::uint8_t open_ways = 0;
+  const std::uint8_t* wanted = nullptr;  ///< Forwards and backwards.
 };
 
-Frame united(const Frame& a, const Frame& b) {
-  const bool stacked = a.last_row == b.first_row && a.first_column == b.first_column &&
-                       a.last_column == b.last_column;
-  const bool abreast =
-      a.last_column == b.first_column && a.first_row == b.first_row && a.last_row == b.last_row;
-  if (!stacked && !abreast) throw InvalidInput("the two chunks do not share a whole side");
-  return {a.first_row, b.last_row, a.first_column, b.last_column, a.raster_rows, a.raster_columns};
-}
-
-/// Lists a patch's lines as fragments that wait only at the seam that `whole` no longer has.
-void list_fragments(const Patch& patch, const Frame& whole, std::deque<PatchLine>& lines,
-                    std::vector<cpu::Fragment*>& fragments, std::vector<cpu::SeamEnd>& seam) {
-  for (std::size_t i = 0; i < patch.contours.size(); ++i) {
-    const std::span<const rules::GridEdge> edges = patch.edges_of(i);
-    const std::int32_t level = patch.contours.level_index[i];
-    PatchLine& line = lines.emplace_back();
-    line.pivot = patch.pivots[i];
-    line.open_ways = patch.open_ways[i];
-    // A line that may go on beyond both patches is not yet known to be a dot.
-    const bool goes_on = whole.on_seam(edges.front()) || whole.on_seam(edges.back());
-    line.summary = cpu::summary_of(edges, level, goes_on ? rules::no_point : line.pivot);
-    line.vertices = {&patch.contours.coords[patch.contours.offsets[i]], edges.data()};
-    line.other_end = &line;
-    const auto waits = [&](rules::GridEdge edge, bool is_head) {
-      if (!patch.frame.on_seam(edge) || whole.on_seam(edge)) return false;
-      seam.push_back({edge, level, is_head, &line});
-      return true;
-    };
-    line.head_waits = waits(edges.front(), true);
-    line.tail_waits = waits(edges.back(), false);
-    fragments.push_back(&line);
-  }
-}
-
-/// A closed chain that has one would have been dropped as a dot, so the walk ends.
-rules::GridPoint common_pivot(const PatchLine& head) {
-  for (const cpu::Fragment* part = &head; part != nullptr; part = part->next) {
-    const rules::GridPoint pivot = static_cast<const PatchLine*>(part)->pivot;
-    if (pivot == rules::no_point || pivot != head.pivot) return rules::no_point;
-  }
-  return head.pivot;
-}
-
-void join_lines(const Patch& first, const Patch& second, Patch& whole) {
-  // The stitcher only matches two lists of ends, so a seam may as well be a column.
+void join_lines(std::span<const Patch> patches, Patch& whole, std::vector<std::uint8_t>& wanted) {
+  // The stitcher only matches two lists of ends, so all tails may wait for all heads.
   std::deque<PatchLine> parts;
   cpu::Strip before;
   cpu::Strip after;
-  list_fragments(first, whole.frame, parts, after.fragments, before.bottom);
-  list_fragments(second, whole.frame, parts, after.fragments, after.top);
+  for (const Patch& patch : patches) {
+    for (std::size_t i = 0; i < patch.contours.size(); ++i) {
+      const std::span<const rules::GridEdge> edges = patch.edges_of(i);
+      const std::int32_t level = patch.contours.level_index[i];
+      PatchLine& line = parts.emplace_back();
+      line.wanted = &patch.wanted[2 * i];
+      line.summary = cpu::summary_of(edges, level, patch.pivots[i]);
+      line.vertices = {&patch.contours.coords[patch.contours.offsets[i]], edges.data()};
+      line.other_end = &line;
+      after.fragments.push_back(&line);
+      if (edges.front() == edges.back()) continue;
+      line.head_waits = line.tail_waits = true;
+      after.top.push_back({edges.front(), level, true, &line});
+      before.bottom.push_back({edges.back(), level, false, &line});
+    }
+  }
   before.sort_ends();
   after.sort_ends();
   std::size_t vertices = 0;
@@ -72,59 +42,49 @@ void join_lines(const Patch& first, const Patch& second, Patch& whole) {
   });
   after.sort_lines();
 
-  const std::size_t count = after.lines.size();
-  whole.contours = cpu::allocate_lines(count, vertices, true);
+  whole.contours = cpu::allocate_lines(after.lines.size(), vertices, true);
   cpu::gather(after.lines, whole.levels, 0, 0, whole.contours);
-  whole.pivots = Buffer<rules::GridPoint>(count);
-  whole.open_ways = Buffer<std::uint8_t>(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto& head = static_cast<const PatchLine&>(*after.lines[i].chain);
-    whole.pivots[i] = common_pivot(head);
-    whole.open_ways[i] = head.open_ways;
+  whole.pivots = buffer_of(std::vector(after.lines.size(), rules::no_point));
+  for (const cpu::Line& line : after.lines) {
+    std::copy_n(static_cast<const PatchLine*>(line.chain)->wanted, 2, std::back_inserter(wanted));
   }
 }
 
-/// Two sides that face each other across the seam are no border.
-void join_borders(const Patch& first, const Patch& second, Patch& whole) {
-  struct Kept {
-    rules::BorderSide side;
-    std::uint8_t open;
+/// Two sides that face each other across a seam are no border.
+void join_borders(std::span<const Patch> patches, Patch& whole, std::vector<std::uint8_t>& wanted) {
+  struct Side : rules::BorderSide {
+    std::uint8_t wanted;
   };
-  std::vector<Kept> kept;
-  const auto add = [&](const Patch& patch, const Patch& other) {
+  std::vector<Side> sides;
+  for (const Patch& patch : patches) {
     for (std::size_t i = 0; i < patch.contours.border.size(); ++i) {
-      const rules::BorderSide& side = patch.contours.border[i];
-      const unsigned facing = rules::side_of(side.key);
-      const rules::BorderKey across =
-          rules::border_key(rules::cell_of(side.key) + rules::step_across(facing), facing ^ 2);
-      if (patch.frame.on_seam(side) &&
-          std::ranges::binary_search(other.contours.border, across, {}, &rules::BorderSide::key)) {
-        continue;
-      }
-      kept.push_back({side, patch.open_sides[i]});
+      sides.push_back({patch.contours.border[i], patch.wanted[patch.line_sources() + i]});
     }
-    return std::ssize(kept);
-  };
-  const std::ptrdiff_t from_first = add(first, second);
-  add(second, first);
-  std::inplace_merge(kept.begin(), kept.begin() + from_first, kept.end(),
-                     [](const Kept& a, const Kept& b) { return a.side.key < b.side.key; });
-  whole.contours.border = Buffer<rules::BorderSide>(kept.size());
-  whole.open_sides = Buffer<std::uint8_t>(kept.size());
-  std::ranges::transform(kept, whole.contours.border.data(), &Kept::side);
-  std::ranges::transform(kept, whole.open_sides.data(), &Kept::open);
+  }
+  std::ranges::sort(sides, {}, &Side::key);
+  std::vector<rules::BorderSide> border;
+  for (const Side& side : sides) {
+    if (std::ranges::binary_search(sides, rules::side_across(side.key), {}, &Side::key)) continue;
+    border.push_back(side);
+    wanted.push_back(side.wanted);
+  }
+  whole.contours.border = buffer_of(border);
 }
 
 }  // namespace
 
-Patch joined(const Patch& first, const Patch& second) {
-  if (first.shapes != second.shapes || !std::ranges::equal(first.levels, second.levels)) {
-    throw InvalidInput("the two chunks were not contoured alike");
+Patch joined(std::span<const Patch> patches) {
+  const auto differ = [](const Patch& a, const Patch& b) {
+    return a.shapes != b.shapes || !std::ranges::equal(a.levels, b.levels);
+  };
+  if (patches.empty() || std::ranges::adjacent_find(patches, differ) != patches.end()) {
+    throw InvalidInput("there are no chunks, or they were not contoured alike");
   }
-  Patch whole{united(first.frame, second.frame), first.shapes, first.mirrored,
-              buffer_of(first.levels)};
-  join_lines(first, second, whole);
-  join_borders(first, second, whole);
+  Patch whole{patches[0].shapes, patches[0].mirrored, buffer_of(patches[0].levels)};
+  std::vector<std::uint8_t> wanted;
+  join_lines(patches, whole, wanted);
+  join_borders(patches, whole, wanted);
+  whole.wanted = buffer_of(wanted);
   return whole;
 }
 

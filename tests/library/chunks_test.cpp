@@ -50,18 +50,43 @@ struct ChunkedRun {
   int most_cells;
   Random random;
   std::map<stream::OrderKey, Shape> finished{};
-  std::size_t most_open_bytes = 0;
+  std::size_t most_end_bytes = 0;
+  std::size_t parcel_bytes = 0;
 
-  Buffer<std::byte> run(int row, int column, int rows, int columns) {
-    stream::ChunkResult result = contour_or_join(row, column, rows, columns);
-    const auto shapes =
-        std::visit([](const auto& some) { return shapes_of(some); }, result.finished);
-    EXPECT_TRUE(std::ranges::is_sorted(result.keys));
+  struct Chunk {
+    Buffer<std::byte> held;
+    std::vector<std::vector<stream::Fate>> fates{};
+  };
+  struct Rectangle {
+    Buffer<std::byte> ends;
+    std::vector<Chunk> chunks{};
+  };
+
+  void keep(const stream::WholeShapes& whole) {
+    const auto shapes = std::visit([](const auto& some) { return shapes_of(some); }, whole.shapes);
+    EXPECT_TRUE(std::ranges::is_sorted(whole.keys));
     for (std::size_t i = 0; i < shapes.size(); ++i) {
-      EXPECT_TRUE(finished.emplace(result.keys[i], shapes[i]).second);
+      EXPECT_TRUE(finished.emplace(whole.keys[i], shapes[i]).second);
     }
-    most_open_bytes = std::max(most_open_bytes, result.open.size());
-    return std::move(result.open);
+  }
+
+  Rectangle join(std::array<Rectangle, 2> halves) {
+    most_end_bytes = std::max({most_end_bytes, halves[0].ends.size(), halves[1].ends.size()});
+    stream::Join joined = stream::join_ends(halves[0].ends, halves[1].ends);
+    Rectangle both{std::move(joined.ends)};
+    std::vector<Buffer<std::byte>> parcels;
+    for (const int side : {0, 1}) {
+      for (Chunk& chunk : halves[side].chunks) {
+        chunk.fates.emplace_back(joined.fates[side].begin(), joined.fates[side].end());
+        const std::vector<std::span<const stream::Fate>> fates(chunk.fates.begin(),
+                                                               chunk.fates.end());
+        parcel_bytes += parcels.emplace_back(stream::parcel_of(chunk.held, fates)).size();
+        both.chunks.push_back(std::move(chunk));
+      }
+    }
+    const std::vector<stream::Bytes> bytes(parcels.begin(), parcels.end());
+    keep(stream::stitch_parcels(context, bytes));
+    return both;
   }
 
   std::vector<Shape> all() {
@@ -73,22 +98,26 @@ struct ChunkedRun {
   }
 
   /// The size is in cells.
-  stream::ChunkResult contour_or_join(int row, int column, int rows, int columns) {
+  Rectangle run(int row, int column, int rows, int columns) {
     if (rows * columns <= most_cells) {
       Raster chunk = raster;
       chunk.samples = std::get<const std::int16_t*>(raster.samples) + row * raster.columns + column;
       chunk.rows = rows + 1;
       chunk.columns = columns + 1;
       chunk.row_stride = raster.columns;
-      return stream::contour_chunk(context, kind, chunk, {row, column, raster.rows, raster.columns},
-                                   levels);
+      auto [whole, held, ends] = stream::contour_chunk(
+          context, kind, chunk, {row, column, raster.rows, raster.columns}, levels);
+      keep(whole);
+      Rectangle one{std::move(ends)};
+      one.chunks.push_back({std::move(held)});
+      return one;
     }
     const bool stacked = random.integer(1, rows + columns - 2) < rows;
     const int cut = random.integer(1, (stacked ? rows : columns) - 1);
-    const auto first = stacked ? run(row, column, cut, columns) : run(row, column, rows, cut);
-    const auto second = stacked ? run(row + cut, column, rows - cut, columns)
-                                : run(row, column + cut, rows, columns - cut);
-    return stream::join_chunks(context, first, second);
+    if (stacked) {
+      return join({run(row, column, cut, columns), run(row + cut, column, rows - cut, columns)});
+    }
+    return join({run(row, column, rows, cut), run(row, column + cut, rows, columns - cut)});
   }
 };
 
@@ -125,19 +154,22 @@ TEST_P(Chunks, KeepHolesWithTheirShellsAcrossManySeams) {
   expect_as_whole(runner().context(), coil, {0, 1, 2}, 200, 1);
 }
 
-TEST(ChunkJoins, CarryOnlyWhatTouchesASeam) {
-  auto grid = integer_noise<std::int16_t>(200, 200, 9, 1);
-  scatter<std::int16_t>(grid, -1, 100, 2);
-  Raster raster = grid.raster();
-  raster.nodata = -1;
-  const std::vector<double> levels = even_levels(0.5, 2, 5);
-  const std::size_t line_bytes =
-      Runner::plainest().isolines(raster, levels).coords.size() * sizeof(Point<double>);
+TEST(ChunkJoins, SeeOnlyEndsWhileVerticesMoveOnce) {
+  // A comb whose teeth stop short of the raster's right side: one line, or one band, in all chunks.
+  constexpr int side = 120;
+  Samples16 comb{side, side, std::vector<std::int16_t>(side * side)};
+  for (int row = 1; row + 1 < side; ++row) {
+    std::fill_n(&comb.samples[row * side + 1], row % 2 == 1 ? side - 2 : 1, 2);
+  }
+  const std::vector<double> levels{1, 3};
+  const std::size_t vertices = Runner::plainest().isolines(comb.raster(), levels).coords.size();
   for (const detail::Shapes kind : {detail::Shapes::lines, detail::Shapes::bands}) {
-    ChunkedRun run{Runner::plainest().context(), kind, raster, levels, 20'000, Random(3)};
-    run.all();
-    // Lines at the middle level wander far, and so do their bands.
-    EXPECT_LT(run.most_open_bytes, line_bytes / 2);
+    ChunkedRun run{Runner::plainest().context(), kind, comb.raster(), levels, 4000, Random(3)};
+    EXPECT_EQ(run.all().size(), 1U);
+    EXPECT_LT(run.most_end_bytes, 3 * side * sizeof(stream::OpenEnd));
+    const std::size_t once = vertices * (sizeof(Point<double>) + sizeof(rules::GridEdge));
+    EXPECT_GT(run.parcel_bytes, once);
+    EXPECT_LT(run.parcel_bytes, once * 3 / 2);
   }
 }
 
@@ -146,17 +178,21 @@ TEST(ChunkJoins, RefuseChunksThatDoNotFit) {
   const Samples16 grid = integer_noise<std::int16_t>(4, 4, 3, 1);
   const auto at = [&](int row, int column, double level = 1) {
     return stream::contour_chunk(context, detail::Shapes::lines, grid.raster(),
-                                 {row, column, 10, 10}, std::vector{level})
-        .open;
+                                 {row, column, 10, 10}, std::vector{level});
   };
-  const auto join = [&](std::span<const std::byte> a, std::span<const std::byte> b) {
-    return [&, a, b] { return stream::join_chunks(context, a, b); };
+  const stream::ContouredChunk first = at(0, 0);
+  const auto join = [&](stream::Bytes ends) {
+    return [&, ends] { return stream::join_ends(first.ends, ends); };
   };
   EXPECT_TRUE(refuses([&] { return at(7, 0); }, "row 7, column 0"));
-  EXPECT_TRUE(refuses(join(at(0, 0), at(3, 3)), "share"));
-  EXPECT_TRUE(refuses(join(at(0, 0), at(3, 0, 2)), "alike"));
-  const Buffer<std::byte> whole = at(0, 3);
-  EXPECT_TRUE(refuses(join(at(0, 0), std::span(whole).first(whole.size() - 1)), "bytes"));
+  EXPECT_TRUE(refuses(join(at(3, 3).ends), "share"));
+  EXPECT_TRUE(refuses(join(std::span(first.ends).first(first.ends.size() - 1)), "bytes"));
+  const std::span<const stream::Fate> no_fates[1];
+  EXPECT_TRUE(refuses([&] { return stream::parcel_of(first.held, no_fates); }, "joins"));
+  const auto one = stream::parcel_of(first.held, {});
+  const auto other = stream::parcel_of(at(3, 0, 2).held, {});
+  const stream::Bytes parcels[] = {one, other};
+  EXPECT_TRUE(refuses([&] { return stream::stitch_parcels(context, parcels); }, "alike"));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ import pyarrow.parquet
 import pytest
 import shapely
 import xarray
+from dask.callbacks import Callback
 from distributed import Client, LocalCluster
 from samples import SQUARE, assert_same, hills, lattice_segments
 
@@ -85,6 +86,19 @@ def test_finished_shapes_stay_where_they_were_made(client):
     assert len(sizes) == lines.npartitions == 7
     in_chunks, in_joins = sorted(sizes)[3:], sorted(sizes)[:3]
     assert 0 < 10 * sum(in_joins) < sum(in_chunks)
+
+
+def test_joins_carry_ends_but_no_vertices():
+    z = hills(600, 600)
+    sizes = []
+
+    def note_size(key, result, *_):
+        if key[0].startswith(("ends", "fates")):
+            sizes.append(result.nbytes)
+
+    with Callback(posttask=note_size):
+        lines = td.isolines(da.from_array(z, 300), 50).compute(scheduler="sync")
+    assert 0 < 50 * sum(sizes) < lines.coords.nbytes
 
 
 def test_batches_and_rays_map_over_chunks(client):

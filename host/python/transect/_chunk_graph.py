@@ -18,6 +18,7 @@ from ._rasters import GeoTransform, readable, void_value
 from ._shapes import Bands, Lines
 
 Key = tuple[Any, ...]
+Bytes = NDArray[np.uint8]
 
 
 class Partition(NamedTuple):
@@ -35,7 +36,7 @@ def worker_context() -> Context:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """What all the tasks of one call share. Each gives ([its partition], what is still open)."""
+    """What all the tasks of one call share."""
 
     bands: bool
     levels: NDArray[np.float64]
@@ -44,20 +45,43 @@ class Job:
     transform: GeoTransform | None
     context: Context | None
 
-    def contour(self, row: int, column: int, blocks: list[list[Any]]) -> tuple[Any, Any]:
-        """The blocks are a chunk and the first row and column of its neighbours."""
+    @property
+    def _context(self) -> Context:
+        return self.context or worker_context()
+
+    def contour(self, row: int, column: int, blocks: list[list[Any]]) -> tuple[Any, Bytes, Bytes]:
+        """The blocks are a chunk and the first row and column of its neighbours.
+
+        Gives the chunk's partition, the open shapes that it holds back, and their ends.
+        """
         pieces = [[readable(host_numbers("z", b), self.nodata) for b in some] for some in blocks]
         raster = np.block(pieces), void_value(self.nodata), self.transform
-        context = self.context or worker_context()
         place = row, column, *self.shape
         levels = _numbers.aligned(self.levels, np.float64)
-        return self._split(*_core.contour_chunk(context, raster, place, levels, self.bands))
+        whole, held, ends = _core.contour_chunk(self._context, raster, place, levels, self.bands)
+        return self._partition(*whole), held, ends
 
-    def join(self, first: NDArray[np.uint8], second: NDArray[np.uint8]) -> tuple[Any, Any]:
-        return self._split(*_core.join_chunks(self.context or worker_context(), first, second))
+    def join(self, first: Bytes, second: Bytes) -> tuple[Any, Any, Bytes]:
+        """Gives the fates of each side's open shapes, and the ends that are left."""
+        return _core.join_ends(self._context, first, second)
 
-    def _split(self, arrays: list[Any], keys: NDArray[Any], still_open: Any) -> tuple[Any, Any]:
-        return [Partition(Bands(*arrays) if self.bands else Lines(*arrays), keys)], still_open
+    def parcel(self, held: Bytes, *fates: NDArray[np.int32]) -> Bytes:
+        aligned = tuple(_numbers.aligned(some, np.int32) for some in fates)
+        return _core.parcel_of(self._context, held, aligned)
+
+    def stitch(self, *parcels: Bytes) -> list[Partition]:
+        return self._partition(*_core.stitch_parcels(self._context, parcels))
+
+    def _partition(self, arrays: list[Any], keys: NDArray[Any]) -> list[Partition]:
+        return [Partition(Bands(*arrays) if self.bands else Lines(*arrays), keys)]
+
+
+class _Rectangle(NamedTuple):
+    """The tasks that tell what is open in some chunks."""
+
+    ends: Key
+    chunks: list[tuple[Key, ...]]
+    """Of each chunk: what it holds, then its fates in each join so far."""
 
 
 def _corner(rows: int | None, columns: int | None, block: Any) -> Any:
@@ -79,17 +103,28 @@ class _Graph:
         rows, columns = (range(len(sizes) - (sizes[-1] == 1)) for sizes in raster.chunks)
         self._cover(rows, columns)
 
-    def _cover(self, rows: range, columns: range) -> Key:
-        """Adds the tasks for a rectangle of chunks, and returns the key of what stays open."""
+    def _cover(self, rows: range, columns: range) -> _Rectangle:
+        """Adds the tasks for a rectangle of chunks."""
         if len(rows) == len(columns) == 1:
-            return self._add("contour", self._contour_task(rows[0], columns[0]))
+            chunk = self._add("contour", *self._contour_task(rows[0], columns[0]))
+            self._add_partition(itemgetter(0), chunk)
+            held = self._add("held", itemgetter(1), chunk)
+            return _Rectangle(self._add("ends", itemgetter(2), chunk), [(held,)])
         if len(rows) >= len(columns):
             half = len(rows) // 2
-            halves = self._cover(rows[:half], columns), self._cover(rows[half:], columns)
-        else:
-            half = len(columns) // 2
-            halves = self._cover(rows, columns[:half]), self._cover(rows, columns[half:])
-        return self._add("join", (self._job.join, *halves))
+            return self._join(self._cover(rows[:half], columns), self._cover(rows[half:], columns))
+        half = len(columns) // 2
+        return self._join(self._cover(rows, columns[:half]), self._cover(rows, columns[half:]))
+
+    def _join(self, *halves: _Rectangle) -> _Rectangle:
+        join = self._add("join", self._job.join, *(half.ends for half in halves))
+        chunks = []
+        for side, half in enumerate(halves):
+            fates = self._add("fates", itemgetter(side), join)
+            chunks += [(*chunk, fates) for chunk in half.chunks]
+        parcels = [self._add("parcel", self._job.parcel, *chunk) for chunk in chunks]
+        self._add_partition(self._job.stitch, *parcels)
+        return _Rectangle(self._add("ends", itemgetter(2), join), chunks)
 
     def _contour_task(self, row: int, column: int) -> tuple[Any, ...]:
         rows, columns = self.blocks.shape
@@ -107,15 +142,14 @@ class _Graph:
         self.tasks[key] = partial(_corner, first_row or None, first_column or None), block
         return key
 
-    def _add(self, step: str, task: tuple[Any, ...]) -> Key:
-        number = self.partitions
+    def _add(self, step: str, *task: Any) -> Key:
+        key = f"{step}-{self._token}", len(self.tasks)
+        self.tasks[key] = task
+        return key
+
+    def _add_partition(self, *task: Any) -> None:
+        self.tasks[self.name, self.partitions] = task
         self.partitions += 1
-        both = f"{step}-{self._token}", number
-        still_open = f"open-{self._token}", number
-        self.tasks[both] = task
-        self.tasks[self.name, number] = itemgetter(0), both
-        self.tasks[still_open] = itemgetter(1), both
-        return still_open
 
 
 def contour_chunks(raster: Any, job: Job) -> Bag:

@@ -17,6 +17,11 @@ TRANSECT_RULE GridPoint cell_of(BorderKey key) {
   return key / next_row / 4 * next_row + key % next_row;
 }
 
+/// The same grid edge, as a side of the cell across it.
+TRANSECT_RULE BorderKey side_across(BorderKey key) {
+  return border_key(cell_of(key) + step_across(side_of(key)), side_of(key) ^ 2);
+}
+
 /// The samples at the ends of a side, in the direction of travel.
 struct BorderEnds {
   GridPoint from;
