@@ -32,11 +32,12 @@ add_library(transect_commands STATIC
   gdal/crs.cpp
   gdal/dataset.cpp
   gdal/errors.cpp
-  input/ascii_grid_check.cpp
+  input/checks/ascii_grid.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
   input/mosaic.cpp
   input/point_input.cpp
+  input/raster_input.cpp
   input/raster_reader.cpp
   input/records.cpp
   input/ring_input.cpp

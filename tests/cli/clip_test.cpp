@@ -2,6 +2,7 @@
 
 #include "cli/command_fixture.hpp"
 #include "cli/read_back.hpp"
+#include "cli/sample_files.hpp"
 #include "support/shared_data.hpp"
 
 namespace transect::test {

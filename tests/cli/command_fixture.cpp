@@ -104,21 +104,4 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-std::string geojson(const std::vector<std::vector<std::string>>& features, int epsg) {
-  std::string text = R"({"type":"FeatureCollection","crs":{"type":"name","properties":)"
-                     R"({"name":"EPSG:)" +
-                     std::to_string(epsg) + R"("}},"features":[)";
-  for (const auto& feature : features) {
-    if (text.back() != '[') text += ',';
-    text += R"({"type":"Feature","geometry":)" + feature[0] + R"(,"properties":{)" +
-            (feature.size() > 1 ? feature[1] : "") + "}}";
-  }
-  return text + "]}";
-}
-
-std::string ascii_grid(int columns, int rows, std::string_view body) {
-  return "ncols " + std::to_string(columns) + "\nnrows " + std::to_string(rows) +
-         "\nxllcorner 0\nyllcorner 0\ncellsize 1\n" + std::string(body) + '\n';
-}
-
 }  // namespace transect::test

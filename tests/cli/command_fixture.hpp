@@ -55,10 +55,4 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 [[nodiscard]] std::set<std::string> folder_listing();
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
 
-/// A GeoJSON layer. Each feature is its geometry, and then its properties if it has any.
-[[nodiscard]] std::string geojson(const std::vector<std::vector<std::string>>& features,
-                                  int epsg = 32618);
-/// An Arc/Info ASCII grid with unit cells and its lower left corner at the origin.
-[[nodiscard]] std::string ascii_grid(int columns, int rows, std::string_view body);
-
 }  // namespace transect::test

@@ -1,39 +1,12 @@
-#include <cpl_conv.h>
-#include <gdal.h>
-
-#include <array>
 #include <cmath>
-#include <functional>
 
 #include "cli/command_fixture.hpp"
 #include "cli/read_back.hpp"
+#include "cli/sample_files.hpp"
 #include "support/shared_data.hpp"
 
 namespace transect::test {
 namespace {
-
-using Adjustment = std::function<void(GDALDatasetH, GDALRasterBandH)>;
-
-/// Writes in.tif, two samples wide and without a geotransform.
-void write_tiff(GDALDataType type, std::vector<double> samples, const Adjustment& adjust = {}) {
-  GDALAllRegister();
-  const int rows = static_cast<int>(samples.size() / 2);
-  GDALDatasetH dataset =
-      GDALCreate(GDALGetDriverByName("GTiff"), "in.tif", 2, rows, 1, type, nullptr);
-  GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-  EXPECT_EQ(GDALRasterIO(band, GF_Write, 0, 0, 2, rows, samples.data(), 2, rows, GDT_Float64, 0, 0),
-            CE_None);
-  if (adjust) adjust(dataset, band);
-  GDALClose(dataset);
-}
-
-void expect_vertices(const ReadFeature& line, const std::vector<Point<double>>& expected) {
-  ASSERT_EQ(line.vertices.size(), expected.size());
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    EXPECT_NEAR(line.vertices[i].x, expected[i].x, 1e-5);
-    EXPECT_NEAR(line.vertices[i].y, expected[i].y, 1e-5);
-  }
-}
 
 class ContourCommand : public CommandFixture {
  protected:
@@ -79,89 +52,26 @@ TEST_F(ContourCommand, TheLevelCanBeRenamedAndMadeTheHeight) {
 TEST_F(ContourCommand, SamplesOfEveryTypeLieAtPixelCentres) {
   for (const GDALDataType type :
        {GDT_Byte, GDT_Int16, GDT_UInt16, GDT_Int32, GDT_UInt32, GDT_Float32, GDT_Float64}) {
-    write_tiff(type, {0, 200, 0, 200});
+    write_tiff("in.tif", {type, {0, 200, 0, 200}});
     expect_vertices(contour({"in.tif", "--levels", "50"}).at(0), {{0.75, 1.5}, {0.75, 0.5}});
   }
 }
 
 TEST_F(ContourCommand, ARotatedRasterKeepsTheHigherSideOnTheLeft) {
-  write_tiff(GDT_Int16, {0, 2, 0, 2}, [](GDALDatasetH dataset, GDALRasterBandH) {
-    std::array<double, 6> columns_run_north{100, 0, 2, 200, 2, 0};
-    GDALSetGeoTransform(dataset, columns_run_north.data());
-  });
+  const std::array<double, 6> columns_run_north{100, 0, 2, 200, 2, 0};
+  write_tiff("in.tif", {GDT_Int16, {0, 2, 0, 2}, columns_run_north});
   expect_vertices(contour({"in.tif", "--levels", "1"}).at(0), {{101, 202}, {103, 202}});
 }
 
-std::string tile_at(const std::string& x, const std::string& rest) {
-  return "ncols 2\nnrows 2\nxllcorner " + x + "\nyllcorner 0\n" + rest + '\n';
-}
-
-TEST_F(ContourCommand, LinesRunOnAcrossTheTilesOfAMosaicAndStopAtGaps) {
-  for (const std::string nodata : {"", "nodata_value -9\n"}) {
-    for (const std::string x : {"0", "2", "7"}) {
-      write_file(x + ".asc", tile_at(x, "cellsize 1\n" + nodata + "4 4\n2 2"));
-    }
-    const auto lines = contour({"0.asc", "7.asc", "2.asc", "--levels", "1,3"});
-    ASSERT_EQ(lines.size(), 2U) << nodata;
-    expect_vertices(lines[0], {{0.5, 1}, {1.5, 1}, {2.5, 1}, {3.5, 1}});
-    expect_vertices(lines[1], {{7.5, 1}, {8.5, 1}});
-  }
-}
-
-TEST_F(ContourCommand, AMosaicKeepsTheMasksOfItsTiles) {
-  for (const double x : {0, 2}) {
-    write_tiff(GDT_Int16, {4, 4, 2, 2}, [&](GDALDatasetH dataset, GDALRasterBandH band) {
-      GDALSetGeoTransform(dataset, std::array<double, 6>{x, 1, 0, 2, 0, -1}.data());
-      CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
-      GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
-      CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", nullptr);
-      std::array<int, 4> mask{255, x == 0 ? 255 : 0, 255, 255};
-      EXPECT_EQ(GDALRasterIO(GDALGetMaskBand(band), GF_Write, 0, 0, 2, 2, mask.data(), 2, 2,
-                             GDT_Int32, 0, 0),
-                CE_None);
-    });
-    if (x == 0) std::filesystem::rename("in.tif", "first.tif");
-  }
-  expect_vertices(contour({"first.tif", "in.tif", "--levels", "3"}).at(0),
-                  {{0.5, 1}, {1.5, 1}, {2.5, 1}});
-}
-
-TEST_F(ContourCommand, ATileThatDoesNotFitTheMosaicIsRefusedByName) {
-  write_file("a.asc", tile_at("0", "cellsize 1\n4 4\n2 2"));
-  for (const auto& [tile, cause] :
-       {std::pair(tile_at("2.5", "cellsize 1\n4 4\n2 2"), "grid"),
-        {tile_at("2", "cellsize 2\n4 4\n2 2"), "grid"},
-        {tile_at("2", "cellsize 1\nnodata_value 0\n4 4\n2 2"), "nodata"},
-        {tile_at("2", "cellsize 1\n4 4\n2 NA"), "NA"}}) {
-    write_file("b.asc", tile);
-    expect_refusal({"contour", "a.asc", "b.asc", "--levels", "3"}, {"b.asc", cause});
-  }
-  write_tiff(GDT_Int16, {4, 4, 2, 2}, [](GDALDatasetH dataset, GDALRasterBandH) {
-    GDALSetGeoTransform(dataset, std::array<double, 6>{2, 1, 0, 2, 0, -1}.data());
-  });
-  expect_refusal({"contour", "a.asc", "in.tif", "--levels", "3"}, {"in.tif", "type"});
-
-  for (const char* crs : {"EPSG:32618", "EPSG:32619"}) {
-    std::filesystem::rename("in.tif", "first.tif");
-    write_tiff(GDT_Int16, {4, 4, 2, 2}, [&](GDALDatasetH dataset, GDALRasterBandH) {
-      GDALSetGeoTransform(dataset, std::array<double, 6>{2, 1, 0, 2, 0, -1}.data());
-      GDALSetProjection(dataset, crs);
-    });
-  }
-  expect_refusal({"contour", "first.tif", "in.tif", "--levels", "3"}, {"in.tif", "CRS", "19N"});
-}
-
 TEST_F(ContourCommand, ASouthUpRasterGivesTheLineOfItsNorthUpTwin) {
-  write_tiff(GDT_Int16, {0, 0, 4, 4}, [](GDALDatasetH dataset, GDALRasterBandH) {
-    GDALSetGeoTransform(dataset, std::array<double, 6>{10, 1, 0, 20, 0, 1}.data());
-  });
+  write_tiff("in.tif", {GDT_Int16, {0, 0, 4, 4}, {{10, 1, 0, 20, 0, 1}}});
   expect_vertices(contour({"in.tif", "--levels", "3"}).at(0), {{10.5, 21.25}, {11.5, 21.25}});
 }
 
 TEST_F(ContourCommand, NoSampleLosesPrecision) {
   write_file("in.asc", ascii_grid(2, 2, "1000.00001 1000.00002\n1000.00001 1000.00002"));
   EXPECT_EQ(contour({"in.asc", "--levels", "1000.000015"}).size(), 1U);
-  write_tiff(GDT_UInt32, {4000000001, 4000000003, 4000000001, 4000000003});
+  write_tiff("in.tif", {GDT_UInt32, {4000000001, 4000000003, 4000000001, 4000000003}});
   EXPECT_EQ(contour({"in.tif", "--levels", "4000000002"}).size(), 1U);
 }
 
@@ -173,26 +83,32 @@ TEST_F(ContourCommand, AWordInAnAsciiGridIsNotReadAsZero) {
 }
 
 TEST_F(ContourCommand, ScaleAndOffsetApplyAfterNodata) {
-  write_tiff(GDT_Int16, {0, 100, 0, 100, 0, 999}, [](GDALDatasetH, GDALRasterBandH band) {
-    GDALSetRasterScale(band, 0.1);
-    GDALSetRasterOffset(band, 500);
-    GDALSetRasterNoDataValue(band, 999);
-  });
+  write_tiff("in.tif", {.type = GDT_Int16,
+                        .samples = {0, 100, 0, 100, 0, 999},
+                        .nodata = 999,
+                        .scale = 0.1,
+                        .offset = 500});
   expect_vertices(contour({"in.tif", "--levels", "502.5"}).at(0), {{0.75, 1.5}, {0.75, 0.5}});
 }
 
 TEST_F(ContourCommand, MaskedAndNodataSamplesLeaveTheirCellsOut) {
-  write_tiff(GDT_Byte, {0, 2, 0, 2, 0, 9});
+  write_tiff("in.tif", {GDT_Byte, {0, 2, 0, 2, 0, 9}});
   EXPECT_EQ(contour({"in.tif", "--levels", "1"}).at(0).vertices.size(), 3U);
   EXPECT_EQ(contour({"in.tif", "--levels", "1", "--input-nodata", "9"}).at(0).vertices.size(), 2U);
-  write_tiff(GDT_Byte, {0, 2, 0, 2, 0, 9}, [](GDALDatasetH dataset, GDALRasterBandH band) {
-    ASSERT_EQ(GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET), CE_None);
-    std::array<std::uint8_t, 6> mask{255, 255, 255, 255, 255, 0};
-    ASSERT_EQ(GDALRasterIO(GDALGetMaskBand(band), GF_Write, 0, 0, 2, 3, mask.data(), 2, 3, GDT_Byte,
-                           0, 0),
-              CE_None);
-  });
+  write_tiff(
+      "in.tif",
+      {.type = GDT_Byte, .samples = {0, 2, 0, 2, 0, 9}, .mask = {255, 255, 255, 255, 255, 0}});
   EXPECT_EQ(contour({"in.tif", "--levels", "1"}).at(0).vertices.size(), 2U);
+}
+
+TEST_F(ContourCommand, AnAlphaBandOfAnyTypeLeavesCellsOutBesideNodata) {
+  for (const GDALDataType type : {GDT_Int16, GDT_Float32}) {
+    write_tiff("in.tif", {.type = type,
+                          .samples = {7, 2, 0, 2, 0, 2, 0, 9},
+                          .nodata = 7,
+                          .alpha = {255, 255, 255, 255, 255, 255, 255, 0}});
+    expect_vertices(contour({"in.tif", "--levels", "1"}).at(0), {{1, 2.5}, {1, 1.5}});
+  }
 }
 
 TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
@@ -209,7 +125,7 @@ TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
 
   write_file("cut.asc", ascii_grid(2, 3, "0 10\n0 10"));
   expect_refusal({"contour", "cut.asc", "--interval", "1", "-o", "out.gpkg"}, {"cut.asc", "rows"});
-  write_tiff(GDT_Float32, std::vector<double>(20000, 1));
+  write_tiff("in.tif", {GDT_Float32, std::vector<double>(20000, 1)});
   std::filesystem::resize_file("in.tif", 40000);
   expect_refusal({"contour", "in.tif", "--interval", "1", "-o", "out.gpkg"}, {"in.tif", "rows"});
 }

@@ -4,6 +4,7 @@
 
 #include "cli/command_fixture.hpp"
 #include "cli/read_back.hpp"
+#include "cli/sample_files.hpp"
 
 namespace transect::test {
 namespace {

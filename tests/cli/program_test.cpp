@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "cli/command_fixture.hpp"
+#include "cli/sample_files.hpp"
 #include "transect/context.hpp"
 
 namespace transect::test {

@@ -2,6 +2,7 @@
 
 #include <cpl_string.h>
 #include <gdal.h>
+#include <gtest/gtest.h>
 #include <ogr_api.h>
 #include <ogr_srs_api.h>
 
@@ -40,6 +41,14 @@ ReadFeature copy_of(OGRFeatureH feature) {
 }
 
 }  // namespace
+
+void expect_vertices(const ReadFeature& line, const std::vector<Point<double>>& expected) {
+  ASSERT_EQ(line.vertices.size(), expected.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_NEAR(line.vertices[i].x, expected[i].x, 1e-5);
+    EXPECT_NEAR(line.vertices[i].y, expected[i].y, 1e-5);
+  }
+}
 
 double total_area(const std::vector<ReadFeature>& polygons) {
   double area = 0;

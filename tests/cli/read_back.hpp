@@ -23,6 +23,9 @@ struct ReadLayer {
   std::string epsg;
 };
 
+/// Within 1e-5.
+void expect_vertices(const ReadFeature& line, const std::vector<Point<double>>& expected);
+
 [[nodiscard]] double total_area(const std::vector<ReadFeature>& polygons);
 
 /// A file as GDAL shows it to other programs.

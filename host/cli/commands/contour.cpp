@@ -7,7 +7,7 @@
 #include "cli/commands/contour_writer.hpp"
 #include "cli/commands/whole_map.hpp"
 #include "cli/file_error.hpp"
-#include "cli/input/raster_reader.hpp"
+#include "cli/input/raster_input.hpp"
 #include "cli/number_text.hpp"
 #include "cli/run/messages.hpp"
 #include "transect/stream.hpp"
@@ -17,8 +17,7 @@ namespace {
 
 struct ContourOptions {
   std::vector<std::string> rasters{};
-  int band = 1;
-  std::optional<double> input_nodata{};
+  BandChoice band{};
   LevelOptions levels{};
   ContourLayout layout{};
   std::optional<double> simplify{};  ///< The tolerance.
@@ -37,16 +36,13 @@ class ContourRun {
       : options_(options),
         destination_(destination),
         job_(job),
-        reader_(job.read(
-            [&] { return RasterReader(options.rasters, options.band, options.input_nodata); })),
-        source_{.shape = reader_.shape(),
+        input_(job.read([&] { return open_raster(options.rasters, options.band); })),
+        source_{.shape = input_.source.shape,
                 .read =
                     [this](std::int64_t first_row, std::int64_t count, void* samples) {
-                      job_.read([&] {
-                        reader_.read(static_cast<int>(first_row), static_cast<int>(count), samples);
-                      });
+                      job_.read([&] { input_.source.read(first_row, count, samples); });
                     },
-                .block_rows = reader_.block_rows()},
+                .block_rows = input_.source.block_rows},
         progress_("contouring",
                   destination.is_terminal() ? 0 : static_cast<std::size_t>(whole_run)) {}
   ContourRun(const ContourRun&) = delete;
@@ -59,11 +55,10 @@ class ContourRun {
     std::optional<ValueRange> range = needs_range ? find_range(range_found) : std::nullopt;
     if (range) levels = levels_for_range(options_.levels, *range, polygonize);
 
-    const Crs crs = job_.read([&] { return reader_.crs(); });
     Frame frame = frame_of(source_.shape, raster_name(options_.rasters));
-    frame.y_down = !reader_.has_geotransform();
+    frame.y_down = input_.is_image;
     ContourWriter writer = job_.write(
-        [&] { return ContourWriter(options_.layout, levels, crs, frame, destination_); });
+        [&] { return ContourWriter(options_.layout, levels, input_.crs, frame, destination_); });
     if (has_cells() && !levels.empty()) {
       if (polygonize) {
         write_all<Bands>(isobands, levels, writer);
@@ -141,8 +136,8 @@ class ContourRun {
   const ContourOptions& options_;
   Destination& destination_;
   Job& job_;
-  RasterReader reader_;
-  RasterSource source_;
+  RasterInput input_;
+  RasterSource source_;  ///< That of the input, timed.
   Progress progress_;
   double planned_ = 0;
 };
@@ -169,8 +164,8 @@ void add_contour(Program& program) {
       program.add("contour", "Contour lines or filled bands of a raster", run_contour);
   command.inputs("RASTER", options.rasters, "Any raster that GDAL reads, or the tiles of a mosaic");
   add_level_options(command, options.levels);
-  command.integer("-b,--band", options.band, "The band, counted from 1", 1);
-  command.number("--input-nodata", options.input_nodata, "The value of missing samples");
+  command.integer("-b,--band", options.band.number, "The band, counted from 1", 1);
+  command.number("--input-nodata", options.band.nodata, "The value of missing samples");
   add_layout_options(command, options.layout);
   command.size("--simplify", options.simplify, simplify_help);
 }

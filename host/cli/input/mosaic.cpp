@@ -1,107 +1,146 @@
 #include "cli/input/mosaic.hpp"
 
-#include <cpl_string.h>
-#include <gdal_utils.h>
+#include <cpl_conv.h>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "cli/file_error.hpp"
-#include "cli/gdal/crs.hpp"
-#include "cli/gdal/errors.hpp"
-#include "cli/input/ascii_grid_check.hpp"
-#include "cli/input/raster_band.hpp"
-#include "cli/number_text.hpp"
 
 namespace transect::cli {
 namespace {
 
-struct Tile {
-  std::array<double, 6> place{};
-  double columns;
-  double rows;
-  Crs crs;
-  std::string type;
-  std::string nodata;  ///< As text, so that NaN equals NaN.
-  std::string scaling;
-  bool masked;
+/// Well under the usual limit of 1,024 open files, even if each tile has a mask beside it.
+constexpr std::size_t most_open_tiles = 128;
 
-  Tile(const std::string& path, int band) {
-    const Dataset dataset = open_dataset(path, GDAL_OF_RASTER);
-    GDALRasterBandH samples = band_of(path, dataset, band);
-    type = GDALGetDataTypeName(GDALGetRasterDataType(samples));
-    const std::optional<double> declared = declared_nodata(samples);
-    nodata = declared ? number_text(*declared) : "none";
-    scaling = number_text(GDALGetRasterScale(samples, nullptr)) + ", " +
-              number_text(GDALGetRasterOffset(samples, nullptr));
-    const int mask = GDALGetMaskFlags(samples);
-    masked = mask == GMF_PER_DATASET;
-    if (!masked && mask != GMF_ALL_VALID && mask != GMF_NODATA) {
-      throw FileError(path,
-                      "has an alpha band or the like, which a mosaic would lose; give it a "
-                      "nodata value with gdalwarp -dstnodata");
+/// Where a raster starts among the pixels of a grid; nothing if its pixels are not the grid's.
+/// Files round their geotransforms, so they may be a thousandth of a pixel out.
+std::optional<Point<double>> corner_on(PixelGrid grid, PixelGrid own, int columns, int rows) {
+  PixelGrid to_pixels{};
+  if (GDALInvGeoTransform(grid.data(), to_pixels.data()) == 0) return std::nullopt;
+  std::optional<Point<double>> corner;
+  for (const Point<int> pixel : {Point{0, 0}, Point{columns, 0}, Point{0, rows}}) {
+    Point<double> at{};
+    GDALApplyGeoTransform(own.data(), pixel.x, pixel.y, &at.x, &at.y);
+    GDALApplyGeoTransform(to_pixels.data(), at.x, at.y, &at.x, &at.y);
+    if (!corner) corner = {std::round(at.x), std::round(at.y)};
+    if (!(std::hypot(at.x - corner->x - pixel.x, at.y - corner->y - pixel.y) < 1e-3)) {
+      return std::nullopt;
     }
-    columns = GDALGetRasterXSize(dataset.get());
-    rows = GDALGetRasterYSize(dataset.get());
-    crs = keep_crs(GDALGetSpatialRef(dataset.get()));
-    if (GDALGetGeoTransform(dataset.get(), place.data()) != CE_None || place[2] != 0 ||
-        place[4] != 0 || place[1] <= 0 || place[5] >= 0) {
-      throw FileError(path, "is not georeferenced with north up, as a tile of a mosaic must be");
-    }
-    if (driver_name(dataset) == "AAIGrid") check_ascii_grid(path);
   }
-
-  /// Whether the tile's pixels are pixels of another's grid. Files round their geotransforms, so
-  /// they may be a thousandth of a pixel out.
-  [[nodiscard]] bool is_on_grid_of(const Tile& other) const {
-    const auto fits = [&](int origin, int step, double count) {
-      const double first = (place[origin] - other.place[origin]) / other.place[step];
-      const double last = first + count * place[step] / other.place[step];
-      return std::abs(first - std::round(first)) < 1e-3 &&
-             std::abs(last - count - std::round(first)) < 1e-3;
-    };
-    return fits(0, 1, columns) && fits(3, 5, rows);
-  }
-};
-
-void require_same(const std::string& what, const std::string& path, const std::string& value,
-                  const std::string& first_path, const std::string& first_value) {
-  if (value == first_value) return;
-  throw FileError(path, "its " + what + " (" + value + ") differs from that of " + first_path +
-                            " (" + first_value + ')');
+  return corner;
 }
 
 }  // namespace
 
-Dataset open_mosaic(std::span<const std::string> tiles, int band) {
-  const CPLConfigOptionSetter no_listing("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE", true);
-  const Tile first(tiles[0], band);
-  CPLStringList names;
-  for (const std::string& path : tiles) {
-    const Tile tile(path, band);
-    static_cast<void>(joint_crs(tiles[0], first.crs, path, tile.crs));
-    if (!tile.is_on_grid_of(first)) {
-      throw FileError(path, "its pixels are not on the grid of " + tiles[0] +
+Mosaic::Mosaic(std::span<const std::string> paths, const BandChoice& band) : band_(band) {
+  std::string crs_path;
+  GDALDataType type = GDT_Unknown;
+  for (const std::string& path : paths) {
+    tiles_.push_back({.path = path});
+    const RasterReader& reader = reader_of(tiles_.size() - 1);
+    const std::optional<PixelGrid>& grid = reader.grid();
+    if (!grid) throw FileError(path, "is not georeferenced, as a tile of a mosaic must be");
+    Tile& tile = tiles_.back();
+    tile.grid = *grid;
+    tile.columns = reader.columns();
+    tile.rows = reader.rows();
+    if (tiles_.size() == 1) {
+      type = reader.stored_type();
+      block_rows_ = reader.block_rows();
+    }
+
+    if (!crs_) crs_path = path;
+    crs_ = joint_crs(crs_path, crs_, path, reader.crs());
+    const auto corner = corner_on(tiles_[0].grid, tile.grid, tile.columns, tile.rows);
+    if (!corner) {
+      throw FileError(path, "its pixels are not on the grid of " + paths[0] +
                                 "; resample the tiles with gdalwarp");
     }
-    require_same("sample type", path, tile.type, tiles[0], first.type);
-    require_same("nodata value", path, tile.nodata, tiles[0], first.nodata);
-    require_same("scaling", path, tile.scaling, tiles[0], first.scaling);
-    require_same("mask", path, tile.masked ? "one" : "none", tiles[0],
-                 first.masked ? "one" : "none");
-    names.AddString(path.c_str());
+    if (std::max(std::abs(corner->x), std::abs(corner->y)) > max_raster_side) {
+      throw FileError(path, "lies more than 2^27 pixels from " + paths[0]);
+    }
+    tile.corner = {std::llround(corner->x), std::llround(corner->y)};
+    // Another type is the mark of a file that holds something else, such as a hillshade.
+    if (reader.stored_type() != type) {
+      throw FileError(
+          path, std::string("its sample type (") + GDALGetDataTypeName(reader.stored_type()) +
+                    ") differs from that of " + paths[0] + " (" + GDALGetDataTypeName(type) + ')');
+    }
+    fits_float_ = fits_float_ && reader.fits_float();
+    reader.check_samples();
   }
+  enclose_tiles();
+}
 
-  // Without -strict, GDAL leaves out a tile that does not fit. Gaps are 0 unless something marks
-  // them, and an alpha band that does would replace the tiles' own masks.
-  const bool gaps_are_marked = first.masked || first.nodata != "none";
-  CPLStringList arguments(CSLTokenizeString(CPLSPrintf(
-      "-strict -allow_projection_difference -b %d%s", band, gaps_are_marked ? "" : " -addalpha")));
-  const Handle<GDALBuildVRTOptions*, GDALBuildVRTOptionsFree> options(
-      GDALBuildVRTOptionsNew(arguments.List(), nullptr));
-  Dataset mosaic(GDALBuildVRT("", names.Count(), nullptr, names.List(), options.get(), nullptr));
-  check_gdal("the mosaic", mosaic != nullptr, "cannot be put together");
-  return mosaic;
+void Mosaic::enclose_tiles() {
+  // The origin comes from the first tile in reading order, whatever the order of the arguments.
+  const Tile& first = *std::ranges::min_element(
+      tiles_, {}, [](const Tile& tile) { return std::pair(tile.corner.y, tile.corner.x); });
+  Point<std::int64_t> low = first.corner;
+  for (const Tile& tile : tiles_) low.x = std::min(low.x, tile.corner.x);
+  for (Tile& tile : tiles_) {
+    tile.corner = {tile.corner.x - low.x, tile.corner.y - low.y};
+    shape_.columns = std::max(shape_.columns, tile.corner.x + tile.columns);
+    shape_.rows = std::max(shape_.rows, tile.corner.y + tile.rows);
+  }
+  PixelGrid grid = first.grid;
+  grid[0] -= static_cast<double>(first.corner.x) * grid[1];
+  grid[3] -= static_cast<double>(first.corner.x) * grid[4];
+  shape_.transform = GeoTransform::from_gdal(grid.data());
+}
+
+Raster Mosaic::shape() const {
+  Raster shape = shape_;
+  shape.samples = static_cast<const double*>(nullptr);
+  if (fits_float_) shape.samples = static_cast<const float*>(nullptr);
+  return shape;
+}
+
+const RasterReader& Mosaic::reader_of(std::size_t tile) {
+  std::unique_ptr<RasterReader>& reader = tiles_[tile].reader;
+  if (reader) return *reader;
+  if (open_tiles_.size() == most_open_tiles) {
+    tiles_[open_tiles_.front()].reader.reset();
+    open_tiles_.pop_front();
+  }
+  // Or GDAL would list the folder again for every file in it.
+  const CPLConfigOptionSetter no_listing("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE", true);
+  reader = std::make_unique<RasterReader>(tiles_[tile].path, band_);
+  open_tiles_.push_back(tile);
+  if (tiles_[tile].rows != 0 &&
+      (reader->rows() != tiles_[tile].rows || reader->columns() != tiles_[tile].columns)) {
+    throw FileError(tiles_[tile].path, "has changed since the run began");
+  }
+  return *reader;
+}
+
+void Mosaic::read(int first_row, int row_count, void* samples) {
+  if (fits_float_) return lay_tiles(first_row, row_count, static_cast<float*>(samples));
+  lay_tiles(first_row, row_count, static_cast<double*>(samples));
+}
+
+template <class T>
+void Mosaic::lay_tiles(int first_row, int row_count, T* samples) {
+  std::fill_n(samples, row_count * shape_.columns, std::numeric_limits<T>::quiet_NaN());
+  const auto on_top = [](T value, T below) { return std::isfinite(value) ? value : below; };
+  std::vector<T> strip;
+  for (std::size_t i = 0; i < tiles_.size(); ++i) {
+    const Tile& tile = tiles_[i];
+    const auto above = static_cast<int>(first_row - tile.corner.y);  // Its rows before these.
+    const int end = std::min(above + row_count, tile.rows);
+    for (int row = std::max(above, 0); row < end;) {
+      const RasterReader& reader = reader_of(i);
+      const int count = std::min(reader.strip_rows() - row % reader.strip_rows(), end - row);
+      strip.resize(static_cast<std::size_t>(count) * tile.columns);
+      reader.read_decoded(row, std::span(strip));
+      for (auto from = strip.begin(); from != strip.end(); from += tile.columns, ++row) {
+        T* to = samples + (row - above) * shape_.columns + tile.corner.x;
+        std::transform(from, from + tile.columns, to, to, on_top);
+      }
+    }
+  }
 }
 
 }  // namespace transect::cli

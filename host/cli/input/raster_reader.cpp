@@ -1,28 +1,48 @@
 #include "cli/input/raster_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <vector>
 
 #include "cli/file_error.hpp"
 #include "cli/gdal/errors.hpp"
-#include "cli/input/ascii_grid_check.hpp"
-#include "cli/input/mosaic.hpp"
-#include "cli/input/raster_band.hpp"
+#include "cli/input/checks/ascii_grid.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
 namespace {
 
 // Small enough that GDAL's copy of a strip is still in the processor's cache when it is used.
-constexpr std::size_t strip_bytes = std::size_t{1} << 18;
+constexpr int strip_samples = 1 << 16;
 
-/// Whether the band has a mask that says more than the nodata value does.
-bool has_mask(GDALRasterBandH band) {
+GDALRasterBandH band_of(const std::string& path, const Dataset& dataset, int band) {
+  const int count = GDALGetRasterCount(dataset.get());
+  if (count == 0) {
+    throw FileError(path,
+                    "has no band of its own; name one of the subdatasets that gdalinfo lists");
+  }
+  if (band > count) {
+    throw FileError(path,
+                    "has no band " + std::to_string(band) + ", only " + std::to_string(count));
+  }
+  return GDALGetRasterBand(dataset.get(), band);
+}
+
+std::optional<double> declared_nodata(GDALRasterBandH band) {
+  int declared = 0;
+  const double nodata = GDALGetRasterNoDataValue(band, &declared);
+  return declared != 0 ? std::optional(nodata) : std::nullopt;
+}
+
+/// The band that is 0 where samples are void; null if there is none besides the nodata value.
+GDALRasterBandH mask_of(const Dataset& dataset, GDALRasterBandH band) {
   const int flags = GDALGetMaskFlags(band);
-  return flags != GMF_ALL_VALID && flags != GMF_NODATA;
+  if (flags != GMF_ALL_VALID && flags != GMF_NODATA) return GDALGetMaskBand(band);
+  // GDAL ignores an alpha band beside a nodata value, or of another type than uint8 and uint16,
+  // though gdalwarp -dstalpha gives it the type of the samples.
+  GDALRasterBandH last = GDALGetRasterBand(dataset.get(), GDALGetRasterCount(dataset.get()));
+  return last != band && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? last : nullptr;
 }
 
 /// Before version 3.7, GDAL gives int8 samples as uint8 with a note in the metadata.
@@ -35,15 +55,27 @@ bool has_signed_bytes([[maybe_unused]] GDALRasterBandH band) {
 #endif
 }
 
-/// Whether a value is float32's limit, printed with anything from 2 digits (3.4e38) up. Files use
-/// it as nodata, and often round it in one way in the header and in another in the samples.
+// Float32's limit, printed with anything from 2 digits up. Files use it as nodata, and often round
+// it in one way in the header and in another in the samples.
+constexpr double float_limit_low = 3.4e38;
+constexpr double float_limit_high = 3.403e38;
+
 bool is_float_limit(double value) {
-  return std::abs(value) >= 3.4e38 && std::abs(value) <= 3.403e38;
+  return std::abs(value) >= float_limit_low && std::abs(value) <= float_limit_high;
 }
 
-bool is_nodata(double sample, double nodata) {
-  return sample == nodata ||
-         (is_float_limit(nodata) && is_float_limit(sample) && (sample < 0) == (nodata < 0));
+template <class T>
+void mark_nodata(std::span<T> samples, double nodata) {
+  const auto narrowed = [&](double magnitude) {
+    const double most = std::numeric_limits<T>::max();
+    return static_cast<T>(std::copysign(std::min(magnitude, most), nodata));
+  };
+  const T near = narrowed(is_float_limit(nodata) ? float_limit_low : std::abs(nodata));
+  const T far = is_float_limit(nodata) ? narrowed(float_limit_high) : near;
+  const auto [low, high] = std::minmax({near, far});
+  for (T& sample : samples) {
+    sample = (low <= sample) & (sample <= high) ? std::numeric_limits<T>::quiet_NaN() : sample;
+  }
 }
 
 Samples null_samples(GDALDataType type) {
@@ -70,66 +102,126 @@ bool is_64_bit_integer(GDALDataType type) {
 
 }  // namespace
 
-std::string raster_name(std::span<const std::string> paths) {
-  return paths.size() == 1 ? paths[0]
-                           : paths[0] + " and " + std::to_string(paths.size() - 1) + " more";
-}
-
-RasterReader::RasterReader(std::span<const std::string> paths, int band,
-                           std::optional<double> nodata)
-    : path_(raster_name(paths)),
-      dataset_(paths.size() == 1 ? open_dataset(path_, GDAL_OF_RASTER) : open_mosaic(paths, band)),
-      band_(band_of(path_, dataset_, paths.size() == 1 ? band : 1)),
+RasterReader::RasterReader(const std::string& path, const BandChoice& band)
+    : path_(path),
+      dataset_(open_dataset(path, GDAL_OF_RASTER)),
+      band_(band_of(path, dataset_, band.number)),
+      mask_(mask_of(dataset_, band_)),
       stored_type_(GDALGetRasterDataType(band_)),
-      nodata_(nodata ? nodata : declared_nodata(band_)),
+      nodata_(band.nodata ? band.nodata : declared_nodata(band_)),
       scale_(GDALGetRasterScale(band_, nullptr)),
       offset_(GDALGetRasterOffset(band_, nullptr)),
-      masked_(has_mask(band_)),
-      signed_bytes_(has_signed_bytes(band_)),
-      needs_decoding_(masked_ || signed_bytes_ || scale_ != 1 || offset_ != 0 ||
-                      is_64_bit_integer(stored_type_) || (nodata_ && is_float_limit(*nodata_))),
-      type_(choose_type()) {
+      signed_bytes_(has_signed_bytes(band_)) {
+  if (GDALDataTypeIsComplex(stored_type_) != 0) throw FileError(path, "has complex samples");
   if (nodata_ && stored_type_ == GDT_Float32 && !is_float_limit(*nodata_)) {
     nodata_ = GDALAdjustValueToDataType(GDT_Float32, *nodata_, nullptr, nullptr);
   }
-  if (paths.size() > 1 && nodata && declared_nodata(band_).value_or(*nodata) != *nodata) {
-    throw FileError(path_,
-                    "the tiles declare a nodata value, which also marks the gaps between "
-                    "them, so --input-nodata cannot replace it");
-  }
-  std::array<double, 6> corners{};
-  has_geotransform_ = GDALGetGeoTransform(dataset_.get(), corners.data()) == CE_None;
-  if (!has_geotransform_) corners = {0, 1, 0, 0, 0, 1};
-  transform_ = GeoTransform::from_gdal(corners.data());
+  if (PixelGrid found{}; GDALGetGeoTransform(dataset_.get(), found.data()) == CE_None)
+    grid_ = found;
+  check_gdal(path);
+}
+
+void RasterReader::check_samples() const {
   if (driver_name(dataset_) == "AAIGrid") check_ascii_grid(path_);
   if (driver_name(dataset_) == "XYZ" && stored_type_ == GDT_Float32) {
     add_notice(path_ + ": GDAL reads the values of an XYZ file as float32");
   }
-  check_gdal(path_);
 }
 
-GDALDataType RasterReader::choose_type() const {
-  if (GDALDataTypeIsComplex(stored_type_) != 0) throw FileError(path_, "has complex samples");
-  const auto holds_samples = [&](GDALDataType type) {
-    return GDALDataTypeIsConversionLossy(stored_type_, type) == 0;
-  };
-  if (scale_ != 1 || offset_ != 0) return GDT_Float64;
-  // Decoding marks voids with NaN, which takes a floating-point type.
-  if (!needs_decoding_) {
-    for (const GDALDataType type : {GDT_Byte, GDT_Int16, GDT_UInt16, GDT_Int32}) {
-      if (holds_samples(type)) return type;
-    }
-  }
-  return holds_samples(GDT_Float32) ? GDT_Float32 : GDT_Float64;
+int RasterReader::block_rows() const {
+  int width = 0;
+  int height = 0;
+  GDALGetBlockSize(band_, &width, &height);
+  return height;
 }
 
-std::size_t RasterReader::row_bytes() const {
-  return static_cast<std::size_t>(columns()) * GDALGetDataTypeSizeBytes(type_);
+int RasterReader::strip_rows() const {
+  // Strips end where blocks do, so that no block is decompressed twice.
+  return (strip_samples / columns() / block_rows() + 1) * block_rows();
 }
 
 Crs RasterReader::crs() const {
-  return has_geotransform_ ? keep_crs(GDALGetSpatialRef(dataset_.get())) : nullptr;
+  return grid_ ? keep_crs(GDALGetSpatialRef(dataset_.get())) : nullptr;
 }
+
+bool RasterReader::fits_float() const {
+  return !is_scaled() && GDALDataTypeIsConversionLossy(stored_type_, GDT_Float32) == 0;
+}
+
+bool RasterReader::needs_decoding() const {
+  return mask_ != nullptr || signed_bytes_ || is_scaled() || is_64_bit_integer(stored_type_) ||
+         (nodata_ && is_float_limit(*nodata_));
+}
+
+GDALDataType RasterReader::sample_type() const {
+  // Decoding marks voids with NaN, which takes a floating-point type.
+  if (!needs_decoding()) {
+    for (const GDALDataType type : {GDT_Byte, GDT_Int16, GDT_UInt16, GDT_Int32}) {
+      if (GDALDataTypeIsConversionLossy(stored_type_, type) == 0) return type;
+    }
+  }
+  return fits_float() ? GDT_Float32 : GDT_Float64;
+}
+
+Raster RasterReader::shape() const {
+  return {.samples = null_samples(sample_type()),
+          .rows = rows(),
+          .columns = columns(),
+          .nodata = needs_decoding() ? std::nullopt : nodata_,
+          .transform = GeoTransform::from_gdal(grid_.value_or(PixelGrid{0, 1, 0, 0, 0, 1}).data())};
+}
+
+void RasterReader::read(int first_row, int row_count, void* samples) const {
+  const GDALDataType type = sample_type();
+  const auto width = static_cast<std::size_t>(columns());
+  for (int done = 0; done < row_count;) {
+    const int row = first_row + done;
+    const int count = std::min(strip_rows() - row % strip_rows(), row_count - done);
+    void* strip = static_cast<std::byte*>(samples) + width * done * GDALGetDataTypeSizeBytes(type);
+    if (!needs_decoding()) {
+      read_rows(band_, row, count, type, strip);
+    } else if (type == GDT_Float32) {
+      read_decoded(row, std::span(static_cast<float*>(strip), width * count));
+    } else {
+      read_decoded(row, std::span(static_cast<double*>(strip), width * count));
+    }
+    done += count;
+  }
+}
+
+template <class T>
+void RasterReader::read_decoded(int first_row, std::span<T> samples) const {
+  const auto row_count = static_cast<int>(samples.size() / columns());
+  read_rows(band_, first_row, row_count, std::is_same_v<T, float> ? GDT_Float32 : GDT_Float64,
+            samples.data());
+  // A loop for each step, so that the compiler can vectorise them.
+  if (signed_bytes_) {
+    for (T& sample : samples) sample -= sample > 127 ? 256 : 0;
+  }
+  if (nodata_) mark_nodata(samples, *nodata_);
+  if (mask_ != nullptr) {
+    std::vector<std::uint8_t> mask(samples.size());
+    read_rows(mask_, first_row, row_count, GDT_Byte, mask.data());
+    std::ranges::transform(samples, mask, samples.begin(), [](T sample, std::uint8_t valid) {
+      return valid != 0 ? sample : std::numeric_limits<T>::quiet_NaN();
+    });
+  }
+  if (is_64_bit_integer(stored_type_)) {
+    const auto large =
+        std::ranges::find_if(samples, [](T value) { return std::abs(value) >= 0x1p53; });
+    if (large != samples.end()) {
+      throw FileError(path_, "row " +
+                                 std::to_string(first_row + (large - samples.begin()) / columns()) +
+                                 " has an integer of 2^53 or more, which float64 would round");
+    }
+  }
+  if (is_scaled()) {
+    for (T& sample : samples) sample = static_cast<T>(sample * scale_ + offset_);
+  }
+}
+
+template void RasterReader::read_decoded(int, std::span<float>) const;
+template void RasterReader::read_decoded(int, std::span<double>) const;
 
 void RasterReader::read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
                              void* to) const {
@@ -138,60 +230,6 @@ void RasterReader::read_rows(GDALRasterBandH band, int first_row, int row_count,
   check_gdal(path_ + ", rows " + std::to_string(first_row) + " to " +
                  std::to_string(first_row + row_count - 1),
              status == CE_None, "cannot read");
-}
-
-template <class T>
-void RasterReader::decode(std::span<T> samples, int first_row, int row_count) const {
-  std::vector<std::uint8_t> mask(masked_ ? samples.size() : 0);
-  if (masked_) read_rows(GDALGetMaskBand(band_), first_row, row_count, GDT_Byte, mask.data());
-  const double exact_limit =
-      is_64_bit_integer(stored_type_) ? 0x1p53 : std::numeric_limits<double>::infinity();
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double stored = signed_bytes_ && samples[i] > 127 ? samples[i] - 256 : samples[i];
-    if (!std::isfinite(stored) || (masked_ && mask[i] == 0) ||
-        (nodata_ && is_nodata(stored, *nodata_))) {
-      samples[i] = std::numeric_limits<T>::quiet_NaN();
-    } else if (std::abs(stored) >= exact_limit) {
-      throw FileError(path_, "row " + std::to_string(first_row + i / columns()) +
-                                 " has an integer of 2^53 or more, which float64 would round");
-    } else {
-      samples[i] = static_cast<T>(stored * scale_ + offset_);
-    }
-  }
-}
-
-Raster RasterReader::shape() const {
-  return {.samples = null_samples(type_),
-          .rows = GDALGetRasterBandYSize(band_),
-          .columns = columns(),
-          .nodata = needs_decoding_ ? std::nullopt : nodata_,
-          .transform = transform_};
-}
-
-int RasterReader::block_rows() const {
-  int columns = 0;
-  int rows = 0;
-  GDALGetBlockSize(band_, &columns, &rows);
-  return rows;
-}
-
-void RasterReader::read(int first_row, int row_count, void* samples) const {
-  // Strips end where blocks do, so that no block is decompressed twice.
-  const int strip_rows =
-      (static_cast<int>(strip_bytes / row_bytes()) / block_rows() + 1) * block_rows();
-  for (int done = 0; done < row_count;) {
-    const int row = first_row + done;
-    const int count = std::min(strip_rows - row % strip_rows, row_count - done);
-    void* strip = static_cast<std::byte*>(samples) + row_bytes() * done;
-    read_rows(band_, row, count, type_, strip);
-    const std::size_t size = static_cast<std::size_t>(count) * columns();
-    if (needs_decoding_ && type_ == GDT_Float32) {
-      decode(std::span(static_cast<float*>(strip), size), row, count);
-    } else if (needs_decoding_) {
-      decode(std::span(static_cast<double*>(strip), size), row, count);
-    }
-    done += count;
-  }
 }
 
 }  // namespace transect::cli

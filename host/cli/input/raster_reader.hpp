@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -11,49 +12,61 @@
 
 namespace transect::cli {
 
-/// What messages call a raster, or a mosaic of several.
-[[nodiscard]] std::string raster_name(std::span<const std::string> paths);
+struct BandChoice {
+  int number = 1;                  ///< Counted from 1.
+  std::optional<double> nodata{};  ///< Replaces the band's own. A stored (unscaled) value.
+};
 
-/// Reads rows of one band, with its mask, scale and offset applied. Samples keep their own type
-/// where the library takes it, and otherwise get a wider one. Every fault is a `FileError`.
+/// GDAL's six numbers, which locate the corners of pixels.
+using PixelGrid = std::array<double, 6>;
+
+/// Reads rows of one band of a file, with its mask, scale and offset applied. Any thread may use
+/// it, one at a time. Every fault is a `FileError`.
 class RasterReader {
  public:
-  /// Several paths are the tiles of a mosaic. Bands count from 1. `nodata` replaces the band's own,
-  /// and is a stored (unscaled) value.
-  RasterReader(std::span<const std::string> paths, int band, std::optional<double> nodata);
+  RasterReader(const std::string& path, const BandChoice& band);
 
-  /// What `RasterSource::shape` asks for.
-  [[nodiscard]] Raster shape() const;
+  /// Looks for what GDAL would misread without a word. It may read the whole file.
+  void check_samples() const;
+
+  [[nodiscard]] int rows() const { return GDALGetRasterBandYSize(band_); }
+  [[nodiscard]] int columns() const { return GDALGetRasterBandXSize(band_); }
   [[nodiscard]] int block_rows() const;
+  /// So many rows are best read at a time, from a multiple of it.
+  [[nodiscard]] int strip_rows() const;
+  /// Nothing for an image without a geotransform.
+  [[nodiscard]] const std::optional<PixelGrid>& grid() const { return grid_; }
   [[nodiscard]] Crs crs() const;
-  /// Without one, the raster is an image: y counts rows from the top.
-  [[nodiscard]] bool has_geotransform() const { return has_geotransform_; }
+  [[nodiscard]] GDALDataType stored_type() const { return stored_type_; }
+  /// Whether float32 holds every value.
+  [[nodiscard]] bool fits_float() const;
 
-  /// Any thread may call it, one at a time.
+  /// What `RasterSource` asks for. Samples keep their own type where the library takes it, and
+  /// otherwise get a wider one.
+  [[nodiscard]] Raster shape() const;
   void read(int first_row, int row_count, void* samples) const;
 
+  /// Fills whole rows with float or double values, and voids with NaN.
+  template <class T>
+  void read_decoded(int first_row, std::span<T> samples) const;
+
  private:
-  [[nodiscard]] int columns() const { return GDALGetRasterBandXSize(band_); }
-  [[nodiscard]] std::size_t row_bytes() const;
-  [[nodiscard]] GDALDataType choose_type() const;
+  [[nodiscard]] bool is_scaled() const { return scale_ != 1 || offset_ != 0; }
+  [[nodiscard]] bool needs_decoding() const;
+  [[nodiscard]] GDALDataType sample_type() const;
   void read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
                  void* to) const;
-  template <class T>
-  void decode(std::span<T> samples, int first_row, int row_count) const;
 
   std::string path_;
   Dataset dataset_;
   GDALRasterBandH band_;
+  GDALRasterBandH mask_;  ///< Null if only the nodata value marks voids.
   GDALDataType stored_type_;
   std::optional<double> nodata_;
   double scale_;
   double offset_;
-  bool masked_;
   bool signed_bytes_;
-  bool needs_decoding_;
-  GDALDataType type_;
-  GeoTransform transform_;
-  bool has_geotransform_;
+  std::optional<PixelGrid> grid_;
 };
 
 }  // namespace transect::cli

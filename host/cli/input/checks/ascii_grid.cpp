@@ -1,4 +1,4 @@
-#include "cli/input/ascii_grid_check.hpp"
+#include "cli/input/checks/ascii_grid.hpp"
 
 #include <cpl_conv.h>
 
