@@ -33,6 +33,9 @@ add_library(transect_commands STATIC
   gdal/dataset.cpp
   gdal/errors.cpp
   input/checks/ascii_grid.cpp
+  input/checks/coordinates.cpp
+  input/checks/json_coordinates.cpp
+  input/file_text.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
   input/mosaic.cpp

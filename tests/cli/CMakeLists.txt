@@ -7,6 +7,7 @@ add_executable(cli_tests
   command_fixture.cpp
   contour_test.cpp
   first_difference_test.cpp
+  input_test.cpp
   intersect_test.cpp
   large_map_test.cpp
   mosaic_test.cpp

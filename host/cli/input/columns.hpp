@@ -61,10 +61,12 @@ using ColumnNames = std::span<const std::string_view>;
   return positions;
 }
 
+/// The most of a file's text that a message quotes.
+inline constexpr std::size_t longest_quote = 40;
+
 /// The error for a cell that is not a number; `row` is such as "line 3".
 [[nodiscard]] inline FileError not_a_number(const std::string& path, const std::string& row,
                                             std::string_view column, std::string_view cell) {
-  constexpr std::size_t longest_quote = 40;
   const std::string cause = cell.empty() ? "the cell is empty"
                                          : '"' + std::string(cell.substr(0, longest_quote)) +
                                                "\" is not a plain float64 number such as -1234.5";

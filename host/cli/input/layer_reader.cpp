@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
+#include "cli/input/checks/coordinates.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
@@ -22,7 +24,12 @@ std::size_t layer_colon(const std::string& path) {
 }
 
 Dataset open_layers(const std::string& path, const WktTable* table) {
-  if (table == nullptr) return open_dataset(path.substr(0, layer_colon(path)), GDAL_OF_VECTOR);
+  if (table == nullptr) {
+    const std::string file = path.substr(0, layer_colon(path));
+    Dataset dataset = open_dataset(file, GDAL_OF_VECTOR);
+    check_coordinates(file, driver_name(dataset));
+    return dataset;
+  }
   // One polygon can pass the driver's limit of 10 MB a line.
   constexpr std::array<const char*, 2> options{"MAX_LINE_SIZE=-1", nullptr};
   return open_dataset(table->path(), GDAL_OF_VECTOR, options.data());
@@ -120,11 +127,13 @@ bool LayerReader::next() {
   }
 
   parts_.clear();
-  if (OGRGeometryH geometry = OGR_F_GetGeometryRef(feature.get())) {
-    add_parts(geometry);
-  } else if (wkt_field_ >= 0 && *OGR_F_GetFieldAsString(feature.get(), wkt_field_) != '\0') {
-    throw error("has a WKT cell that is not a geometry");
+  OGRGeometryH geometry = OGR_F_GetGeometryRef(feature.get());
+  if (wkt_field_ >= 0) {
+    const std::string_view wkt = OGR_F_GetFieldAsString(feature.get(), wkt_field_);
+    if (geometry == nullptr && !wkt.empty()) throw error("has a WKT cell that is not a geometry");
+    if (const auto fault = wkt_fault(wkt)) throw error("has a WKT cell in which " + fault->cause);
   }
+  if (geometry != nullptr) add_parts(geometry);
   if (parts_.empty()) ++empty_count_;
   return true;
 }
@@ -164,8 +173,11 @@ void LayerReader::add_parts(OGRGeometryH geometry) {
 }
 
 void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
-  if (OGR_G_IsEmpty(part) != 0) return;
-  std::vector<Point<double>> coords(OGR_G_GetPointCount(part));
+  // GDAL calls a point empty if either coordinate is NaN, but formats mean that only by both.
+  const bool half_a_point = kind == GeometryKind::point &&
+                            std::isnan(OGR_G_GetX(part, 0)) != std::isnan(OGR_G_GetY(part, 0));
+  if (OGR_G_IsEmpty(part) != 0 && !half_a_point) return;
+  std::vector<Point<double>> coords(std::max(OGR_G_GetPointCount(part), 1));
   constexpr int stride = sizeof(Point<double>);
   OGR_G_GetPoints(part, &coords[0].x, stride, &coords[0].y, stride, nullptr, 0);
   // GeoJSON as people type it often leaves a ring open.

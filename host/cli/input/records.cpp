@@ -3,7 +3,6 @@
 #include <cpl_csv.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "cli/gdal/dataset.hpp"
 #include "cli/gdal/errors.hpp"
@@ -16,16 +15,7 @@ bool is_text_table(const std::string& path) {
   return extension == "csv" || extension == "tsv" || extension == "txt";
 }
 
-Records::Records(const std::string& path) : path_(path) {
-  const Handle<VSILFILE*, VSIFCloseL> source(VSIFOpenL(path.c_str(), "rb"));
-  if (!source) throw FileError(path, std::generic_category().message(errno));
-  GByte* bytes = nullptr;
-  vsi_l_offset size = 0;
-  check_gdal(path, VSIIngestFile(source.get(), nullptr, &bytes, &size, -1) != 0, "cannot read");
-  const std::string memory_name = memory_file_name("");
-  file_.reset(VSIFileFromMemBuffer(memory_name.c_str(), bytes, size, TRUE));
-  VSIUnlink(memory_name.c_str());
-  text_ = {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)};
+Records::Records(const std::string& path) : path_(path), bytes_(path), text_(bytes_.view()) {
   if (text_.find('\0') != std::string_view::npos) {
     throw FileError(path, "has zero bytes, as UTF-16 text does; save it as UTF-8");
   }
@@ -67,11 +57,11 @@ bool Records::split_plain() {
 }
 
 void Records::split_quoted() {
-  VSIFSeekL(file_.get(), offset_, SEEK_SET);
-  quoted_cells_.reset(CSVReadParseLine2L(file_.get(), delimiter_));
+  VSIFSeekL(bytes_.file(), offset_, SEEK_SET);
+  quoted_cells_.reset(CSVReadParseLine2L(bytes_.file(), delimiter_));
   check_gdal(path_);
   if (!quoted_cells_) throw error("a quotation mark is not closed");
-  offset_ = VSIFTellL(file_.get());
+  offset_ = VSIFTellL(bytes_.file());
   cells_.clear();
   for (char** cell = quoted_cells_.get(); *cell != nullptr; ++cell)
     cells_.push_back(trimmed(*cell));

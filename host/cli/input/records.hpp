@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cpl_string.h>
-#include <cpl_vsi.h>
 
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "cli/file_error.hpp"
 #include "cli/gdal/handle.hpp"
+#include "cli/input/file_text.hpp"
 
 namespace transect::cli {
 
@@ -47,7 +47,7 @@ class Records {
   void split_quoted();
 
   std::string path_;
-  Handle<VSILFILE*, VSIFCloseL> file_;  ///< Owns the text.
+  FileText bytes_;
   std::string_view text_;
   std::size_t offset_ = 0;
   char delimiter_ = ',';
