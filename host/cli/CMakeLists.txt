@@ -53,6 +53,7 @@ add_library(transect_commands STATIC
   output/destination.cpp
   output/layer_writer.cpp
   output/staged_output.cpp
+  output/staging_folder.cpp
   output/svg_writer.cpp
   output/text_stream.cpp
   run/first_difference.cpp

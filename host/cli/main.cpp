@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/gdal/errors.hpp"
+#include "cli/output/staging_folder.hpp"
 #include "cli/run/messages.hpp"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,7 @@
 #include <cpl_minixml.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -10,6 +11,7 @@
 #include "cli/command_fixture.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/read_back.hpp"
+#include "cli/sample_files.hpp"
 
 namespace transect::test {
 namespace {
@@ -30,7 +32,27 @@ Arguments contour_to(const std::string& file) {
   return {"contour", "in.asc", "--interval", "30", "--overwrite", "-o", file};
 }
 
-using Output = CommandFixture;
+class Output : public CommandFixture {
+ protected:
+  /// Starts a run that waits for ever with its output staged, since nobody writes to its input.
+  [[nodiscard]] pid_t start_stuck(const std::string& output) const {
+    mkfifo("pipe.csv", 0600);
+    const std::size_t before = claims();
+    const pid_t program = start({"join", "pipe.csv", "-o", output, "--overwrite"});
+    for (int tries = 0; claims() == before && tries < 6000; ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    EXPECT_GT(claims(), before);
+    return program;
+  }
+
+  /// How many staging folders say which output they are for.
+  static std::size_t claims() {
+    return std::ranges::count_if(folder_listing(), [](const std::string& name) {
+      return !read_file(name + "/claim").empty();
+    });
+  }
+};
 
 TEST_F(Output, EveryBitAndTheRowOrderSurvive) {
   // Numbers that rounding to 15 digits, or tidying runs of 0s and 9s, would change.
@@ -207,21 +229,32 @@ TEST_F(Output, AFullStandardOutputIsAnError) {
 }
 
 TEST_F(Output, ASignalLeavesTheOldFileAndNothingElse) {
-  // Nobody writes to the pipe, so the program waits with its output staged.
-  ASSERT_EQ(mkfifo("a.csv", 0600), 0);
   write_file("out.shp", "old");
-  const auto before = folder_listing();
   for (const int signal : {SIGINT, SIGTERM}) {
-    const pid_t program = start({"intersect", "a.csv", "a.csv", "-o", "out.shp", "--overwrite"});
-    for (int tries = 0; folder_listing() == before && tries < 6000; ++tries) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    EXPECT_NE(folder_listing(), before);
+    const pid_t program = start_stuck("out.shp");
     kill(program, signal);
     EXPECT_EQ(wait_for(program).status, -signal);
-    EXPECT_EQ(folder_listing(), before);
+    EXPECT_EQ(folder_listing(), (std::set<std::string>{"out.shp", "pipe.csv"}));
     EXPECT_EQ(read_file("out.shp"), "old");
   }
+}
+
+TEST_F(Output, TheNextRunClearsWhatAKilledOneLeftAndNothingElse) {
+  write_file("a.csv", "0,0,1,0\n");
+  fs::create_directories(".transect-unfinished-theirs/files");
+  const pid_t live = start_stuck("out.csv");
+  std::set<std::string> kept = folder_listing();
+  const pid_t killed = start_stuck("out.csv");
+  kill(killed, SIGKILL);
+  EXPECT_EQ(wait_for(killed).status, -SIGKILL);
+
+  succeed({"join", "a.csv", "-o", "other.csv"});
+  EXPECT_EQ(claims(), 2U);
+  succeed({"join", "a.csv", "-o", "out.csv"});
+  kept.insert({"other.csv", "out.csv"});
+  EXPECT_EQ(folder_listing(), kept);
+  kill(live, SIGTERM);
+  EXPECT_EQ(wait_for(live).status, -SIGTERM);
 }
 
 }  // namespace

@@ -5,10 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
-#include <cstdlib>
-#include <mutex>
-#include <thread>
 #include <vector>
 
 #include "cli/file_error.hpp"
@@ -18,17 +14,6 @@ namespace transect::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Staging {
-  std::mutex mutex;
-  std::vector<fs::path> folders;
-};
-
-Staging& staging() {
-  // Never destroyed, since a signal may come while the program exits.
-  static auto* const state = new Staging;
-  return *state;
-}
 
 /// The files that readers would take as part of `target`, and that would be stale beside a new one.
 std::vector<fs::path> sidecars_of(const fs::path& target) {
@@ -56,42 +41,18 @@ int flush_to_disk(const fs::path& path) {
   return failure;
 }
 
-void discard_output_on(sigset_t signals) {
-  int signal = 0;
-  sigwait(&signals, &signal);
-  const std::scoped_lock lock(staging().mutex);
-  for (const fs::path& folder : staging().folders) {
-    // Renamed first, so that the writer, which is still running, can add no file to it.
-    const fs::path discarded = folder.string() + "-discarded";
-    std::error_code ignored;
-    fs::rename(folder, discarded, ignored);
-    fs::remove_all(discarded, ignored);
-  }
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-  static_cast<void>(std::raise(signal));
+fs::path resolved(const std::string& name) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(fs::absolute(name), error);
+  if (error) throw write_error(name, error.value());
+  return target;
 }
 
 }  // namespace
 
 StagedOutput::StagedOutput(const std::string& name, bool overwrite)
-    : name_(name), overwrite_(overwrite) {
-  std::error_code error;
-  target_ = fs::weakly_canonical(fs::absolute(name), error);
-  if (error) throw write_error(name, error.value());
+    : name_(name), overwrite_(overwrite), target_(resolved(name)), folder_(target_, name) {
   require_replaceable(target_, name);
-
-  const std::scoped_lock lock(staging().mutex);
-  std::string folder = target_.parent_path() / ".transect-unfinished-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) throw write_error(name, errno);
-  folder_ = folder;
-  staging().folders.push_back(folder_);
-}
-
-StagedOutput::~StagedOutput() {
-  const std::scoped_lock lock(staging().mutex);
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-  std::erase(staging().folders, folder_);
 }
 
 void StagedOutput::require_replaceable(const fs::path& file, const std::string& shown) const {
@@ -104,13 +65,13 @@ void StagedOutput::require_replaceable(const fs::path& file, const std::string& 
 void StagedOutput::commit() {
   // Or a power cut could leave the new name on an empty file. Some file systems also report a full
   // disk only now.
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_.path())) {
     if (const int code = flush_to_disk(entry.path())) throw write_error(name_, code);
   }
 
-  const std::scoped_lock lock(staging().mutex);
+  const auto signals_wait = hold_off_signals();
   std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.path())) {
     files.push_back(target_.parent_path() / entry.path().filename());
   }
   // The main file goes last, so that a new one never stands without the others.
@@ -121,7 +82,7 @@ void StagedOutput::commit() {
 
   for (const fs::path& file : sidecars) fs::remove(file);
   for (const fs::path& file : files) {
-    const fs::path staged = folder_ / file.filename();
+    const fs::path staged = folder_.path() / file.filename();
     std::error_code error;
     // Some file systems have no permissions, so only the move itself has to succeed.
     if (fs::exists(file)) fs::permissions(staged, fs::status(file).permissions(), error);
@@ -130,20 +91,6 @@ void StagedOutput::commit() {
   }
   // If this fails, a power cut brings back the old output, which is whole.
   flush_to_disk(target_.parent_path());
-}
-
-void discard_output_on_signals() {
-  // A file-size limit then fails the write, as a full disk does.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited{};
-    sigaction(signal, nullptr, &inherited);
-    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, signal);  // Keeps nohup working.
-  }
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread(discard_output_on, signals).detach();
 }
 
 }  // namespace transect::cli
