@@ -109,19 +109,19 @@ void append_ring(std::string& out, std::span<const Point<double>> ring) {
 
 void write_json_body(const BakedSprite& sprite, TextStream& stream) {
   const Body& body = sprite.body;
-  stream.next_record() += "\n  {\"name\": " + json_string(name_of(sprite)) +
-                          ", \"image\": " + json_string(sprite.path) +
-                          ", \"width\": " + std::to_string(sprite.shape.columns) +
-                          ", \"height\": " + std::to_string(sprite.shape.rows) +
-                          ",\n   \"frame\": [" + number_text(body.frame.x0) + ',' +
-                          number_text(body.frame.y0) + ',' + number_text(body.frame.x1) + ',' +
-                          number_text(body.frame.y1) + "], \"area\": " + number_text(body.area) +
-                          ", \"island_area\": " + number_text(body.island_area) +
-                          ", \"sliver_area\": " + number_text(body.sliver_area) +
-                          ",\n   \"outlines\": [";
+  stream.buffer() += "\n  {\"name\": " + json_string(name_of(sprite)) +
+                     ", \"image\": " + json_string(sprite.path) +
+                     ", \"width\": " + std::to_string(sprite.shape.columns) +
+                     ", \"height\": " + std::to_string(sprite.shape.rows) + ",\n   \"frame\": [" +
+                     number_text(body.frame.x0) + ',' + number_text(body.frame.y0) + ',' +
+                     number_text(body.frame.x1) + ',' + number_text(body.frame.y1) +
+                     "], \"area\": " + number_text(body.area) +
+                     ", \"island_area\": " + number_text(body.island_area) +
+                     ", \"sliver_area\": " + number_text(body.sliver_area) +
+                     ",\n   \"outlines\": [";
   for (std::size_t i = 0; i < sprite.outlines.size(); ++i) {
     const Geometry outline = geometry_at(sprite.outlines, i);
-    std::string& out = stream.next_record();
+    std::string& out = stream.buffer();
     out += i == 0 ? "\n    {\"shell\": " : ",\n    {\"shell\": ";
     append_ring(out, outline.part(0));
     out += ", \"holes\": [";
@@ -131,30 +131,29 @@ void write_json_body(const BakedSprite& sprite, TextStream& stream) {
     }
     out += "]}";
   }
-  stream.next_record() += "],\n   \"pieces\": [";
+  stream.buffer() += "],\n   \"pieces\": [";
   for (std::size_t i = 0; i < sprite.pieces.size(); ++i) {
-    std::string& out = stream.next_record();
+    std::string& out = stream.buffer();
     out += i == 0 ? "\n    {\"outline\": " : ",\n    {\"outline\": ";
     append_number(out, sprite.outline_of_piece[i]);
     out += ", \"vertices\": ";
     append_ring(out, geometry_at(sprite.pieces, i).part(0));
     out += '}';
   }
-  stream.next_record() += "]}";
+  stream.buffer() += "]}";
 }
 
 void write_json(std::span<const BakedSprite> sprites, const BakeOptions& options,
                 StagedOutput* file) {
   TextStream stream(file);
-  stream.next_record() +=
-      R"({"format": "transect-bodies", "version": )" + std::to_string(json_version) +
-      ", \"scale\": " + number_text(options.scale) +
-      ", \"y_axis\": " + (options.y_up ? "\"up\"" : "\"down\"") + ", \"bodies\": [";
+  stream.buffer() += R"({"format": "transect-bodies", "version": )" + std::to_string(json_version) +
+                     ", \"scale\": " + number_text(options.scale) +
+                     ", \"y_axis\": " + (options.y_up ? "\"up\"" : "\"down\"") + ", \"bodies\": [";
   for (const BakedSprite& sprite : sprites) {
-    if (&sprite != sprites.data()) stream.next_record() += ',';
+    if (&sprite != sprites.data()) stream.buffer() += ',';
     write_json_body(sprite, stream);
   }
-  stream.next_record() += "]}\n";
+  stream.buffer() += "]}\n";
   stream.finish();
 }
 

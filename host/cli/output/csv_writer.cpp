@@ -30,20 +30,22 @@ void append_text(std::string& out, std::string_view text) {
   if (quoted) out += '"';
 }
 
-void append_vertices(std::string& out, std::span<const Point<double>> vertices,
+void append_vertices(TextStream& stream, std::span<const Point<double>> vertices,
                      std::string_view z_suffix) {
   char separator = '(';
   for (const Point<double>& vertex : vertices) {
+    std::string& out = stream.buffer();
     out += std::exchange(separator, ',');
     append_number(out, vertex.x);
     out += ' ';
     append_number(out, vertex.y);
     out += z_suffix;
   }
-  out += ')';
+  stream.buffer() += ')';
 }
 
-void append_wkt(std::string& out, const Geometry& geometry) {
+void append_wkt(TextStream& stream, const Geometry& geometry) {
+  std::string& out = stream.buffer();
   const bool polygon = geometry.kind == GeometryKind::polygon;
   const char* keyword = geometry.kind == GeometryKind::point ? "\"POINT " : "\"LINESTRING ";
   out += polygon ? "\"POLYGON " : keyword;
@@ -51,7 +53,7 @@ void append_wkt(std::string& out, const Geometry& geometry) {
   const std::string z_suffix = geometry.z ? ' ' + number_text(*geometry.z) : "";
   for (std::size_t i = 0; i < geometry.parts(); ++i) {
     if (polygon) out += i == 0 ? '(' : ',';
-    append_vertices(out, geometry.part(i), z_suffix);
+    append_vertices(stream, geometry.part(i), z_suffix);
   }
   out += polygon ? ")\"" : "\"";
 }
@@ -60,7 +62,7 @@ class CsvWriter final : public FeatureWriter {
  public:
   CsvWriter(StagedOutput* output, const Schema& schema)
       : stream_(output), with_geometry_(schema.geometry_in_tables) {
-    std::string& out = stream_.next_record();
+    std::string& out = stream_.buffer();
     for (const Field& field : schema.fields) {
       append_text(out, field.name);
       out += ',';
@@ -70,13 +72,13 @@ class CsvWriter final : public FeatureWriter {
   }
 
   void write(std::span<const Value> values, const Geometry& geometry, Pen /*pen*/) override {
-    std::string& out = stream_.next_record();
+    std::string& out = stream_.buffer();
     for (const Value& value : values) {
       append_value(out, value, append_text);
       out += ',';
     }
     if (with_geometry_) {
-      append_wkt(out, geometry);
+      append_wkt(stream_, geometry);
       out += ',';
     }
     out.back() = '\n';

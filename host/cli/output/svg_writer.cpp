@@ -47,7 +47,7 @@ SvgWriter::SvgWriter(StagedOutput* output, std::vector<Field> fields, const Fram
   const std::int64_t width = (corner.x + margin) / units_per_pixel;
   const std::int64_t height = (corner.y + margin) / units_per_pixel;
 
-  std::string& out = stream_.next_record();
+  std::string& out = stream_.buffer();
   out += R"(<svg xmlns="http://www.w3.org/2000/svg")" + attribute("width", width) +
          attribute("height", height) +
          attribute("viewBox", "0 0 " + std::to_string(width * units_per_pixel) + ' ' +
@@ -60,8 +60,8 @@ SvgWriter::SvgWriter(StagedOutput* output, std::vector<Field> fields, const Fram
 }
 
 void SvgWriter::write(std::span<const Value> values, const Geometry& geometry, Pen pen) {
-  std::string& out = stream_.next_record();
-  if (!open_path(out, geometry, pen)) return;
+  if (!open_path(geometry, pen)) return;
+  std::string& out = stream_.buffer();
   out += "><title>";
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (i != 0) out += ", ";
@@ -73,12 +73,11 @@ void SvgWriter::write(std::span<const Value> values, const Geometry& geometry, P
 }
 
 void SvgWriter::sketch(const Geometry& geometry, Pen pen) {
-  std::string& out = stream_.next_record();
-  if (open_path(out, geometry, pen)) out += "/>\n";
+  if (open_path(geometry, pen)) stream_.buffer() += "/>\n";
 }
 
 void SvgWriter::finish() {
-  stream_.next_record() += "</svg>\n";
+  stream_.buffer() += "</svg>\n";
   stream_.finish();
 }
 
@@ -89,17 +88,17 @@ void SvgWriter::draw_image(const Box& box, const std::string& base64_png) {
                              attribute("width", last.x - first.x) +
                              attribute("height", last.y - first.y);
   // A dark sprite would be lost on the background.
-  stream_.next_record() += "<rect" + extent + attribute("fill", colour_text(palette::faint)) +
-                           "/>\n<image" + extent +
-                           R"( preserveAspectRatio="none" image-rendering="optimizeSpeed")" +
-                           attribute("style", "image-rendering:pixelated") +
-                           attribute("href", "data:image/png;base64," + base64_png) + "/>\n";
+  stream_.buffer() += "<rect" + extent + attribute("fill", colour_text(palette::faint)) +
+                      "/>\n<image" + extent +
+                      R"( preserveAspectRatio="none" image-rendering="optimizeSpeed")" +
+                      attribute("style", "image-rendering:pixelated") +
+                      attribute("href", "data:image/png;base64," + base64_png) + "/>\n";
 }
 
 void SvgWriter::draw_glow(const Geometry& geometry, Point<double> source, double reach,
                           std::uint32_t colour) {
   const std::string id = "glow" + std::to_string(glows_++);
-  std::string& out = stream_.next_record();
+  std::string& out = stream_.buffer();
   out += "<radialGradient" + attribute("id", id) + attribute("gradientUnits", "userSpaceOnUse") +
          attribute("cx", place(source).x) + attribute("cy", place(source).y) +
          attribute("r", std::llround(reach * scale_)) + '>';
@@ -111,12 +110,12 @@ void SvgWriter::draw_glow(const Geometry& geometry, Point<double> source, double
   out += "</radialGradient>\n<path" +
          attribute(geometry.kind == GeometryKind::polygon ? "fill" : "stroke", "url(#" + id + ')') +
          attribute("stroke-width", units_per_pixel / 2);
-  append_outline(out, geometry);
+  append_outline(geometry);
   out += "/>\n";
 }
 
 void SvgWriter::draw_label(Point<double> at, const std::string& text) {
-  std::string& out = stream_.next_record();
+  std::string& out = stream_.buffer();
   out += "<text" + attribute("x", place(at).x) + attribute("y", place(at).y) +
          attribute("font-size", 14 * units_per_pixel) +
          attribute("fill", colour_text(palette::text)) +
@@ -133,8 +132,9 @@ Point<std::int64_t> SvgWriter::place(Point<double> p) const {
           units(frame_.y_down ? p.y - frame_.low.y : frame_.high.y - p.y)};
 }
 
-bool SvgWriter::open_path(std::string& out, const Geometry& geometry, Pen pen) const {
+bool SvgWriter::open_path(const Geometry& geometry, Pen pen) {
   if (!geometry.is_finite()) return false;
+  std::string& out = stream_.buffer();
   const std::uint32_t stroke = pen.solid ? palette::half_as_bright(pen.colour) : pen.colour;
   out += "<path" + attribute("stroke", colour_text(stroke)) +
          attribute("stroke-width", std::llround(pen.width * units_per_pixel));
@@ -142,18 +142,19 @@ bool SvgWriter::open_path(std::string& out, const Geometry& geometry, Pen pen) c
     if (!pen.solid) out += attribute("fill-opacity", ".15");
     out += attribute("fill", colour_text(pen.colour));
   }
-  append_outline(out, geometry);
+  append_outline(geometry);
   return true;
 }
 
-void SvgWriter::append_outline(std::string& out, const Geometry& geometry) const {
+void SvgWriter::append_outline(const Geometry& geometry) {
   const auto append_pair = [&](char before, std::int64_t x, std::int64_t y) {
+    std::string& out = stream_.buffer();
     out += before;
     append_number(out, x);
     out += ' ';
     append_number(out, y);
   };
-  out += " d=\"";
+  stream_.buffer() += " d=\"";
   for (std::size_t i = 0; i < geometry.parts(); ++i) {
     Point<std::int64_t> last = place(geometry.part(i).front());
     append_pair('M', last.x, last.y);
@@ -165,7 +166,7 @@ void SvgWriter::append_outline(std::string& out, const Geometry& geometry) const
       last = next;
     }
   }
-  out += '"';
+  stream_.buffer() += '"';
 }
 
 }  // namespace transect::cli

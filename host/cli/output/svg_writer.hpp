@@ -31,8 +31,8 @@ class SvgWriter final : public FeatureWriter {
  private:
   [[nodiscard]] Point<std::int64_t> place(Point<double> p) const;
   /// Starts the element, unless the shape has no place in the plane.
-  bool open_path(std::string& out, const Geometry& geometry, Pen pen) const;
-  void append_outline(std::string& out, const Geometry& geometry) const;
+  bool open_path(const Geometry& geometry, Pen pen);
+  void append_outline(const Geometry& geometry);
 
   TextStream stream_;
   std::vector<Field> fields_;

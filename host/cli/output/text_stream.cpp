@@ -9,13 +9,6 @@
 #include "cli/file_error.hpp"
 
 namespace transect::cli {
-namespace {
-
-// Large enough to make the system calls cheap, and small enough to stay in cache.
-constexpr std::size_t flush_size = std::size_t{1} << 18;
-
-}  // namespace
-
 TextStream::TextStream(StagedOutput* output)
     : output_(output),
       name_(output != nullptr ? output->name() : "standard output"),
@@ -25,11 +18,6 @@ TextStream::TextStream(StagedOutput* output)
 
 TextStream::~TextStream() {
   if (descriptor_ >= 0) close(descriptor_);
-}
-
-std::string& TextStream::next_record() {
-  if (buffer_.size() >= flush_size) flush();
-  return buffer_;
 }
 
 void TextStream::flush() {
@@ -49,7 +37,7 @@ void TextStream::finish() {
 
 void print(std::string_view text) {
   TextStream stream(nullptr);
-  stream.next_record() += text;
+  stream.buffer() += text;
   stream.finish();
 }
 

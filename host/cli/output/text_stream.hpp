@@ -16,12 +16,19 @@ class TextStream {
   TextStream& operator=(const TextStream&) = delete;
   ~TextStream();
 
-  /// The buffer to append the next record to.
-  [[nodiscard]] std::string& next_record();
+  /// The string to append to, which is always the same one. Each call may write it out and clear
+  /// it.
+  [[nodiscard]] std::string& buffer() {
+    if (buffer_.size() >= flush_size) flush();
+    return buffer_;
+  }
   /// Writes the rest, and gives a file its name.
   void finish();
 
  private:
+  // Large enough to make the system calls cheap, and small enough to stay in cache.
+  static constexpr std::size_t flush_size = std::size_t{1} << 18;
+
   void flush();
 
   StagedOutput* output_;
