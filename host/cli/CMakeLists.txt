@@ -32,6 +32,7 @@ add_library(transect_commands STATIC
   gdal/crs.cpp
   gdal/dataset.cpp
   gdal/errors.cpp
+  gdal/geometry.cpp
   input/checks/ascii_grid.cpp
   input/checks/coordinates.cpp
   input/checks/json_coordinates.cpp
@@ -52,6 +53,7 @@ add_library(transect_commands STATIC
   output/csv_writer.cpp
   output/destination.cpp
   output/layer_writer.cpp
+  output/packed_index.cpp
   output/staged_output.cpp
   output/staging_folder.cpp
   output/svg_writer.cpp

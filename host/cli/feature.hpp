@@ -57,6 +57,9 @@ struct Geometry {
     if (ring_offsets.empty()) return coords;
     return {coords.begin() + ring_offsets[i], coords.begin() + ring_offsets[i + 1]};
   }
+  [[nodiscard]] std::size_t vertices() const {
+    return ring_offsets.empty() ? coords.size() : ring_offsets.back() - ring_offsets.front();
+  }
   /// False for an invalid input row's geometry, which has no place on a map.
   [[nodiscard]] bool is_finite() const {
     for (std::size_t i = 0; i < parts(); ++i) {

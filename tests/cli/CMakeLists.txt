@@ -12,6 +12,7 @@ add_executable(cli_tests
   large_map_test.cpp
   mosaic_test.cpp
   output_test.cpp
+  packed_index_test.cpp
   polygon_commands_test.cpp
   program_test.cpp
   queries_test.cpp

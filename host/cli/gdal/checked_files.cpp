@@ -2,9 +2,11 @@
 
 #include <cpl_conv.h>
 #include <cpl_vsi.h>
+#include <fcntl.h>
 
 #include <atomic>
 #include <cerrno>
+#include <cstdint>
 #include <mutex>
 
 namespace transect::cli {
@@ -30,10 +32,23 @@ int checked(int status) {
 
 VSILFILE* as_file(void* file) { return static_cast<VSILFILE*>(file); }
 
+/// Sets the disk to work now and then, so that the flush at the end has little left to wait for.
+void flush_ahead(VSILFILE* file, std::size_t written) {
+  constexpr std::size_t step = std::size_t{1} << 21;
+  thread_local std::size_t waiting = 0;
+  waiting += written;
+  if (waiting < step) return;
+  waiting = 0;
+  const auto descriptor = reinterpret_cast<std::intptr_t>(VSIFGetNativeFileDescriptorL(file));
+  // Failures show in that last flush.
+  sync_file_range(static_cast<int>(descriptor), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 void forward_file_calls(VSIFilesystemPluginCallbacksStruct& calls) {
   calls.write = [](void* file, const void* data, std::size_t size, std::size_t count) {
     const std::size_t written = VSIFWriteL(data, size, count, as_file(file));
     if (size != 0 && written != count) note_failure();
+    flush_ahead(as_file(file), size * written);
     return written;
   };
   // Writes are buffered, so a failure may show only in one of these.

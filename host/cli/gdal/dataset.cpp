@@ -2,6 +2,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
+#include <ogr_api.h>
 
 #include <atomic>
 #include <mutex>
@@ -32,6 +33,17 @@ Dataset open_dataset(const std::string& path, unsigned kind, const char* const* 
 
 std::string driver_name(const Dataset& dataset) {
   return GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()));
+}
+
+std::vector<std::string> execute_sql(const Dataset& dataset, const std::string& statement) {
+  std::vector<std::string> cells;
+  if (OGRLayerH rows = GDALDatasetExecuteSQL(dataset.get(), statement.c_str(), nullptr, nullptr)) {
+    while (const Handle<OGRFeatureH, OGR_F_Destroy> row{OGR_L_GetNextFeature(rows)}) {
+      cells.emplace_back(OGR_F_GetFieldAsString(row.get(), 0));
+    }
+    GDALDatasetReleaseResultSet(dataset.get(), rows);
+  }
+  return cells;
 }
 
 std::string memory_file_name(const std::string& ending) {

@@ -3,6 +3,7 @@
 #include <gdal.h>
 
 #include <string>
+#include <vector>
 
 #include "cli/gdal/handle.hpp"
 
@@ -18,6 +19,9 @@ void load_gdal_drivers();
                                    const char* const* open_options = nullptr);
 
 [[nodiscard]] std::string driver_name(const Dataset& dataset);
+
+/// Gives the first cell of each row of the result. A failure waits for `check_gdal`.
+std::vector<std::string> execute_sql(const Dataset& dataset, const std::string& statement);
 
 /// A new name in GDAL's file system in memory, with this ending.
 [[nodiscard]] std::string memory_file_name(const std::string& ending);

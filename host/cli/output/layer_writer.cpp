@@ -7,13 +7,15 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <utility>
+#include <optional>
 
 #include "cli/file_error.hpp"
 #include "cli/gdal/checked_files.hpp"
 #include "cli/gdal/dataset.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
+#include "cli/gdal/geometry.hpp"
+#include "cli/output/packed_index.hpp"
 #include "cli/output/value_text.hpp"
 #include "cli/run/messages.hpp"
 
@@ -38,6 +40,15 @@ constexpr std::array lossless_options{
 // while it grows.
 constexpr std::size_t flatgeobuf_index_bytes = 168;
 
+// SQLite's limit on a row is 10^9 bytes, and other drivers count a feature's bytes in an int. Both
+// leave room for the fields.
+constexpr std::size_t most_geopackage_bytes = 999'000'000;
+constexpr std::size_t most_feature_bytes = 2'000'000'000;
+
+bool gdal_packs_indexes() {
+  return std::stoi(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 8, 0);
+}
+
 CPLStringList options_for(GDALDriverH driver, const std::vector<std::string>& chosen) {
   CPLStringList options;
   // Of two options with one name, GDAL takes the first.
@@ -56,43 +67,33 @@ OGRwkbGeometryType ogr_type(const Schema& schema) {
 
 class LayerWriter final : public FeatureWriter {
  public:
-  LayerWriter(StagedOutput& output, GDALDriverH driver, const std::vector<std::string>& options,
+  LayerWriter(StagedOutput& output, GDALDriverH driver, const std::vector<std::string>& chosen,
               const Schema& schema, std::size_t index_memory)
-      : output_(output), fields_(schema.fields) {
-    // A staged file is thrown away after any fault, so SQLite need not be able to recover it.
-    // Large pages take fewer system calls.
-    CPLSetConfigOption("OGR_SQLITE_PRAGMA", "page_size=65536,journal_mode=MEMORY,synchronous=OFF");
-    const bool virtual_io = GDALGetMetadataItem(driver, GDAL_DCAP_VIRTUALIO, nullptr) != nullptr;
-    const std::string path = virtual_io ? checked_path(output.path()) : output.path();
-    dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
-    check(dataset_ != nullptr);
-    needs_geometry_ = driver_name(dataset_) == "FlatGeobuf";
-    CPLStringList layer_options = options_for(driver, options);
-    if (needs_geometry_ && index_memory != 0 && layer_options.FetchBool("SPATIAL_INDEX", false)) {
+      : output_(output),
+        fields_(schema.fields),
+        driver_(GDALGetDriverShortName(driver)),
+        type_(ogr_type(schema)) {
+    CPLStringList options = options_for(driver, chosen);
+    const bool indexed = options.FetchBool("SPATIAL_INDEX", true);
+    if (driver_ == "FlatGeobuf" && indexed && index_memory != 0) {
       room_in_index_ = index_memory / flatgeobuf_index_bytes;
+    }
+    const bool packed = driver_ == "GPKG" && indexed && !gdal_packs_indexes();
+    if (packed) options.SetNameValue("SPATIAL_INDEX", "NO");
+
+    create_file(driver);
+    create_layer(schema, options);
+    if (packed) {
+      index_.emplace([this](const std::string& statement) { return execute(statement); },
+                     OGR_L_GetName(layer_), OGR_L_GetGeometryColumn(layer_));
+      // Only SQLite's own way to fill the index needs a large cache. A small one stays in the
+      // processor's, and lets the disk start early.
+      execute("PRAGMA cache_size = 16");
     }
     in_transaction_ = GDALDatasetTestCapability(dataset_.get(), ODsCTransactions) != 0;
     if (in_transaction_) check(GDALDatasetStartTransaction(dataset_.get(), FALSE) == OGRERR_NONE);
-    layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), schema.crs.get(),
-                                    ogr_type(schema), layer_options.List());
-    check(layer_ != nullptr);
-    if (OGR_L_TestCapability(layer_, OLCCreateField) != 0) {
-      for (const Field& field : fields_) create_field(field);
-    } else {
-      add_notice(output.name() + ": the format has no fields, so only geometry is written");
-    }
-    has_geometry_ = OGR_FD_GetGeomFieldCount(OGR_L_GetLayerDefn(layer_)) != 0;
-    if (!has_geometry_ && schema.geometry_in_tables)
-      throw FileError(output.name(), "the format holds no geometry");
-
     // One feature is filled again for every row, which saves its allocations.
     feature_.reset(OGR_F_Create(OGR_L_GetLayerDefn(layer_)));
-    if (has_geometry_)
-      OGR_F_SetGeometryDirectly(feature_.get(), OGR_G_CreateGeometry(ogr_type(schema)));
-    if (driver_name(dataset_) == "GeoJSON" && schema.crs &&
-        OSRGetAuthorityCode(schema.crs.get(), nullptr) == nullptr) {
-      add_notice(output.name() + ": the CRS has no EPSG code, so GeoJSON may not name it");
-    }
   }
 
   void write(std::span<const Value> values, const Geometry& geometry, Pen /*pen*/) override {
@@ -103,11 +104,19 @@ class LayerWriter final : public FeatureWriter {
     }
     OGR_F_SetFID(feature_.get(), OGRNullFID);
     for (std::size_t i = 0; i < field_indices_.size(); ++i) set_field(i, values[i]);
-    if (has_geometry_) set_geometry(geometry);
+    if (has_geometry_) OGR_F_SetGeometryDirectly(feature_.get(), shape_of(geometry));
     check(OGR_L_CreateFeature(layer_, feature_.get()) == OGRERR_NONE);
+    OGRGeometryH shape = OGR_F_GetGeometryRef(feature_.get());
+    if (index_ && OGR_G_IsEmpty(shape) == 0) {
+      OGREnvelope box;
+      OGR_G_GetEnvelope(shape, &box);
+      index_->add(OGR_F_GetFID(feature_.get()), {box.MinX, box.MinY, box.MaxX, box.MaxY});
+    }
+    OGR_F_SetGeometryDirectly(feature_.get(), nullptr);
   }
 
   void finish() override {
+    if (index_) index_->finish();
     if (in_transaction_) check(GDALDatasetCommitTransaction(dataset_.get()) == OGRERR_NONE);
     feature_.reset();
     dataset_.reset();
@@ -119,6 +128,43 @@ class LayerWriter final : public FeatureWriter {
   void check(bool succeeded) const {
     if (const int code = take_write_failure()) throw write_error(output_.name(), code);
     check_gdal(output_.name(), succeeded, "cannot write");
+  }
+
+  void create_file(GDALDriverH driver) {
+    // A staged file is thrown away after any fault, so SQLite need not be able to recover it.
+    // Large pages take fewer system calls.
+    CPLSetConfigOption("OGR_SQLITE_PRAGMA", "page_size=65536,journal_mode=MEMORY,synchronous=OFF");
+    // There are none, and GeoPackage would first look up every tiling scheme that they may name.
+    const CPLConfigOptionSetter no_options("GDAL_VALIDATE_CREATION_OPTIONS", "NO", false);
+    const bool virtual_io = GDALGetMetadataItem(driver, GDAL_DCAP_VIRTUALIO, nullptr) != nullptr;
+    const std::string path = virtual_io ? checked_path(output_.path()) : output_.path();
+    dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+    check(dataset_ != nullptr);
+  }
+
+  void create_layer(const Schema& schema, CPLStringList& options) {
+    layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), schema.crs.get(),
+                                    type_, options.List());
+    check(layer_ != nullptr);
+    if (OGR_L_TestCapability(layer_, OLCCreateField) != 0) {
+      for (const Field& field : fields_) create_field(field);
+    } else {
+      add_notice(output_.name() + ": the format has no fields, so only geometry is written");
+    }
+    has_geometry_ = OGR_FD_GetGeomFieldCount(OGR_L_GetLayerDefn(layer_)) != 0;
+    if (!has_geometry_ && schema.geometry_in_tables) {
+      throw FileError(output_.name(), "the format holds no geometry");
+    }
+    if (driver_ == "GeoJSON" && schema.crs &&
+        OSRGetAuthorityCode(schema.crs.get(), nullptr) == nullptr) {
+      add_notice(output_.name() + ": the CRS has no EPSG code, so GeoJSON may not name it");
+    }
+  }
+
+  std::vector<std::string> execute(const std::string& statement) {
+    std::vector<std::string> cells = execute_sql(dataset_, statement);
+    check(true);
+    return cells;
   }
 
   void create_field(const Field& field) {
@@ -148,48 +194,32 @@ class LayerWriter final : public FeatureWriter {
     }
   }
 
-  void set_geometry(const Geometry& geometry) {
-    OGRGeometryH shape = OGR_F_GetGeometryRef(feature_.get());
-    if (!needs_geometry_ && !geometry.is_finite()) {
-      OGR_G_Empty(shape);
-      return;
+  [[nodiscard]] OGRGeometryH shape_of(const Geometry& geometry) const {
+    // FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
+    if (driver_ != "FlatGeobuf" && !geometry.is_finite()) return OGR_G_CreateGeometry(type_);
+    const std::size_t bytes = geometry.vertices() * (geometry.z ? 24 : 16) + 4 * geometry.parts();
+    if (bytes > (driver_ == "GPKG" ? most_geopackage_bytes : most_feature_bytes)) {
+      throw FileError(output_.name(), "a feature of " + std::to_string(geometry.vertices()) +
+                                          " vertices is too large for the format; write CSV, or "
+                                          "take the map in parts");
     }
-    if (geometry.kind != GeometryKind::polygon) {
-      set_vertices(shape, geometry.coords, geometry.z);
-      return;
-    }
-    OGR_G_Empty(shape);
-    for (std::size_t i = 0; i < geometry.parts(); ++i) {
-      OGRGeometryH ring = OGR_G_CreateGeometry(wkbLinearRing);
-      set_vertices(ring, geometry.part(i), geometry.z);
-      OGR_G_AddGeometryDirectly(shape, ring);
-    }
-  }
-
-  void set_vertices(OGRGeometryH shape, std::span<const Point<double>> vertices,
-                    std::optional<double> z) {
-    if (!std::in_range<int>(vertices.size())) {
-      throw FileError(output_.name(), "GDAL takes fewer than 2^31 vertices in a line or ring");
-    }
-    if (z) heights_.assign(vertices.size(), *z);
-    constexpr int stride = sizeof(Point<double>);
-    OGR_G_SetPoints(shape, static_cast<int>(vertices.size()), &vertices[0].x, stride,
-                    &vertices[0].y, stride, z ? heights_.data() : nullptr,
-                    z ? static_cast<int>(sizeof(double)) : 0);
+    // Other drivers may reverse or reproject vertices in place.
+    const bool only_reads = driver_ == "GPKG" || driver_ == "FlatGeobuf";
+    return to_ogr(geometry, only_reads ? Vertices::borrowed : Vertices::copied);
   }
 
   StagedOutput& output_;
   std::vector<Field> fields_;
+  std::string_view driver_;
+  OGRwkbGeometryType type_;
   std::vector<int> field_indices_;
   Dataset dataset_;
   OGRLayerH layer_ = nullptr;
   bool in_transaction_ = false;
   bool has_geometry_ = false;
-  /// FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
-  bool needs_geometry_ = false;
   std::size_t room_in_index_ = std::numeric_limits<std::size_t>::max();  ///< In features.
+  std::optional<PackedIndex> index_;
   Handle<OGRFeatureH, OGR_F_Destroy> feature_;
-  std::vector<double> heights_;
 };
 
 }  // namespace
