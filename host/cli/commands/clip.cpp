@@ -22,19 +22,15 @@ struct ClipOptions {
 };
 
 Schema clip_schema(const Source& segments, const Source& polygons) {
-  Schema schema{.layer_name = "clips",
-                .fields = {{"segment", FieldType::integer},
-                           {"polygon", FieldType::integer},
-                           {"hit", FieldType::integer},
-                           {"t_enter", FieldType::real},
-                           {"t_exit", FieldType::real},
-                           {"edge_enter", FieldType::integer},
-                           {"edge_exit", FieldType::integer}},
-                .geometry = GeometryKind::line,
-                .geometry_in_tables = false,
-                .crs = joint_crs(segments, polygons)};
-  add_source_fields(schema.fields, {"segment", segments}, {"polygon", polygons});
-  return schema;
+  return answer_schema("clips", GeometryKind::line,
+                       {{"segment", FieldType::integer},
+                        {"polygon", FieldType::integer},
+                        {"hit", FieldType::integer},
+                        {"t_enter", FieldType::real},
+                        {"t_exit", FieldType::real},
+                        {"edge_enter", FieldType::integer},
+                        {"edge_exit", FieldType::integer}},
+                       {"segment", segments}, {"polygon", polygons});
 }
 
 Value hit_value(ClipStatus status) {

@@ -17,16 +17,6 @@ struct IntersectOptions {
   std::string b;
 };
 
-Schema intersection_schema(const Source& a, const Source& b) {
-  Schema schema{.layer_name = "intersections",
-                .fields = pair_fields(),
-                .geometry = GeometryKind::line,
-                .geometry_in_tables = false,
-                .crs = joint_crs(a, b)};
-  add_source_fields(schema.fields, {"a", a}, {"b", b});
-  return schema;
-}
-
 void run_intersect(const IntersectOptions& options, Destination& destination, Job& job) {
   const auto inputs = job.read_both([&] { return read_segments(options.a); },
                                     [&] { return read_segments(options.b); });
@@ -76,8 +66,9 @@ void write_intersections(const SegmentInput& a, const SegmentInput& b,
   Frame frame{.title = a.source.path + " and " + b.source.path};
   include_all(frame, a);
   include_all(frame, b);
-  const auto writer =
-      destination.open(intersection_schema(a.source, b.source), frame, results.size());
+  const Schema schema = answer_schema("intersections", GeometryKind::line, pair_fields(),
+                                      {"a", a.source}, {"b", b.source});
+  const auto writer = destination.open(schema, frame, results.size());
 
   std::vector<Value> values;
   for (std::size_t i = 0; i < results.size(); ++i) {

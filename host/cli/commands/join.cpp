@@ -26,14 +26,9 @@ struct JoinCommandOptions {
 };
 
 Schema join_schema(const Source& a, const Source& b) {
-  Schema schema{.layer_name = "pairs",
-                .fields = pair_fields(),
-                .geometry = GeometryKind::point,
-                .geometry_in_tables = false,
-                .crs = joint_crs(a, b)};
-  schema.fields.insert(schema.fields.end(), {{"x", FieldType::real}, {"y", FieldType::real}});
-  add_source_fields(schema.fields, {"a", a}, {"b", b});
-  return schema;
+  std::vector<Field> fields = pair_fields();
+  fields.insert(fields.end(), {{"x", FieldType::real}, {"y", FieldType::real}});
+  return answer_schema("pairs", GeometryKind::point, fields, {"a", a}, {"b", b});
 }
 
 Point<double> first_common_point(const Segment<double>& ab, const Segment<double>& cd,

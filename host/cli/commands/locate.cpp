@@ -22,12 +22,10 @@ class LocationWriter {
  public:
   LocationWriter(const ShapeInput& polygons, const PointInput& points, Destination& destination)
       : polygons_(polygons.source), points_(points) {
-    Schema schema{.layer_name = "points",
-                  .fields = {{"point", FieldType::integer}, {"polygon", FieldType::integer}},
-                  .geometry = GeometryKind::point,
-                  .geometry_in_tables = false,
-                  .crs = joint_crs(polygons_, points.source)};
-    add_source_fields(schema.fields, {"point", points.source}, {"polygon", polygons_});
+    const Schema schema =
+        answer_schema("points", GeometryKind::point,
+                      {{"point", FieldType::integer}, {"polygon", FieldType::integer}},
+                      {"point", points.source}, {"polygon", polygons_});
     width_ = schema.fields.size();
     Frame frame{.title = polygons_.path + " and " + points.source.path};
     frame.include(polygons.coords);

@@ -16,18 +16,13 @@ struct RaycastOptions {
 };
 
 Schema ray_schema(const Source& walls, const Source& rays, bool side) {
-  Schema schema{.layer_name = "rays",
-                .fields = {{"ray", FieldType::integer},
-                           {"wall", FieldType::integer},
-                           {"t", FieldType::real},
-                           {"x", FieldType::real},
-                           {"y", FieldType::real}},
-                .geometry = GeometryKind::line,
-                .geometry_in_tables = false,
-                .crs = joint_crs(walls, rays)};
-  if (side) schema.fields.push_back({"side", FieldType::text});
-  add_source_fields(schema.fields, {"ray", rays}, {"wall", walls});
-  return schema;
+  std::vector<Field> fields{{"ray", FieldType::integer},
+                            {"wall", FieldType::integer},
+                            {"t", FieldType::real},
+                            {"x", FieldType::real},
+                            {"y", FieldType::real}};
+  if (side) fields.push_back({"side", FieldType::text});
+  return answer_schema("rays", GeometryKind::line, fields, {"ray", rays}, {"wall", walls});
 }
 
 Value side_value(Side side) {

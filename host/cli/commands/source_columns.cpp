@@ -32,10 +32,16 @@ void add_fields(std::vector<Field>& fields, const NamedSource& input, const Sour
 
 }  // namespace
 
-void add_source_fields(std::vector<Field>& fields, const NamedSource& first,
-                       const NamedSource& second) {
+Schema answer_schema(std::string layer_name, GeometryKind geometry, std::vector<Field> fields,
+                     const NamedSource& first, const NamedSource& second) {
   add_fields(fields, first, second.source);
   add_fields(fields, second, first.source);
+  Crs crs = joint_crs(first.source, second.source);
+  return {.layer_name = std::move(layer_name),
+          .fields = std::move(fields),
+          .geometry = geometry,
+          .geometry_in_tables = false,
+          .crs = std::move(crs)};
 }
 
 void add_source_fields(std::vector<Field>& fields, const NamedSource& only) {

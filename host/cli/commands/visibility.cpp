@@ -19,12 +19,10 @@ struct VisibilityOptions {
 };
 
 Schema visibility_schema(const Source& walls, const Source& points) {
-  Schema schema{.layer_name = "visible",
-                .fields = {{"a", FieldType::integer}, {"b", FieldType::integer}},
-                .geometry = GeometryKind::line,
-                .geometry_in_tables = false,
-                .crs = joint_crs(walls, points)};
-  add_source_fields(schema.fields, {"a", points}, {"b", points});
+  Schema schema = answer_schema("visible", GeometryKind::line,
+                                {{"a", FieldType::integer}, {"b", FieldType::integer}},
+                                {"a", points}, {"b", points});
+  schema.crs = joint_crs(walls, points);
   return schema;
 }
 
