@@ -63,117 +63,107 @@ void check(const Image& image, std::size_t number, Channel channel) {
       "has a row stride that is shorter than a row");
 }
 
-double signed_area(Path ring) {
-  double twice = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i) {
-    twice += rules::quick_cross(ring[0], ring[i - 1], ring[0], ring[i]).value;
-  }
-  return twice / 2;
-}
-
-/// Bakes one image.
-class Baker {
+/// From the pixels of one image to output coordinates.
+class Placement {
  public:
-  Baker(const Image& image, const BakeOptions& options, Body& body, PieceList& outlines,
-        PieceList& pieces)
-      : image_(image), options_(options), body_(body), outlines_(outlines), pieces_(pieces) {}
+  Placement(const Image& image, const BakeOptions& options)
+      : options_(options),
+        size_{static_cast<double>(image.columns), static_cast<double>(image.rows)} {}
 
-  /// Pieces are given the numbers that their outlines have within the body.
-  void run(const Context& context, std::int64_t number) {
-    const Vertex first = placed({0, options_.y_up ? height() : 0});
-    const Vertex last = placed({width(), options_.y_up ? 0 : height()});
-    body_ = {{first.x, first.y, last.x, last.y}, 0, 0, 0};
-    if (image_.rows * image_.columns == 0) return;
+  [[nodiscard]] Box frame() const {
+    const Vertex first = placed({0, options_.y_up ? size_.y : 0});
+    const Vertex last = placed({size_.x, options_.y_up ? 0 : size_.y});
+    return {first.x, first.y, last.x, last.y};
+  }
 
-    const Region outlines = simplify(context, large_islands(context), options_.tolerance);
-    const Pieces convex =
-        decompose_convex(context, outlines, {.max_vertices = options_.max_vertices});
-    const polygon::Rings convex_rings{convex.coords, convex.ring_offsets};
-    std::vector<Piece> pieces;
-    for (std::size_t i = 0, next = 0; i < outlines.size(); ++i) {
-      const polygon::Rings rings = polygon::rings_of(outlines, i);
-      for (std::size_t r = 0; r < rings.size(); ++r) add_ring(polygon::opened(rings[r]), outlines_);
-      outlines_.end_piece();
-      outlines_.source.push_back(number);
-
-      pieces.clear();
-      for (; next < convex.size() && std::cmp_equal(convex.source[next], i); ++next) {
-        pieces.emplace_back(convex_rings[next].begin(), convex_rings[next].end() - 1);
-      }
-      add_pieces(pieces, static_cast<std::int64_t>(i));
-    }
-    for (double* area : {&body_.area, &body_.island_area, &body_.sliver_area}) {
-      *area *= options_.scale * options_.scale;
-    }
+  /// The open ring keeps the sign of its area.
+  void add_ring(Path ring, PieceList& to) const {
+    const auto corner = [&](std::size_t i) {
+      return ring[options_.y_up ? ring.size() - 1 - i : i];
+    };
+    for (std::size_t i = 0; i < ring.size(); ++i) to.list.coords.push_back(placed(corner(i)));
+    to.list.coords.push_back(placed(corner(0)));
+    to.list.end_ring();
   }
 
  private:
-  [[nodiscard]] double width() const { return static_cast<double>(image_.columns); }
-  [[nodiscard]] double height() const { return static_cast<double>(image_.rows); }
-
   [[nodiscard]] Vertex placed(Vertex p) const {
-    const double y = options_.y_up ? height() - p.y : p.y;
+    const double y = options_.y_up ? size_.y - p.y : p.y;
     return polygon::flushed(
-        {(p.x - (options_.anchor.x * width() + options_.origin.x)) * options_.scale,
-         (y - (options_.anchor.y * height() + options_.origin.y)) * options_.scale});
+        {(p.x - (options_.anchor.x * size_.x + options_.origin.x)) * options_.scale,
+         (y - (options_.anchor.y * size_.y + options_.origin.y)) * options_.scale});
   }
 
-  Region large_islands(const Context& context) {
-    const double threshold = options_.threshold < 1 ? 255 * options_.threshold : options_.threshold;
-    Polygons islands =
-        trace_islands(context, image_, options_.channel, static_cast<int>(std::ceil(threshold)));
-    polygon::RingList kept;
-    std::vector<std::int64_t> ends{0};
-    for (std::size_t i = 0; i < islands.size(); ++i) {
-      const polygon::Rings rings = polygon::rings_of(islands, i);
-      double area = 0;
-      for (std::size_t r = 0; r < rings.size(); ++r) area += signed_area(rings[r]);
-      if (area < options_.min_island) {
-        body_.island_area += area;
-        continue;
-      }
-      for (std::size_t r = 0; r < rings.size(); ++r) {
-        kept.coords.insert(kept.coords.end(), rings[r].begin(), rings[r].end());
-        kept.end_ring();
-      }
-      ends.push_back(std::ssize(kept.offsets) - 1);
-    }
-    // As one tile, so that simplification keeps the sides that lie along the image's edge.
-    return {{buffer_of(kept.coords), buffer_of(kept.offsets), buffer_of(ends)},
-            buffer_of(std::vector<TileIndex>(ends.size() - 1))};
-  }
-
-  void add_pieces(std::vector<Piece>& pieces, std::int64_t outline) {
-    const double thickness = options_.min_thickness
-                                 ? *options_.min_thickness / options_.scale
-                                 : std::max(engine_thickness / options_.scale, pixel_thickness);
-    const int max_vertices =
-        options_.max_vertices != 0 ? options_.max_vertices : std::numeric_limits<int>::max();
-    mend_slivers(pieces, {static_cast<std::size_t>(max_vertices), thickness});
-    for (const Piece& piece : pieces) {
-      const bool thin = is_thinner(piece, thickness);
-      (thin ? body_.sliver_area : body_.area) += signed_area(piece);
-      if (thin) continue;
-      add_ring(piece, pieces_);
-      pieces_.end_piece();
-      pieces_.source.push_back(outline);
-    }
-  }
-
-  void add_ring(Path ring, PieceList& list) {
-    moved_.resize(ring.size());
-    std::ranges::transform(ring, moved_.begin(), [&](Vertex p) { return placed(p); });
-    if (options_.y_up) std::ranges::reverse(moved_);
-    list.add_ring(moved_);
-  }
-
-  const Image& image_;
   const BakeOptions& options_;
-  Body& body_;
-  PieceList& outlines_;
-  PieceList& pieces_;
-  std::vector<Vertex> moved_;
+  Vertex size_;
 };
+
+/// In pixels.
+PieceLimits limits_of(const BakeOptions& options) {
+  return {options.max_vertices != 0 ? static_cast<std::size_t>(options.max_vertices)
+                                    : std::numeric_limits<std::size_t>::max(),
+          options.min_thickness ? *options.min_thickness / options.scale
+                                : std::max(engine_thickness / options.scale, pixel_thickness)};
+}
+
+/// What one task makes of some consecutive outlines of an image.
+struct Share {
+  PieceList outlines;
+  PieceList pieces;  ///< Their sources count the outlines of the share.
+  double area = 0;
+  double sliver_area = 0;
+
+  void add_pieces(const std::vector<Piece>& all, double thickness, const Placement& placement) {
+    for (const Piece& piece : all) {
+      const bool thin = is_thinner(piece, thickness);
+      (thin ? sliver_area : area) += signed_area(piece);
+      if (thin) continue;
+      placement.add_ring(piece, pieces);
+      pieces.end_piece();
+      pieces.source.push_back(std::ssize(outlines.source) - 1);
+    }
+  }
+};
+
+std::vector<Share> bake_image(const Context& context, const Image& image, std::int64_t number,
+                              const BakeOptions& options, Body& body) {
+  const Placement placement(image, options);
+  body = {placement.frame(), 0, 0, 0};
+  if (image.rows * image.columns == 0) return {};
+
+  const Islands islands = trace_islands(context, image, options);
+  const Region outlines = simplify(context, islands.kept, options.tolerance);
+  const Pieces convex = decompose_convex(context, outlines, {.max_vertices = options.max_vertices});
+  const polygon::Rings convex_rings{convex.coords, convex.ring_offsets};
+  const PieceLimits limits = limits_of(options);
+  const auto add_outline = [&](std::vector<Piece>& pieces, Share& share, std::size_t i) {
+    const polygon::Rings rings = polygon::rings_of(outlines, i);
+    for (std::size_t r = 0; r < rings.size(); ++r) {
+      placement.add_ring(polygon::opened(rings[r]), share.outlines);
+    }
+    share.outlines.end_piece();
+    share.outlines.source.push_back(number);
+
+    pieces.clear();
+    for (const std::int64_t& source :
+         std::ranges::equal_range(convex.source, static_cast<std::int64_t>(i))) {
+      const Path ring = convex_rings[&source - convex.source.data()];
+      pieces.emplace_back(ring.begin(), ring.end() - 1);
+    }
+    mend_slivers(pieces, limits);
+    share.add_pieces(pieces, limits.min_thickness, placement);
+  };
+  std::vector<Share> shares =
+      polygon::for_each_polygon<std::vector<Piece>, Share>(context, outlines, add_outline);
+
+  const double pixel_area = options.scale * options.scale;
+  body.island_area = islands.dropped_area * pixel_area;
+  for (const Share& share : shares) {
+    body.area += share.area * pixel_area;
+    body.sliver_area += share.sliver_area * pixel_area;
+  }
+  return shares;
+}
 
 }  // namespace
 }  // namespace sprite
@@ -183,16 +173,22 @@ Baked bake(const Context& context, std::span<const Image> images, const BakeOpti
   for (std::size_t i = 0; i < images.size(); ++i) sprite::check(images[i], i, options.channel);
 
   Buffer<Body> bodies(images.size());
-  std::vector<polygon::PieceList> outlines(images.size());
-  std::vector<polygon::PieceList> pieces(images.size());
+  std::vector<std::vector<sprite::Share>> shares(images.size());
   polygon::workers_of(context).for_each(images.size(), [&](std::size_t i) {
-    sprite::Baker(images[i], options, bodies[i], outlines[i], pieces[i])
-        .run(context, static_cast<std::int64_t>(i));
+    shares[i] =
+        sprite::bake_image(context, images[i], static_cast<std::int64_t>(i), options, bodies[i]);
   });
+
+  std::vector<polygon::PieceList> outlines;
+  std::vector<polygon::PieceList> pieces;
   std::int64_t earlier_outlines = 0;
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    for (std::int64_t& outline : pieces[i].source) outline += earlier_outlines;
-    earlier_outlines += std::ssize(outlines[i].source);
+  for (std::vector<sprite::Share>& of_image : shares) {
+    for (sprite::Share& share : of_image) {
+      for (std::int64_t& outline : share.pieces.source) outline += earlier_outlines;
+      earlier_outlines += std::ssize(share.outlines.source);
+      outlines.push_back(std::move(share.outlines));
+      pieces.push_back(std::move(share.pieces));
+    }
   }
   return {std::move(bodies), polygon::concatenate(context, std::move(outlines)),
           polygon::concatenate(context, std::move(pieces))};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace transect::sprite {
 namespace {
@@ -38,20 +39,24 @@ void read_row(const std::uint8_t* pixel, std::int64_t count, Channel channel,
 
 }  // namespace
 
-Mask::Mask(const Image& image, Channel channel, int threshold)
+Mask::Mask(const cpu::Workers& workers, const Image& image, Channel channel, int threshold)
     : rows_(image.rows + 2), columns_(image.columns + 2), samples_(rows_ * columns_) {
   constexpr std::array readers{read_row<1>, read_row<2>, read_row<3>, read_row<4>};
   const Stretch stretch = stretch_about(threshold);
   const std::int64_t stride =
       image.row_stride != 0 ? image.row_stride : image.columns * image.channels;
-  for (std::int64_t row = 0; row < rows_; ++row) {
-    const std::int64_t source = std::clamp<std::int64_t>(row - 1, 0, image.rows - 1);
-    std::uint8_t* out = samples_.data() + row * columns_;
-    readers[image.channels - 1](image.pixels + source * stride, image.columns, channel, stretch,
-                                out + 1);
-    out[0] = out[1];
-    out[columns_ - 1] = out[columns_ - 2];
-  }
+  constexpr std::size_t pixels_per_task = 1 << 16;
+  workers.for_ranges(
+      rows_, pixels_per_task / columns_ + 1, [&](std::size_t first, std::size_t last) {
+        for (auto row = static_cast<std::int64_t>(first); std::cmp_less(row, last); ++row) {
+          const std::int64_t source = std::clamp<std::int64_t>(row - 1, 0, image.rows - 1);
+          std::uint8_t* out = samples_.data() + row * columns_;
+          readers[image.channels - 1](image.pixels + source * stride, image.columns, channel,
+                                      stretch, out + 1);
+          out[0] = out[1];
+          out[columns_ - 1] = out[columns_ - 2];
+        }
+      });
 }
 
 Raster Mask::raster() const {

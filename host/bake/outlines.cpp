@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
+#include <vector>
 
 #include "bake/mask.hpp"
-#include "polygon/rings.hpp"
+#include "polygon/piece_list.hpp"
 #include "transect/isobands.hpp"
 
 namespace transect::sprite {
@@ -58,17 +60,46 @@ void add_with_corners(Path ring, const Mask& mask, polygon::RingList& out) {
 
 }  // namespace
 
-Polygons trace_islands(const Context& context, const Image& image, Channel channel, int threshold) {
-  const Mask mask(image, channel, threshold);
-  Bands traced = isobands(context, mask.raster(), std::array{Mask::level, 256.0});
-  for (Vertex& p : traced.coords) p = on_grid(p, image);
+Islands trace_islands(const Context& context, const Image& image, const BakeOptions& options) {
+  const double threshold = options.threshold < 1 ? 255 * options.threshold : options.threshold;
+  const Mask mask(polygon::workers_of(context), image, options.channel,
+                  static_cast<int>(std::ceil(threshold)));
+  const Bands traced = isobands(context, mask.raster(), std::array{Mask::level, 256.0});
 
-  const polygon::Rings rings{traced.coords, traced.ring_offsets};
-  polygon::RingList squared;
-  for (std::size_t i = 0; i < rings.size(); ++i) {
-    add_with_corners(polygon::opened(rings[i]), mask, squared);
+  std::vector<double> dropped(traced.size());
+  const auto add_island = [&](std::vector<Vertex>& ring, polygon::PieceList& kept, std::size_t i) {
+    const polygon::Rings rings = polygon::rings_of(traced, i);
+    const std::size_t rings_before = kept.list.rings().size();
+    double area = 0;
+    for (std::size_t r = 0; r < rings.size(); ++r) {
+      ring.resize(rings[r].size());
+      std::ranges::transform(rings[r], ring.begin(), [&](Vertex p) { return on_grid(p, image); });
+      add_with_corners(polygon::opened(ring), mask, kept.list);
+      area += signed_area(kept.list.rings()[rings_before + r]);
+    }
+    if (area < options.min_island) {
+      dropped[i] = area;
+      kept.list.offsets.resize(rings_before + 1);
+      kept.list.coords.resize(kept.list.offsets.back());
+    } else {
+      kept.end_piece();
+      kept.source.push_back(0);
+    }
+  };
+  Pieces kept = polygon::concatenate(
+      context, polygon::for_each_polygon<std::vector<Vertex>, polygon::PieceList>(context, traced,
+                                                                                  add_island));
+  Buffer<TileIndex> one_tile = buffer_of(std::vector<TileIndex>(kept.size()));
+  return {{std::move(kept), std::move(one_tile)},
+          std::accumulate(dropped.begin(), dropped.end(), 0.0)};
+}
+
+double signed_area(Path ring) {
+  double twice = 0;
+  for (std::size_t i = 2; i < ring.size(); ++i) {
+    twice += rules::quick_cross(ring[0], ring[i - 1], ring[0], ring[i]).value;
   }
-  return {buffer_of(squared.coords), buffer_of(squared.offsets), std::move(traced.polygon_offsets)};
+  return twice / 2;
 }
 
 }  // namespace transect::sprite

@@ -1,11 +1,21 @@
 #pragma once
 
+#include "polygon/rings.hpp"
 #include "transect/bake.hpp"
+#include "transect/trace.hpp"
 
 namespace transect::sprite {
 
-/// The islands of a checked image that is not empty, in pixels and not simplified.
-[[nodiscard]] Polygons trace_islands(const Context& context, const Image& image, Channel channel,
-                                     int threshold);
+/// In pixels, and not simplified.
+struct Islands {
+  Region kept;  ///< One tile, so that simplification keeps the sides along the image's edge.
+  double dropped_area;
+};
+
+/// The image is checked and not empty.
+[[nodiscard]] Islands trace_islands(const Context& context, const Image& image,
+                                    const BakeOptions& options);
+
+[[nodiscard]] double signed_area(polygon::Path ring);
 
 }  // namespace transect::sprite

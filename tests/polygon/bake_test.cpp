@@ -160,6 +160,20 @@ TEST(Bake, ABatchNumbersItsBodiesAndIsTheSameOnEveryBackEnd) {
   }
 }
 
+TEST(Bake, PiecesKeepTheirOutlinesWhenAnImageIsSharedAmongTasks) {
+  constexpr int side = 60;
+  Drawing dots(side, 0, true);
+  for (int i = 0; i < side * side; ++i) dots.pixels[i] = i % 2 == 0 && i / side % 2 == 0 ? 255 : 0;
+  const Baked baked = dots.baked({.tolerance = 0});
+  ASSERT_EQ(baked.pieces.size(), 900U);
+  EXPECT_EQ(baked.bodies[0].area, oracle::signed_area(baked.pieces));
+  const auto of_outlines = bounds(Context::cpu(), baked.outlines);
+  const auto of_pieces = bounds(Context::cpu(), baked.pieces);
+  for (std::size_t i = 0; i < of_pieces.size(); ++i) {
+    ASSERT_EQ(sides_of(of_pieces[i]), sides_of(of_outlines[baked.pieces.source[i]])) << i;
+  }
+}
+
 TEST(Bake, BadImagesAndOptionsAreRefused) {
   const std::uint8_t pixel[3] = {};
   const auto second_is = [&](const Image& image) {
