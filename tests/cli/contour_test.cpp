@@ -123,6 +123,11 @@ TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
   expect_refusal({"contour", "in.asc", "--interval", "1", "--band", "2"}, {"no band 2"});
   expect_refusal({"contour", "absent.tif", "--interval", "1"}, {"absent.tif", "No such file"});
 
+  write_file("cut.hdr", "ENVI\nsamples = 2\nlines = 2\nbands = 1\ndata type = 1\n");
+  write_file("cut.raw", "abcd");
+  EXPECT_EQ(levels({"cut.raw", "--levels", "98.5"}), std::vector{98.5});
+  write_file("cut.raw", "abc");
+  expect_refusal({"contour", "cut.raw", "--interval", "1"}, {"cut.raw", "last row"});
   write_file("cut.asc", ascii_grid(2, 3, "0 10\n0 10"));
   expect_refusal({"contour", "cut.asc", "--interval", "1", "-o", "out.gpkg"}, {"cut.asc", "rows"});
   write_tiff("in.tif", {GDT_Float32, std::vector<double>(20000, 1)});

@@ -30,6 +30,7 @@ TEST_F(Input, TablesAsPeopleSaveThemGiveTheCleanResult) {
   for (const char* table : {
            "x0,y0,x1,y1\n0,0,4,4\n0,0,1.5,0\n",
            "x0;y0;x1;y1\n0;0;4;4\n0;0;1.5;0\n",
+           "x0;y0;x1;y1\n0;0;4.000;4.000\n0;0.000;1.500;0\n",
            "x0;y0;x1;y1\n0;0;4,0;4\n0;0;1,5;0\n",
            "x0\ty0\tx1\ty1\n0\t0\t4\t4\n0\t0\t1.5\t0",
            "x0 y0 x1 y1\n0 0 4 4\n0 0 1.5 0\n",
@@ -83,6 +84,8 @@ TEST_F(Input, ACellThatIsNoNumberIsNamed) {
 TEST_F(Input, AmbiguousTablesAreRefused) {
   expect_table_refused("x0,y0,x1,y1\n0,0,4,4\n0,0,1,5,0\n", {"line 3", "5 cells"});
   expect_table_refused("x0;y0;x1;y1\n0;0;4,5;4\n0;0;1.234;0\n", {"line 3", "1.234"});
+  expect_table_refused("x0;y0;x1;y1\n0;0;4;4\n0;0;1.234;-12.500\n",
+                       {"line 3", "1.234", "thousands"});
   expect_table_refused("x0,y0,x1,y1,X0\n0,0,4,4,1\n", {"more than one column x0"});
   expect_table_refused("x1,x2,y1,y2\n0,0,4,4\n0,0,1,0\n", {"x0,y0,x1,y1"});
   expect_table_refused("1,0,0,4,4\n2,0,0,1,0\n", {"x0,y0,x1,y1"});
@@ -144,6 +147,9 @@ TEST_F(Input, UnusableLayersAreRefused) {
 
   write_file("points.geojson", geojson({{line}, {R"({"type":"Point","coordinates":[0,0]})"}}));
   expect_refusal({"intersect", "points.geojson", "b.csv"}, {"feature 1", "point"});
+
+  write_file("a.dat", read_file("b.csv"));
+  expect_refusal({"intersect", "a.dat", "b.csv"}, {"a.dat", "must end in .csv"});
 
   expect_table_refused("WKT,n\n\"LINESTRING (0 0,4\",1\n", {"a.csv", "feature 0", "WKT"});
   expect_table_refused("WKT,n\n\"CIRCULARSTRING (0 0,1 1,2 0)\",1\n", {"feature 0", "Circular"});

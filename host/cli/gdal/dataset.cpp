@@ -7,6 +7,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "cli/file_error.hpp"
 #include "cli/gdal/errors.hpp"
 
 namespace transect::cli {
@@ -19,6 +20,8 @@ void load_gdal_drivers() {
     CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
     // A truncated JPEG would be padded with grey.
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+    // One ring of a million vertices would be refused as too complex.
+    CPLSetConfigOption("OGR_GEOJSON_MAX_OBJ_SIZE", "0");
     GDALAllRegister();
   });
 }
@@ -27,7 +30,15 @@ Dataset open_dataset(const std::string& path, unsigned kind, const char* const* 
   load_gdal_drivers();
   Dataset dataset(GDALOpenEx(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, nullptr,
                              open_options, nullptr));
-  check_gdal(path, dataset != nullptr, "cannot be opened");
+  try {
+    check_gdal(path, dataset != nullptr, "cannot be opened");
+  } catch (const FileError& error) {
+    if (std::string_view(error.what()).find("not recognized as") == std::string_view::npos) throw;
+    throw FileError(path, kind == GDAL_OF_RASTER
+                              ? "is no raster that GDAL reads; for a mosaic, list the tiles"
+                              : "is no layer that GDAL reads; a text table's name must end in "
+                                ".csv, .tsv or .txt");
+  }
   return dataset;
 }
 

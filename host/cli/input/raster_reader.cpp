@@ -1,5 +1,7 @@
 #include "cli/input/raster_reader.hpp"
 
+#include <cpl_conv.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -78,6 +80,22 @@ void mark_nodata(std::span<T> samples, double nodata) {
   }
 }
 
+/// GDAL fills the missing end of such a file with zeros.
+void check_envi_length(const std::string& path, const Dataset& dataset, GDALDataType type) {
+  const auto header_number = [&](const char* key) {
+    const char* text = GDALGetMetadataItem(dataset.get(), key, "ENVI");
+    return text != nullptr ? CPLAtoGIntBig(text) : 0;
+  };
+  const double samples = 1.0 * GDALGetRasterXSize(dataset.get()) *
+                         GDALGetRasterYSize(dataset.get()) * GDALGetRasterCount(dataset.get());
+  VSIStatBufL status;
+  if (header_number("file_compression") != 0 || VSIStatL(path.c_str(), &status) != 0) return;
+  if (static_cast<double>(status.st_size - header_number("header_offset")) <
+      samples * GDALGetDataTypeSizeBytes(type)) {
+    throw FileError(path, "ends before its last row");
+  }
+}
+
 Samples null_samples(GDALDataType type) {
   const void* samples = nullptr;
   switch (type) {
@@ -123,6 +141,7 @@ RasterReader::RasterReader(const std::string& path, const BandChoice& band)
 
 void RasterReader::check_samples() const {
   if (driver_name(dataset_) == "AAIGrid") check_ascii_grid(path_);
+  if (driver_name(dataset_) == "ENVI") check_envi_length(path_, dataset_, stored_type_);
   if (driver_name(dataset_) == "XYZ" && stored_type_ == GDT_Float32) {
     add_notice(path_ + ": GDAL reads the values of an XYZ file as float32");
   }

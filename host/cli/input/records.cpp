@@ -38,17 +38,33 @@ bool Records::next() {
   return true;
 }
 
-/// A record without quotation marks is read in place, several times as fast as through GDAL.
+/// A record is read in place, several times as fast as through GDAL, if its quotation marks only
+/// enclose whole cells of one line.
 bool Records::split_plain() {
+  constexpr std::size_t npos = std::string_view::npos;
+  const auto ends_cell = [&](std::size_t at) {
+    const char after = at != npos && at + 1 < text_.size() ? text_[at + 1] : '\n';
+    return at != npos && (after == delimiter_ || after == '\n' || after == '\r');
+  };
   cells_.clear();
   std::size_t start = offset_;
+  std::size_t quotes = 0;  // On each side of the cell.
   for (std::size_t i = start;; ++i) {
     const char c = i < text_.size() ? text_[i] : '\n';
     if (c > ',' && c != ';') continue;
-    if (c == '"') return false;
+    if (c == '"') {
+      const std::size_t close = text_.find('"', i + 1);
+      if (i != start || !ends_cell(close)) return false;
+      const std::string_view inside = text_.substr(i + 1, close - i - 1);
+      if (inside.find('\n') != npos || inside.find('\r') != npos) return false;
+      quotes = 1;
+      i = close;
+      continue;
+    }
     const bool last = c == '\n' || c == '\r';
     if (!last && c != delimiter_) continue;
-    cells_.push_back(trimmed(text_.substr(start, i - start)));
+    cells_.push_back(trimmed(text_.substr(start + quotes, i - start - 2 * quotes)));
+    quotes = 0;
     start = i + 1;
     if (!last) continue;
     offset_ = std::min(text_.size(), text_.substr(i).starts_with("\r\n") ? i + 2 : i + 1);

@@ -10,23 +10,48 @@
 namespace transect::cli {
 namespace {
 
-/// Reads the cells of one table. Where semicolons separate them, the decimal mark may be a comma.
+/// Such as 1.234, but not 0.234 or 1234.567.
+bool may_group_thousands(std::string_view cell, std::size_t point) {
+  const std::size_t sign = cell.starts_with('-') || cell.starts_with('+') ? 1 : 0;
+  return cell[sign] != '0' && point > sign && point - sign <= 3 && cell.size() - point == 4 &&
+         cell.find_first_of("eE") == std::string_view::npos;
+}
+
+/// Reads the cells of one table. Where semicolons separate them, the decimal mark may be a comma,
+/// and a point may group thousands.
 class CellParser {
  public:
-  std::optional<double> operator()(std::string_view cell, char delimiter) {
-    if (delimiter != ';') return parse_number(cell);
+  explicit CellParser(const Records& records) : records_(records) {}
+
+  std::optional<double> operator()(std::string_view cell) {
+    if (records_.delimiter() != ';') return parse_number(cell);
     const std::size_t at = cell.find_first_of(".,");
     if (at == std::string_view::npos) return parse_number(cell);
     // If a file has both marks, one of them groups thousands.
     if (mark_ != '\0' && mark_ != cell[at]) return std::nullopt;
+    if (cell[at] == ',' || !may_group_thousands(cell, at)) {
+      doubt_.reset();
+    } else if (mark_ == '\0') {
+      doubt_ = records_.error("the point in " + std::string(cell) +
+                              ", and all others, may mark decimals or group thousands; save the "
+                              "table without grouping, or with commas between its cells");
+    }
     mark_ = cell[at];
+    if (mark_ == '.') return parse_number(cell);
     std::string plain(cell);
     plain[at] = '.';
     return parse_number(plain);
   }
 
+  /// After the last cell. Throws unless one has shown what the points mean.
+  void require_certainty() const {
+    if (doubt_) throw FileError(*doubt_);
+  }
+
  private:
+  const Records& records_;
   char mark_ = '\0';
+  std::optional<FileError> doubt_;
 };
 
 struct Layout {
@@ -37,7 +62,7 @@ struct Layout {
 
 bool has_numbers(const Records& records) {
   const auto is_number = [&](std::string_view cell) {
-    return CellParser()(cell, records.delimiter()).has_value();
+    return CellParser(records)(cell).has_value();
   };
   return 2 * std::ranges::count_if(records.cells(), is_number) > std::ssize(records.cells());
 }
@@ -74,7 +99,7 @@ std::optional<std::vector<double>> read_text_table(const std::string& path, Colu
   if (!layout) return std::nullopt;
 
   std::vector<double> numbers;
-  CellParser parse;
+  CellParser parse(records);
   for (bool more = !layout->has_header || records.next(); more; more = records.next()) {
     const auto& cells = records.cells();
     if (cells.empty()) continue;
@@ -82,11 +107,12 @@ std::optional<std::vector<double>> read_text_table(const std::string& path, Colu
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::size_t position = layout->positions[i];
       const std::string_view cell = position < cells.size() ? cells[position] : "";
-      const std::optional<double> number = parse(cell, records.delimiter());
+      const std::optional<double> number = parse(cell);
       if (!number) throw not_a_number(path, records.place(), columns[i], cell);
       numbers.push_back(*number);
     }
   }
+  parse.require_certainty();
   return numbers;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/input/wkt_table.hpp"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 
 #include <array>
 #include <optional>
@@ -24,10 +25,7 @@ void append_row(std::string& out, std::span<const std::string_view> cells, std::
   for (std::size_t i = 0; i < width; ++i) {
     if (i < cells.size() && !cells[i].empty()) {
       out += '"';
-      for (const char c : cells[i]) {
-        if (c == '"') out += '"';
-        out += c;
-      }
+      out += CPLString(std::string(cells[i])).replaceAll('"', "\"\"");
       out += '"';
     }
     // A comma at the end lets GDAL take a single column for CSV, and adds no column.

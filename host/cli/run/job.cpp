@@ -34,8 +34,8 @@ Job::Job(const JobOptions& options) : options_(options), context_(make_context(o
   if (options.quiet) be_quiet();
   if (options.verify) cpu_reference_ = Context::cpu(options.threads);
   GDALSetCacheMax64(static_cast<GIntBig>(budget().raster_cache()));
-  // A GeoPackage's index takes three times as long when it does not fit SQLite's cache. GDAL 3.8
-  // and later build it in memory of their own, up to the second limit.
+  // GDAL 3.8 and later build a GeoPackage's index in memory up to the second limit, and the rest
+  // through SQLite, which takes three times as long when it does not fit the cache.
   const std::size_t share = budget().output_index() / 2;
   CPLSetConfigOption("OGR_SQLITE_CACHE",
                      std::to_string(std::max<std::size_t>(share >> 20, 1)).c_str());
