@@ -1,26 +1,100 @@
+// The system clears each page that it hands out, which takes as long as much of the geometry that
+// fills it. So the pages of large arrays are kept when those are freed, and moved into the next.
 #include "transect/buffer.hpp"
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <limits>
+#include <cstdlib>
+#include <mutex>
 #include <new>
+#include <span>
 
 namespace transect::detail {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+std::size_t pages_for(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page; }
+
+void unmap(char* first, char* last) {
+  if (first != last) munmap(first, last - first);
+}
+
+char* map_pages(std::size_t pages) {
+  const std::size_t bytes = pages * huge_page;
+  void* mapped =
+      mmap(nullptr, bytes + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  char* start = static_cast<char*>(mapped);
+  char* aligned = start + -reinterpret_cast<std::uintptr_t>(start) % huge_page;
+  unmap(start, aligned);
+  unmap(aligned + bytes, start + bytes + huge_page);
+  madvise(aligned, bytes, MADV_HUGEPAGE);
+  return aligned;
+}
+
+/// All are used up before any fresh page is, so they add nothing to the peak of the arrays' memory.
+/// Nobody waits for the lock: after a fork, its holder may be gone.
+class SparePages {
+ public:
+  char* take(std::size_t wanted) {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock) return map_pages(wanted);
+    const std::span<char*> top = std::span(pages_).first(count_).last(std::min(wanted, count_));
+    const auto apart = [](const char* high, const char* low) { return high != low + huge_page; };
+    if (top.size() == wanted && std::ranges::adjacent_find(top, apart) == top.end()) {
+      count_ -= wanted;
+      return top.back();
+    }
+    char* data = map_pages(wanted);
+    for (std::size_t i = 0; i < top.size(); ++i) {
+      if (mremap(pages_[count_ - 1], huge_page, huge_page, MREMAP_MAYMOVE | MREMAP_FIXED,
+                 data + i * huge_page) == MAP_FAILED) {
+        unmap(data, data + wanted * huge_page);
+        throw std::bad_alloc();
+      }
+      --count_;
+    }
+    return data;
+  }
+
+  void give(char* data, std::size_t pages) {
+    std::size_t kept = 0;
+    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+      kept = std::min(pages, pages_.size() - count_);
+      // The system takes them back if it runs short.
+      madvise(data, kept * huge_page, MADV_FREE);
+      for (std::size_t i = kept; i-- > 0;) pages_[count_++] = data + i * huge_page;
+    }
+    unmap(data + kept * huge_page, data + pages * huge_page);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::array<char*, 128> pages_{};  // A stack, with an array's lowest page on top.
+  std::size_t count_ = 0;
+};
+
+constinit SparePages spare_pages;
+
+}  // namespace
 
 void* allocate_host(std::size_t count, std::size_t item_size) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   if (count == 0) return nullptr;
-  if (count > std::numeric_limits<std::ptrdiff_t>::max() / item_size) throw std::bad_alloc();
-  const std::size_t bytes = count * item_size;
-  const std::size_t rounded = (bytes + huge_page - 1) / huge_page * huge_page;
-  void* data = bytes < huge_page ? std::malloc(bytes) : std::aligned_alloc(huge_page, rounded);
+  std::ptrdiff_t size = 0;
+  if (__builtin_mul_overflow(count, item_size, &size)) throw std::bad_alloc();
+  const auto bytes = static_cast<std::size_t>(size);
+  void* data = bytes < huge_page ? std::malloc(bytes) : spare_pages.take(pages_for(bytes));
   if (data == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  // Faulting in small pages would cost more than the geometry that fills them.
-  if (bytes >= huge_page) madvise(data, rounded, MADV_HUGEPAGE);
-#endif
   return data;
+}
+
+void free_host(void* data, std::size_t bytes) noexcept {
+  if (bytes < huge_page) return std::free(data);
+  spare_pages.give(static_cast<char*>(data), pages_for(bytes));
 }
 
 }  // namespace transect::detail

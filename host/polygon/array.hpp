@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -20,7 +19,7 @@ struct ArrayAllocator {
   T* allocate(std::size_t count) {
     return static_cast<T*>(detail::allocate_host(count, sizeof(T)));
   }
-  void deallocate(T* items, std::size_t /*count*/) { std::free(items); }
+  void deallocate(T* items, std::size_t count) { detail::free_host(items, count * sizeof(T)); }
   void construct(T* item) { ::new (item) T; }
   bool operator==(const ArrayAllocator&) const = default;
 };

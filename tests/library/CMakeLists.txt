@@ -1,4 +1,5 @@
 add_executable(transect_tests
+  buffer_test.cpp
   chunks_test.cpp
   clip_test.cpp
   context_test.cpp

@@ -83,10 +83,6 @@ TEST(CudaContext, OnADeviceThatIsNotThereIsRefused) {
   EXPECT_TRUE(refuses<Unavailable>([&] { return Context::cuda(count); }));
 }
 
-TEST(Buffers, WhoseByteCountWouldWrapAreRefused) {
-  EXPECT_THROW(Buffer<double>(std::numeric_limits<std::size_t>::max() / 8 + 2), std::bad_alloc);
-}
-
 TEST_P(HostDataOnTheCard, BatchesLargerThanTheBudgetGoThroughInChunks) {
   const Runner small = make_runner({.device_memory = budget});
   const Runner& plainest = Runner::plainest();
