@@ -37,13 +37,17 @@ void add_segment_rows() {
   for (const auto& work : {classify_random, classify_lattice, classify_shared_ends}) {
     add_rows(work, run_classify);
   }
+  add_rows(pairs<float>("classify-collinear", usual_size, Ends::collinear), run_classify);
   add_rows(classify_float64, run_classify);
   add_rows(pairs<double>("classify-float64-far", usual_size, Ends::far), run_classify);
   add_rows(pairs<double>("classify-float64-collinear", usual_size, Ends::collinear), run_classify);
   for (const auto& work : {intersect_random, intersect_lattice, intersect_shared_ends}) {
     add_rows(work, run_intersect);
   }
+  add_rows(pairs<float>("intersect-collinear", usual_size, Ends::collinear), run_intersect);
   add_rows(intersect_float64, run_intersect);
+  add_rows(pairs<double>("intersect-float64-collinear", usual_size, Ends::collinear),
+           run_intersect);
   add_single_call_rows(intersect_one_by_one, intersect_singly);
 
   for (const auto& work : {clip_hexagon, clip_indexed, clip_lattice}) add_rows(work, run_clip);

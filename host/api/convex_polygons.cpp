@@ -37,7 +37,7 @@ void ConvexPolygons<T>::add(std::span<const Point<T>> vertices) {
     throw InvalidInput("polygon " + std::to_string(size()) + " " + cause);
   };
   const std::size_t first = edges_.size();
-  if (first + vertices.size() >= static_cast<std::size_t>(rules::Gates<T>::outside)) {
+  if (first + vertices.size() + 1 >= static_cast<std::size_t>(rules::Chord<T>::none)) {
     refuse("takes the batch past its limit of 2^31 - 3 vertices");
   }
   for (std::size_t j = 0; j < vertices.size(); ++j) {

@@ -2,7 +2,7 @@
 
 #include <bit>
 #include <cstring>
-#include <span>
+#include <functional>
 
 #include "cpu/batch.hpp"
 #include "cpu/segment_block.hpp"
@@ -10,8 +10,9 @@
 namespace transect::cpu {
 namespace {
 
+using rules::Chord;
 using rules::Effort;
-using rules::Gates;
+using rules::Gate;
 using rules::undecided;
 using rules::Word;
 
@@ -19,223 +20,190 @@ using rules::Word;
 /// more edges than this is clipped on its own instead, with the vector across its edges.
 constexpr std::int32_t most_edges_in_a_lane = 24;
 
-/// Clips one block, with a segment in each vector lane.
-template <class T>
-class ClipBlock {
+/// A polygon's edges in the order in which each starts where the last one ends.
+struct Circuit {
+  std::int32_t first;
+  std::int32_t step;
+
+  template <class T>
+  static Circuit of(const Segment<T>* edges, std::int32_t first, std::int32_t size) {
+    const bool forwards = edges[first].end == edges[first + 1].start;
+    return {forwards ? first : first + size - 1, forwards ? 1 : -1};
+  }
+};
+
+/// Clips some segments of a block with one level of effort, a segment in each vector lane.
+/// `item(k)` is segment k's place in the block.
+template <Effort Level, class T, class Item>
+class ClipAttempt {
  public:
-  ClipBlock(const rules::ClipBatch<T>& batch, std::size_t first, std::size_t count)
-      : segments_(batch.segments, first, count),
-        polygons_(batch.polygons),
-        which_(batch.which != nullptr ? batch.which + first : nullptr),
-        count_(count) {}
-
-  void run(Clip<T>* out) {
-    const auto settle = [&](std::size_t i) {
-      out[i] = rules::clip(segments_.data()[i], polygons_, which_ != nullptr ? which_[i] : 0);
-    };
-    if (count_ < fewest_for_vectors) {
-      for (std::size_t i = 0; i < count_; ++i) settle(i);
-      return;
-    }
-    columns_.read(count_, [&](std::size_t i) { return segments_.data() + i; });
-    if (which_ != nullptr) look_up_polygons();
-    find_gates_roughly();
-    if (worth_another_pass(Undecided(enter_, count_).size())) find_gates_with_care();
-    if (which_ != nullptr) set_aside_large_polygons();
-    find_parameters(enter_, t_[0], number_[0]);
-    find_parameters(exit_, t_[1], number_[1]);
-    write_records(out);
-    for (const std::uint32_t i : Undecided(enter_, count_)) settle(i);
+  ClipAttempt(const rules::ClipBatch<T>& block, const Segment<T>* segments, std::size_t count,
+              const Item& item)
+      : polygons_(block.polygons), count_(count), item_(item) {
+    segments_.read(count, [&](std::size_t k) { return segments + item(k); });
+    block.which == nullptr ? find_chords() : find_chords(block.which);
   }
 
- private:
-  /// Whether a vector pass over the whole block costs less than settling so many items singly.
-  [[nodiscard]] bool worth_another_pass(std::size_t items) const { return items * 12 > count_; }
-
-  void look_up_polygons() {
-    for (std::size_t i = 0; i < count_; ++i) {
-      const bool exists = which_[i] < polygons_.polygon_count;
-      const std::int32_t* offsets = polygons_.offsets + (exists ? which_[i] : 0);
-      const std::int32_t size = offsets[1] - offsets[0];
-      const std::int32_t steps = exists && size <= most_edges_in_a_lane ? size : 1;
-      first_edge_[i] = offsets[0];
-      last_edge_[i] = offsets[0] + steps - 1;
-      steps_ = std::max(steps_, steps);
-    }
-    for (std::size_t i = count_; i < BlockColumns<T>::padded(count_); ++i) {
-      first_edge_[i] = last_edge_[i] = 0;
-    }
-  }
-
-  void set_aside_large_polygons() {
-    for (std::size_t i = 0; i < count_; ++i) {
-      enter_[i] = first_edge_[i] == last_edge_[i] ? undecided : enter_[i];
-    }
-  }
-
-  /// Calls `visit(i, edge, index)` for each segment and each edge of the one polygon.
-  template <class Visit>
-  void for_shared_edges(const Visit& visit) {
-    const std::size_t count = BlockColumns<T>::padded(count_);
-    for (Word<T> index = 0; index < polygons_.offsets[1]; ++index) {
-      Segment<T> edge = polygons_.edges[index];
-      for (std::size_t i = 0; i < count; ++i) visit(i, edge, index);
-    }
-  }
-
-  /// The same for each segment's own polygon.
-  template <class Visit>
-  void for_own_edges(const Visit& visit) {
-    const std::size_t count = BlockColumns<T>::padded(count_);
-    // A lane that has run out of edges visits its last one again, which changes nothing.
-    for (std::int32_t step = 0; step < steps_; ++step) {
-      alignas(64) std::int32_t index[block_size];
-      for (std::size_t i = 0; i < count; ++i) {
-        index[i] = first_edge_[i] + rules::lesser(step, last_edge_[i] - first_edge_[i]);
+  /// Returns the k that are left.
+  template <class... Ahead>
+  Undecided write(Clip<T>* out, const Ahead*... ahead) {
+    const std::size_t count = count_;
+    const std::size_t padded = BlockColumns<T>::padded(count);
+    BlockColumns<T> edges[2];
+    alignas(64) std::int32_t numbers[2][block_size];
+    for (int end = 0; end < 2; ++end) {
+      alignas(64) std::uint32_t index[block_size];
+      for (std::size_t k = 0; k < padded; ++k) {
+        const Word<T> edge = chord_[end][k];
+        index[k] = (edge >= 0) & (edge != Chord<T>::none) ? edge : 0;
       }
       const Segment<T>* all_edges = polygons_.edges;
-      BlockColumns<T> edges;
-      edges.read(count, [&](std::size_t i) { return all_edges + index[i]; });
-      for (std::size_t i = 0; i < count; ++i) visit(i, edges[i], index[i]);
+      const std::int32_t* all_numbers = polygons_.numbers;
+      edges[end].read(padded, [&](std::size_t k) {
+        numbers[end][k] = all_numbers[index[k]];
+        return all_edges + index[k];
+      });
     }
-  }
 
-  void find_gates_roughly() {
-    const std::size_t count = BlockColumns<T>::padded(count_);
-    alignas(64) T least[2][block_size];
-    const auto rough = [&](std::size_t i) {
-      return rules::RoughGates<T>{{enter_[i], exit_[i]}, least[0][i], least[1][i]};
-    };
-    const auto keep = [&](std::size_t i, const rules::RoughGates<T>& found) {
-      enter_[i] = found.gates.enter;
-      exit_[i] = found.gates.exit;
-      least[0][i] = found.least_by_edge;
-      least[1][i] = found.least_by_segment;
-    };
-    const auto visit = [&](std::size_t i, const Segment<T>& edge, Word<T> index) {
-      rules::RoughGates<T> found = rough(i);
-      found.visit(columns_[i], edge, index);
-      keep(i, found);
-    };
-    for (std::size_t i = 0; i < count; ++i) keep(i, {});
-    if (which_ == nullptr) {
-      for_shared_edges(visit);
-      Segment<T> box = rules::empty_box<T>();
-      for (const Segment<T>& edge : std::span(polygons_.edges, polygons_.offsets[1])) {
-        box = rules::box_round(box, {edge.start, edge.start});
-      }
-      for (std::size_t i = 0; i < count; ++i) enter_[i] = rough(i).checked(columns_[i], box).enter;
-      return;
-    }
-    BlockColumns<T> boxes;
-    for (std::size_t i = 0; i < count; ++i) boxes.set(i, rules::empty_box<T>());
-    for_own_edges([&](std::size_t i, const Segment<T>& edge, Word<T> index) {
-      visit(i, edge, index);
-      boxes.set(i, rules::box_round(boxes[i], {edge.start, edge.start}));
-    });
-    for (std::size_t i = 0; i < count; ++i) {
-      enter_[i] = rough(i).checked(columns_[i], boxes[i]).enter;
-    }
-  }
-
-  void find_gates_with_care() {
-    std::fill_n(enter_, block_size, Gates<T>::inside);
-    std::fill_n(exit_, block_size, Gates<T>::inside);
-    const auto visit = [&](std::size_t i, const Segment<T>& edge, Word<T> index) {
-      Gates<T> gates{enter_[i], exit_[i]};
-      gates.template visit<Effort::compensated>(columns_[i], edge, index);
-      enter_[i] = gates.enter;
-      exit_[i] = gates.exit;
-    };
-    which_ == nullptr ? for_shared_edges(visit) : for_own_edges(visit);
-  }
-
-  /// Works only on the segments whose gate is an edge, which in real levels are few.
-  void find_parameters(Word<T>* gates, T* t, std::int32_t* numbers) {
-    std::fill_n(t, BlockColumns<T>::padded(count_), T{0});
-    std::fill_n(numbers, BlockColumns<T>::padded(count_), 0);
-    std::fill(gates + count_, gates + block_size, Gates<T>::inside);
-    std::uint32_t items[select_room(block_size)];
-    const auto is_edge = [&](std::size_t i) {
-      return (gates[i] >= 0) & (gates[i] < Gates<T>::outside);
-    };
-    const std::size_t size = select(count_, is_edge, items);
-    if (size == 0) return;
-
-    const Segment<T>* all_segments = segments_.data();
-    const Segment<T>* all_edges = polygons_.edges;
-    const std::int32_t* all_numbers = polygons_.numbers;
-    BlockColumns<T> segments;
-    BlockColumns<T> edges;
-    segments.read(size, [&](std::size_t k) { return all_segments + items[k]; });
-    edges.read(size, [&](std::size_t k) { return all_edges + gates[items[k]]; });
-    const std::size_t padded = BlockColumns<T>::padded(size);
-    alignas(64) T found[block_size];
-    for (std::size_t k = 0; k < padded; ++k) {
-      found[k] = rules::try_parameter<Effort::quick>(segments[k], edges[k]);
-    }
-    if (Undecided(found, size).size() > 0) {
-      for (std::size_t k = 0; k < padded; ++k) {
-        const T better = rules::try_parameter<Effort::compensated>(segments[k], edges[k]);
-        found[k] = found[k] == undecided ? better : found[k];
-      }
-    }
-    for (std::size_t k = 0; k < size; ++k) {
-      const std::uint32_t i = items[k];
-      numbers[i] = all_numbers[gates[i]];
-      t[i] = found[k];
-    }
-  }
-
-  void write_records(Clip<T>* out) {
-    const std::size_t count = count_;
     // As words of T's width, which a vector loop can store. In float32 the status is a fifth.
     BlockColumns<Word<T>> words;
     alignas(64) Word<T> fifth[block_size];
     Word<T>* status = sizeof(T) == 4 ? fifth : words.field[3];
-    const auto step = [&](std::size_t i) {
-      Segment<T> s = columns_[i];
-      Gates<T> gates{enter_[i], exit_[i]};
-      Clip<T> hit = rules::hit(s, gates, t_[0][i], t_[1][i], number_[0][i], number_[1][i]);
-      Clip<T> miss = rules::no_hit<T>(ClipStatus::miss);
-      const bool misses = gates.enter == Gates<T>::outside;
-      const std::int32_t edge_enter = misses ? miss.edge_enter : hit.edge_enter;
-      const std::int32_t edge_exit = misses ? miss.edge_exit : hit.edge_exit;
-      words.field[0][i] = std::bit_cast<Word<T>>(misses ? miss.t_enter : hit.t_enter);
-      words.field[1][i] = std::bit_cast<Word<T>>(misses ? miss.t_exit : hit.t_exit);
+    const auto step = [&](std::size_t k) {
+      Segment<T> segment = segments_[k];
+      Gate<T> in = gate(segment, edges[0][k]);
+      Gate<T> exit = gate(segment, edges[1][k]);
+      const bool has_chord = chord_[0][k] != Chord<T>::none;
+      Clip<T> clip = rules::clipped(segment, has_chord, in, exit, numbers[0][k], numbers[1][k]);
+      words.field[0][k] = std::bit_cast<Word<T>>(clip.t_enter);
+      words.field[1][k] = std::bit_cast<Word<T>>(clip.t_exit);
       if constexpr (sizeof(T) == 4) {
-        words.field[2][i] = edge_enter;
-        words.field[3][i] = edge_exit;
+        words.field[2][k] = clip.edge_enter;
+        words.field[3][k] = clip.edge_exit;
       } else {
-        words.field[2][i] = Word<T>{edge_exit} << 32 | static_cast<std::uint32_t>(edge_enter);
+        words.field[2][k] =
+            Word<T>{clip.edge_exit} << 32 | static_cast<std::uint32_t>(clip.edge_enter);
       }
-      status[i] = static_cast<Word<T>>(misses ? miss.status : hit.status);
-      const bool settled = rules::valid(s) & (t_[0][i] >= 0) & (t_[1][i] >= 0);
-      enter_[i] = settled ? gates.enter : undecided;
+      status[k] = static_cast<Word<T>>(clip.status);
+      const bool settled =
+          in_range(segment) & (((in.t != undecided) & (exit.t != undecided)) | !has_chord);
+      chord_[0][k] = settled ? chord_[0][k] : undecided;
     };
-    for_rows_fetching(count, step, segments_.data(), out);
-    words.write(count, [&](std::size_t i) { return out + i; });
+    for_rows_fetching(count, step, ahead...);
+    words.write(count, [&](std::size_t k) { return out + item_(k); });
     if constexpr (sizeof(T) == 4) {
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) {
-        std::memcpy(reinterpret_cast<char*>(out + i) + offsetof(Clip<T>, status), fifth + i, 4);
+      for (std::size_t k = 0; k < count; ++k) {
+        std::memcpy(reinterpret_cast<char*>(out + item_(k)) + offsetof(Clip<T>, status), fifth + k,
+                    4);
       }
+    }
+    return {chord_[0], count};
+  }
+
+ private:
+  /// At the quick level, a float32 that is not finite fails by itself.
+  static bool in_range(const Segment<T>& segment) {
+    return (Level == Effort::quick && sizeof(T) == 4) || rules::moderate(segment);
+  }
+
+  /// As `rules::gate`, up to this level.
+  static Gate<T> gate(const Segment<T>& segment, const Segment<T>& edge) {
+    Gate<T> quick = rules::try_gate<Effort::quick>(segment, edge);
+    Gate<T> found = rules::try_gate<Level>(segment, edge);
+    const bool known = quick.t != undecided;
+    return {known ? quick.start : found.start, known ? quick.end : found.end,
+            known ? quick.t : found.t};
+  }
+
+  /// `vertex(k)` starts the circuit.
+  template <class Vertex>
+  void start_at(const Vertex& vertex) {
+    for (std::size_t k = 0, padded = BlockColumns<T>::padded(count_); k < padded; ++k) {
+      side_[k] = rules::side_of_line<Level>(segments_[k], vertex(k));
+      chord_[0][k] = chord_[1][k] = Chord<T>::none;
     }
   }
 
-  SegmentBlock<T> segments_;
-  BlockColumns<T> columns_;
-  Word<T> enter_[block_size];
-  Word<T> exit_[block_size];
-  std::int32_t first_edge_[block_size];
-  std::int32_t last_edge_[block_size];
-  T t_[2][block_size];  // At the entry, then at the exit.
-  std::int32_t number_[2][block_size];
+  template <class Vertex, class Edge>
+  void go_to(const Vertex& vertex, const Edge& edge) {
+    for (std::size_t k = 0, padded = BlockColumns<T>::padded(count_); k < padded; ++k) {
+      const Word<T> side = rules::side_of_line<Level>(segments_[k], vertex(k));
+      Chord<T> chord{chord_[0][k], chord_[1][k]};
+      chord.take(side_[k], side, edge(k));
+      side_[k] = side;
+      chord_[0][k] = chord.enter;
+      chord_[1][k] = chord.exit;
+    }
+  }
+
+  void find_chords() {
+    const std::int32_t size = polygons_.offsets[1];
+    const Circuit circuit = Circuit::of(polygons_.edges, 0, size);
+    start_at([vertex = polygons_.edges[circuit.first].start](std::size_t) { return vertex; });
+    for (std::int32_t step = 0, edge = circuit.first; step < size; ++step, edge += circuit.step) {
+      go_to([vertex = polygons_.edges[edge].end](std::size_t) { return vertex; },
+            [edge](std::size_t) { return edge; });
+    }
+  }
+
+  void find_chords(const std::uint32_t* which) {
+    const std::size_t padded = BlockColumns<T>::padded(count_);
+    const Segment<T>* all_edges = polygons_.edges;
+    alignas(64) std::int32_t index[block_size];
+    alignas(64) std::int32_t direction[block_size];
+    alignas(64) std::int32_t sizes[block_size];  // 0 for a polygon that is set aside.
+    std::int32_t steps = 0;
+    for (std::size_t k = 0; k < padded; ++k) {
+      const std::uint32_t polygon = which[item_(std::min(k, count_ - 1))];
+      const bool exists = polygon < polygons_.polygon_count;
+      const std::int32_t* offsets = polygons_.offsets + (exists ? polygon : 0);
+      const std::int32_t size = offsets[1] - offsets[0];
+      const Circuit circuit = Circuit::of(all_edges, offsets[0], size);
+      index[k] = circuit.first;
+      direction[k] = circuit.step;
+      sizes[k] = exists && size <= most_edges_in_a_lane ? size : 0;
+      steps = std::max(steps, sizes[k]);
+    }
+    // A lane that has run out of edges goes to its last vertex again, which changes nothing.
+    for (std::int32_t step = 0; step == 0 || step < steps; ++step) {
+      BlockColumns<T> edges;
+      edges.read(padded, [&](std::size_t k) { return all_edges + index[k]; });
+      if (step == 0) start_at([&](std::size_t k) { return edges[k].start; });
+      go_to([&](std::size_t k) { return edges[k].end; }, [&](std::size_t k) { return index[k]; });
+      for (std::size_t k = 0; k < padded; ++k) index[k] += step + 1 < sizes[k] ? direction[k] : 0;
+    }
+    for (std::size_t k = 0; k < padded; ++k) chord_[0][k] |= sizes[k] == 0 ? undecided : 0;
+  }
+
+  BlockColumns<T> segments_;
+  alignas(64) Word<T> chord_[2][block_size];  // Where it enters, then where it leaves.
+  alignas(64) Word<T> side_[block_size];      // Of the last vertex.
   rules::ConvexEdges<T> polygons_;
-  const std::uint32_t* which_;
   std::size_t count_;
-  std::int32_t steps_ = 0;
+  Item item_;
 };
+
+template <Effort Level, class T, class Item, class... Ahead>
+Undecided attempt(const rules::ClipBatch<T>& block, const Segment<T>* segments, std::size_t count,
+                  const Item& item, const Ahead*... ahead) {
+  return ClipAttempt<Level, T, Item>(block, segments, count, item).write(block.out, ahead...);
+}
+
+template <class T>
+void clip_block(const rules::ClipBatch<T>& block, const Segment<T>* segments) {
+  Undecided left(block.size);
+  if (left.size() >= fewest_for_vectors) {
+    left = attempt<Effort::quick>(block, segments, block.size, in_order, segments, block.out);
+  }
+  if (left.size() >= fewest_for_vectors) {
+    left.keep(attempt<Effort::compensated>(block, segments, left.size(), std::cref(left)));
+  }
+  for (const std::uint32_t i : left) {
+    block.out[i] =
+        rules::clip(segments[i], block.polygons, block.which != nullptr ? block.which[i] : 0);
+  }
+}
 
 }  // namespace
 
@@ -246,7 +214,9 @@ void run(const Workers& workers, const rules::ClipBatch<T>& batch) {
     return;
   }
   for_blocks(workers, batch.size, [&](std::size_t first, std::size_t count) {
-    ClipBlock<T>(batch, first, count).run(batch.out + first);
+    const std::uint32_t* which = batch.which != nullptr ? batch.which + first : nullptr;
+    clip_block<T>({{}, batch.polygons, which, batch.out + first, count},
+                  SegmentBlock(batch.segments, first, count).data());
   });
 }
 

@@ -60,6 +60,13 @@ class Attempt {
     for (std::size_t k = 0; k < count; ++k) out[k] = static_cast<Relation>(codes_[k]);
   }
 
+  /// Takes back the answers for pairs that are not parallel, whose places are not `none`.
+  void keep_to_parallel() {
+    for (std::size_t k = 0, padded = BlockColumns<T>::padded(count_); k < padded; ++k) {
+      codes_[k] |= codes_[k] > 0xff ? rules::undecided : 0;
+    }
+  }
+
   [[nodiscard]] Undecided undecided_pairs() { return {codes_, count_}; }
 
  private:
@@ -68,8 +75,6 @@ class Attempt {
   alignas(64) Word<T> codes_[block_size];
   std::size_t count_;
 };
-
-constexpr auto in_order = [](std::size_t k) { return k; };
 
 template <class Record>
 void store(Record& out, const Record& record) {
@@ -98,7 +103,7 @@ Intersection<float> narrowed(const Intersection<double>& wide) {
           {}};
 }
 
-/// Float32 gets one more vector loop, in float64. It decides what lies on one slanted line.
+/// Float32 gets one more vector loop, in float64. It decides what the limbs have no room for.
 template <class Record, class Item>
 void settle_widened(const Segment<float>* ab, const Segment<float>* cd, std::size_t count,
                     const Item& item, Record* out) {
@@ -118,27 +123,7 @@ void settle_widened(const Segment<float>* ab, const Segment<float>* cd, std::siz
 }
 
 template <class T, class Record>
-void settle_hard(const Segment<T>* ab, const Segment<T>* cd, const Undecided& hard, Record* out) {
-  if (hard.size() == 0) return;
-  const auto item = [&](std::size_t k) { return hard[k]; };
-  Attempt<T> attempt(ab, cd, hard.size(), item);
-  attempt.template run<Effort::compensated>(out, item);
-  const Undecided harder = attempt.undecided_pairs();
-  const auto harder_item = [&](std::size_t k) { return hard[harder[k]]; };
-  if constexpr (sizeof(T) == 4) {
-    if (harder.size() >= fewest_for_vectors) {
-      return settle_widened(ab, cd, harder.size(), harder_item, out);
-    }
-  }
-  for (const std::uint32_t k : harder) settle(ab[hard[k]], cd[hard[k]], out[hard[k]], true);
-}
-
-template <class T, class Record>
-void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
-  if (count < fewest_for_vectors) {
-    for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i], false);
-    return;
-  }
+Undecided settle_easy(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
   Attempt<T> attempt(ab, cd, count, in_order);
   attempt.template run<Effort::quick>(out, in_order, ab, cd, out);
   Undecided hard = attempt.undecided_pairs();
@@ -149,7 +134,45 @@ void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Re
       hard = attempt.undecided_pairs();
     }
   }
-  settle_hard(ab, cd, hard, out);
+  return hard;
+}
+
+/// Takes the undecided pairs through the rounds from `first` on.
+template <class T, class Record>
+void settle_hard(const Segment<T>* ab, const Segment<T>* cd, Undecided& hard, Record* out,
+                 int first) {
+  constexpr Effort levels[] = {Effort::summed, Effort::quick, Effort::compensated, Effort::summed};
+  for (int round = first; round < 4 && hard.size() != 0; ++round) {
+    Attempt<T> attempt(ab, cd, hard.size(), hard);
+    if (levels[round] == Effort::quick) attempt.template run<Effort::quick>(out, hard);
+    if (levels[round] == Effort::compensated) attempt.template run<Effort::compensated>(out, hard);
+    if (levels[round] == Effort::summed) attempt.template run<Effort::summed>(out, hard, ab, cd);
+    if (round == 0) attempt.keep_to_parallel();
+    hard.keep(attempt.undecided_pairs());
+  }
+  if constexpr (sizeof(T) == 4) {
+    if (hard.size() >= fewest_for_vectors) return settle_widened(ab, cd, hard.size(), hard, out);
+  }
+  for (const std::uint32_t i : hard) settle(ab[i], cd[i], out[i], true);
+}
+
+template <class T>
+bool seem_to_share_a_slanted_line(const Segment<T>& ab, const Segment<T>& cd) {
+  auto area = rules::estimate_sides<Effort::quick>(ab, cd);
+  return !area.a.sign_known() && !area.turn.sign_known() && area.turn.sum != 0;
+}
+
+template <class T, class Record>
+void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Record* out) {
+  if (count < fewest_for_vectors) {
+    for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i], false);
+    return;
+  }
+  // Parallel segments get the same record from any level, so the summed one may go first.
+  const bool slanted = seem_to_share_a_slanted_line(ab[0], cd[0]) &&
+                       seem_to_share_a_slanted_line(ab[count / 2], cd[count / 2]);
+  Undecided hard = slanted ? Undecided(count) : settle_easy(ab, cd, count, out);
+  settle_hard(ab, cd, hard, out, slanted ? 0 : 2);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 
 #include "cpu/columns.hpp"
 #include "cpu/select.hpp"
@@ -78,9 +79,14 @@ void for_rows_fetching(std::size_t count, const Step& step, const Items*... bloc
   }
 }
 
+inline constexpr auto in_order = [](std::size_t k) { return k; };
+
 /// The items of a block that a rule has left undecided.
 class Undecided {
  public:
+  /// All of them.
+  explicit Undecided(std::size_t count) : size_(count) { std::iota(items_, items_ + count, 0); }
+
   /// `answers` has room for a whole block.
   template <class Answer>
   Undecided(Answer* answers, std::size_t count) {
@@ -92,7 +98,13 @@ class Undecided {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::uint32_t* begin() const { return items_; }
   [[nodiscard]] const std::uint32_t* end() const { return items_ + size_; }
-  [[nodiscard]] std::uint32_t operator[](std::size_t k) const { return items_[k]; }
+  std::uint32_t operator()(std::size_t k) const { return items_[k]; }
+
+  /// Takes what a further attempt at these items has left.
+  void keep(const Undecided& left) {
+    size_ = left.size_;
+    for (std::size_t k = 0; k < size_; ++k) items_[k] = items_[left(k)];
+  }
 
  private:
   std::uint32_t items_[select_room(block_size)];

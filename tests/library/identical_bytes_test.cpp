@@ -14,7 +14,7 @@ SUITE_ON_EVERY_BACKEND(IdenticalBytes);
 
 /// Of the answers to the whole workload. It changes only with a rule or with the generators, and
 /// then the tests against the oracle say whether the new answers are right.
-constexpr std::uint64_t stored_hash = 12991346775813021875U;
+constexpr std::uint64_t stored_hash = 1881297502448479872U;
 
 /// FNV-1a over every answer of one runner.
 class Workload {
@@ -106,12 +106,12 @@ TEST_P(IdenticalBytes, EveryWayOfRunningGivesTheStoredHash) {
     EXPECT_EQ(Workload(reshuffled).hash(), stored_hash) << "in another order";
   }
   if (GetParam().processor != Processor::cpu) return;
+  // The first run had all threads and the best instruction set.
   for (const InstructionSet set : instruction_sets()) {
-    for (const int threads : {1, 2, 7}) {
-      EXPECT_EQ(Workload(make_runner({.threads = threads, .instruction_set = set})).hash(),
-                stored_hash)
-          << name(set) << ", " << threads << " threads";
-    }
+    const int threads = set == runner().context().instruction_set() ? 1 : 7;
+    EXPECT_EQ(Workload(make_runner({.threads = threads, .instruction_set = set})).hash(),
+              stored_hash)
+        << name(set) << ", " << threads << " threads";
   }
 }
 

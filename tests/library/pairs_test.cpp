@@ -68,6 +68,7 @@ TEST_P(Pairs, LatticePairsWithSignedZerosAreExact) { expect_exact(runner(), Fami
 TEST_P(Pairs, SharedEndsAreExact) { expect_exact(runner(), Family::shared_ends); }
 TEST_P(Pairs, RoundedTJunctionsAreExact) { expect_exact(runner(), Family::t_junctions); }
 TEST_P(Pairs, NearlyParallelPairsAreExact) { expect_exact(runner(), Family::near_parallel); }
+TEST_P(Pairs, PairsOnASlantedLineAreExact) { expect_exact(runner(), Family::slanted_line); }
 TEST_P(Pairs, PairsFarFromTheOriginAreExact) { expect_exact(runner(), Family::far_lattice); }
 TEST_P(Pairs, TinyAndHugePairsAreExact) { expect_exact(runner(), Family::scaled_lattice); }
 TEST_P(Pairs, MixedExtremeMagnitudesAreExact) { expect_exact(runner(), Family::extreme); }

@@ -68,6 +68,14 @@ Point<T> Shapes<T>::point() {
   return {coordinate(), coordinate()};
 }
 
+/// The run and rise have up to three bits. Sizes differ by up to `spread` bits.
+template <class T>
+Point<T> Shapes<T>::on_line(T run, T rise, int spread) {
+  const double whole = std::floor(std::ldexp(random_.real(-1, 1), Limits<T>::digits - 3));
+  const auto t = static_cast<T>(std::ldexp(whole, -Limits<T>::digits - random_.integer(0, spread)));
+  return {run * t, rise * t};
+}
+
 template <class T>
 Point<T> Shapes<T>::spoiled(Point<T> p) {
   if (family_ != Family::partly_invalid || !random_.one_in(8)) return p;
@@ -108,6 +116,12 @@ PairBatch<T> Shapes<T>::pairs(std::size_t count) {
     } else if (family_ == Family::near_parallel) {
       c = nudged(along(a, b, random_.integer(-2, 6) / 4.0));
       d = nudged(along(a, b, random_.integer(-2, 6) / 4.0));
+    } else if (family_ == Family::slanted_line) {
+      const auto run = static_cast<T>(random_.integer(1, 7));
+      const auto rise = static_cast<T>(random_.integer(-7, 7));
+      const int spread = random_.integer(0, Limits<T>::digits * 2 / 3);
+      for (Point<T>& end : ends) end = on_line(run, rise, spread);
+      if (random_.one_in(3)) d = random_.one_in(2) ? nudged(d) : on_line(rise, run, spread);
     }
     for (Point<T>& end : ends) end = spoiled(end);
     if (random_.one_in(2)) std::swap(c, d);

@@ -19,6 +19,7 @@ enum class Family {
   shared_ends,     ///< Ends drawn from a few points.
   t_junctions,     ///< An end rounded from a point of the other segment.
   near_parallel,   ///< A copy of a stretch of the other segment, moved by a few ulps.
+  slanted_line,    ///< Most ends exactly on one, with sizes so unlike that differences round.
   far_lattice,     ///< Neighbouring representable numbers, far from the origin.
   scaled_lattice,  ///< Where products overflow or underflow.
   extreme,         ///< Each coordinate of any valid magnitude.
@@ -26,9 +27,9 @@ enum class Family {
 };
 
 inline constexpr std::array families{
-    Family::uniform,        Family::lattice,       Family::shared_ends,
-    Family::t_junctions,    Family::near_parallel, Family::far_lattice,
-    Family::scaled_lattice, Family::extreme,       Family::partly_invalid};
+    Family::uniform,       Family::lattice,       Family::shared_ends, Family::t_junctions,
+    Family::near_parallel, Family::slanted_line,  Family::far_lattice, Family::scaled_lattice,
+    Family::extreme,       Family::partly_invalid};
 
 template <class T>
 struct PairBatch {
@@ -72,6 +73,7 @@ class Shapes {
   void choose_scale();
   T coordinate();
   Point<T> point();
+  Point<T> on_line(T run, T rise, int spread);
   Point<T> spoiled(Point<T> p);
   Point<T> nudged(Point<T> p);
   RingOf<T> hull();

@@ -203,6 +203,8 @@ TRANSECT_RARE Intersection<T> intersect_exactly(Segment<T> ab, Segment<T> cd) {
     return {
         undefined<T>, undefined<T>, undefined<T>, Relation::invalid, Place::none, Place::none, {}};
   }
+  Meeting<T> summed = try_intersect<Effort::summed>(ab, cd);
+  if (summed.codes != undecided) return summed.template record<T>();
   Segment<double> p = widened(ab);
   Segment<double> q = widened(cd);
   // In float64, differences of float32 are nearly always exact.

@@ -2,20 +2,24 @@
 
 #include "transect/rules/arithmetic.hpp"
 
-// Cross products of coordinate differences, at three levels of effort:
+// Cross products of coordinate differences, at four levels of effort:
 //   quick        plain arithmetic and an error bound; decides points in general position.
 //   compensated  carries each rounding error along; also decides shared ends, lattices, walls
 //                along an axis and nearly all near misses. Still branch-free.
+//   summed       exact in limbs of fixed size (limbs.hpp); also decides points on one slanted line,
+//                unless their coordinates differ vastly in size. Branch-free too.
 //   exact        expansions in float64; decides everything.
 namespace transect::rules {
+
+template <class T>
+inline constexpr T moderate_limit = sizeof(T) == 4 ? 0x1p40 : 0x1p200;
 
 /// Whether the compensated level can take a coordinate: no product of two differences overflows,
 /// or has a bit below the smallest normal number. For float64 this is the range of valid input.
 template <class T>
 TRANSECT_RULE bool moderate(T coordinate) {
-  constexpr T limit = sizeof(T) == 4 ? 0x1p40 : 0x1p200;
   const T size = std::fabs(coordinate);
-  return (size <= limit) & ((size >= 1 / limit) | (size == 0));
+  return (size <= moderate_limit<T>)&((size >= 1 / moderate_limit<T>) | (size == 0));
 }
 
 template <class T>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "transect/rules/predicates.hpp"
+#include "transect/rules/limbs.hpp"
 
 // The four orientations that decide how two segments meet, at each level of effort.
 namespace transect::rules {
 
-enum class Effort : std::uint8_t { quick, compensated, exact };
+enum class Effort : std::uint8_t { quick, compensated, summed, exact };
 
 /// What a rule answers in place of a code or an index when its level of effort is not enough.
 inline constexpr int undecided = -1;
@@ -50,6 +50,18 @@ TRANSECT_RULE auto estimate_sides(const Segment<T>& ab, const Segment<T>& cd) {
                                    quick_cross(ab.start, ab.end, ab.start, cd.end),
                                    quick_cross(ab.start, ab.end, cd.start, cd.end),
                                    true};
+  } else if constexpr (Level == Effort::summed) {
+    LimbGrid<T> grid(ab, cd);
+    Limbs<T> ac = grid.cross(ab.start, cd.start);
+    Limbs<T> ad = grid.cross(ab.start, cd.end);
+    Limbs<T> bc = grid.cross(ab.end, cd.start);
+    Limbs<T> bd = grid.cross(ab.end, cd.end);
+    Limbs<T> of_ab = grid.cross(ab.start, ab.end);
+    Limbs<T> of_cd = grid.cross(cd.start, cd.end);
+    return SideEstimates<Estimate<T>>{
+        (of_cd + (ac - ad)).estimate(),     (of_cd + (bc - bd)).estimate(),
+        (of_ab + (bc - ac)).estimate(),     (of_ab + (bd - ad)).estimate(),
+        ((ac - ad) - (bc - bd)).estimate(), grid.fits()};
   } else {
     Offset<T> along_ab(ab.start, ab.end);
     Offset<T> along_cd(cd.start, cd.end);
