@@ -35,10 +35,4 @@ Tree<T> tree_of(const Index<T>& index) {
           {arrays.twin_starts.data(), arrays.twin_members.data()}};
 }
 
-/// In a CPU core's second-level cache. The root is the last block.
-template <class T>
-bool stays_in_cache(const Tree<T>& tree) {
-  return rules::index_of(tree.root) * sizeof(Block<T>) <= std::size_t{1} << 19;
-}
-
 }  // namespace transect::TRANSECT_KERNELS

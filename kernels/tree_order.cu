@@ -1,12 +1,10 @@
 #include "numbering.hpp"
+#include "transect/rules/boxes.hpp"
 #include "transect/rules/predicates.hpp"
 #include "tree_order.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
-
-using rules::greater;
-using rules::lesser;
 
 constexpr int axis_bits = 31;
 constexpr int code_bits = 2 * axis_bits;
@@ -16,14 +14,12 @@ constexpr int finer_rounds = 4;
 constexpr std::size_t longest_run = 32;
 
 struct Bounds {
-  Point<double> low{rules::largest<double>, rules::largest<double>};
-  Point<double> high{-rules::largest<double>, -rules::largest<double>};
+  Segment<double> box = rules::empty_box<double>();
 
-  TRANSECT_RULE void add(const Bounds& other) {
-    low = {lesser(low.x, other.low.x), lesser(low.y, other.low.y)};
-    high = {greater(high.x, other.high.x), greater(high.y, other.high.y)};
+  TRANSECT_RULE void add(const Bounds& other) { box = rules::box_round(box, other.box); }
+  [[nodiscard]] double span() const {
+    return rules::greater(box.end.x - box.start.x, box.end.y - box.start.y);
   }
-  [[nodiscard]] double span() const { return greater(high.x - low.x, high.y - low.y); }
 };
 
 template <class T>
@@ -44,7 +40,7 @@ TRANSECT_RULE std::uint64_t on_even_bits(std::uint64_t bits) {
 class Coder {
  public:
   explicit Coder(const Bounds& bounds)
-      : low_(bounds.low), scale_(bounds.span() > 0 ? last_cell / bounds.span() : 0) {}
+      : low_(bounds.box.start), scale_(bounds.span() > 0 ? last_cell / bounds.span() : 0) {}
 
   [[nodiscard]] TRANSECT_RULE std::uint64_t code(const Point<double>& place) const {
     return on_even_bits(cell(place.x - low_.x)) | on_even_bits(cell(place.y - low_.y)) << 1;
@@ -104,7 +100,7 @@ bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const
                  }
                });
   const auto bounds = fold<Bounds>(
-      stream, size, [=] TRANSECT_STEP(std::size_t i) { return Bounds{offsets[i], offsets[i]}; });
+      stream, size, [=] TRANSECT_STEP(std::size_t i) { return Bounds{{offsets[i], offsets[i]}}; });
   if (bounds.span() == 0) return false;
 
   const Coder coder(bounds);
@@ -121,7 +117,7 @@ bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const
 template <class Segments>
 Scratch<SortKey> coded(Stream& stream, Segments segments, std::size_t size) {
   const Coder coder(fold<Bounds>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    return Bounds{centre(segments[i]), centre(segments[i])};
+    return Bounds{{centre(segments[i]), centre(segments[i])}};
   }));
   return tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     return SortKey{coder.code(centre(segments[i])), i};

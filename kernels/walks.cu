@@ -26,18 +26,8 @@ TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std:
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
   const SegmentReader<T> rays(batch.rays);
-  for_each_lean(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
-    rules::Cast<T, tree_width> cast;
-    rules::Trail<tree_width> trail;
-    cast.begin(batch, i, rays[i], trail);
-    walk_through(tree, cast.walk(), [&](std::uint32_t item) {
-      const std::int32_t wall = cast.wall_of(tree.twins, item);
-      return cast.visit(batch, tree.items, wall,
-                        rules::try_contact<rules::Effort::quick>(cast.ray(), tree.items[wall],
-                                                                 cast.walk().start()));
-    });
-    cast.finish(batch, i);
-  });
+  for_each_lean(stream, batch.size,
+                [=] TRANSECT_STEP(std::size_t i) { rules::cast_alone(tree, batch, i, rays[i]); });
 }
 
 template <class T>

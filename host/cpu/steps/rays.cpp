@@ -1,7 +1,8 @@
 // One ray alone leaves the processor waiting: each step needs the result of the last, and which
 // kind comes next cannot be predicted. So many rays are under way at once, queued by their next
 // step.
-#include <cstring>
+#include <span>
+#include <utility>
 
 #include "cpu/columns.hpp"
 #include "transect/rules/ray.hpp"
@@ -14,8 +15,18 @@ using rules::Branch;
 using rules::Kind;
 using rules::LaneKey;
 
-/// Enough for long loops over each queue, while the walks stay in the cache.
-constexpr std::size_t slots = 96;
+/// The rays under way. More of them hide the wait for memory, but fewer stay in the first cache.
+constexpr std::size_t slots = 160;
+constexpr std::size_t slots_for_small_tree = 48;
+
+/// Fewer rays than this do not fill one another's gaps.
+constexpr std::size_t fewest_for_queues = 8;
+
+/// In a core's second-level cache. The root is the last block.
+template <class T>
+bool stays_in_cache(const Tree<T>& tree) {
+  return rules::index_of(tree.root) * sizeof(Block<T>) <= std::size_t{1} << 19;
+}
 
 /// As `rules::nearest_lanes`, by merging halves, which no compiler finds by itself.
 rules::NearestLanes nearest_lanes(const LaneKey* keys) {
@@ -35,123 +46,116 @@ rules::NearestLanes nearest_lanes(const LaneKey* keys) {
   return {first[0], second[0]};
 }
 
-/// The slots that wait for each kind of step.
+template <class T>
+struct alignas(32) Flight : rules::Cast<T, tree_width> {
+  std::size_t number;
+  rules::Trail<tree_width>* trail;
+};
+
+/// The rays that wait for each kind of step.
+template <class T>
 class Queues {
  public:
-  struct Taken {
-    std::uint8_t slot[slots];
-    std::size_t size;
+  struct Waiting {
+    Flight<T>* flight;
+    Branch to;
   };
 
-  void take(Kind kind, Taken& taken) {
-    std::memcpy(taken.slot, slots_[number(kind)], slots);
-    taken.size = lengths_ >> 8 * number(kind) & 0xff;
-    lengths_ -= taken.size << 8 * number(kind);
+  Queues() {
+    for (std::size_t i = 0; i < kinds; ++i) ends_[i] = waiting_[i];
   }
 
-  /// Queues each slot for the branch that `step(i, slot)` returns.
-  template <class Step>
-  void put(const Taken& taken, const Step& step) {
-    std::uint64_t lengths = lengths_;
-    for (std::size_t i = 0, size = taken.size; i < size; ++i) {
-      const std::size_t slot = taken.slot[i];
-      next_[slot] = step(i, slot);
-      const std::size_t queue = number(rules::kind_of(next_[slot]));
-      slots_[queue][lengths >> 8 * queue & 0xff] = static_cast<Slot>(slot);
-      lengths += std::uint64_t{1} << 8 * queue;
-    }
-    lengths_ = lengths;
+  /// Empties a queue. What it held stays valid until `put` has passed it.
+  std::span<Waiting> take(Kind kind) {
+    Waiting* first = waiting_[number(kind)];
+    return {first, std::exchange(ends_[number(kind)], first)};
   }
 
-  [[nodiscard]] std::uint32_t target(std::size_t slot) const {
-    return rules::index_of(next_[slot]);
-  }
-  /// For what is not a block, 0: a jump would cost more than a needless prefetch.
-  [[nodiscard]] std::uint32_t block_or_first(std::size_t slot) const {
-    const bool is_block = static_cast<std::uint32_t>(next_[slot]) < rules::branch(Kind::item, 0);
-    return target(slot) & -static_cast<std::uint32_t>(is_block);
-  }
+  void put(Flight<T>* flight, Branch to) { *ends_[number(rules::kind_of(to))]++ = {flight, to}; }
 
  private:
-  enum class Slot : std::uint8_t {};  // A plain byte could alias anything.
+  static constexpr std::size_t kinds = 5;
 
-  static std::size_t number(Kind kind) { return static_cast<int>(kind) + 1; }
+  static std::size_t number(Kind kind) { return static_cast<std::ptrdiff_t>(kind) + 1; }
 
-  Branch next_[slots];
-  Slot slots_[5][slots]{};
-  std::uint64_t lengths_ = 0;  ///< A byte each, so that they stay in one register.
+  Waiting* ends_[kinds];
+  Waiting waiting_[kinds][slots];
 };
 
 template <class T>
 class Wavefront {
+  using Waiting = typename Queues<T>::Waiting;
+
  public:
   Wavefront(const Tree<T>& tree, const rules::RayBatch<T>& batch) : tree_(tree), batch_(batch) {}
 
   void run(std::size_t first, std::size_t last) {
-    const auto begin = [&](std::size_t, std::size_t slot) {
-      casts_[slot].begin(batch_, first, batch_.rays[first], trails_[slot]);
-      rays_[slot] = first++;
-      return tree_.root;
+    const auto begin = [&](Flight<T>& flight) {
+      flight.begin(batch_, first, batch_.rays[first], *flight.trail);
+      flight.number = first++;
+      queues_.put(&flight, tree_.root);
     };
-    std::size_t under_way = taken_.size = std::min(slots, last - first);
-    for (std::size_t i = 0; i < under_way; ++i) taken_.slot[i] = i;
-    queues_.put(taken_, begin);
-
+    std::size_t under_way =
+        std::min(stays_in_cache(tree_) ? slots_for_small_tree : slots, last - first);
+    for (std::size_t i = 0; i < under_way; ++i) {
+      flights_[i].trail = trails_ + i;
+      begin(flights_[i]);
+    }
     while (under_way != 0) {
-      choose(Kind::way_back, [&](std::size_t slot) { return walk(slot).go_back(); });
+      choose(Kind::way_back, [](const Waiting& ray) { return ray.flight->walk().go_back(); });
       open<Kind::boxes>();
       open<Kind::walls>();
       visit_items();
-
-      queues_.take(Kind::end, taken_);
-      for (std::size_t i = 0; i < taken_.size; ++i) {
-        casts_[taken_.slot[i]].finish(batch_, rays_[taken_.slot[i]]);
+      for (const Waiting ray : queues_.take(Kind::end)) {
+        ray.flight->finish(batch_, ray.flight->number);
+        first < last ? begin(*ray.flight) : static_cast<void>(--under_way);
       }
-      under_way -= taken_.size;
-      taken_.size = std::min(taken_.size, last - first);
-      under_way += taken_.size;
-      queues_.put(taken_, begin);
     }
   }
 
  private:
-  rules::Walk<T, tree_width>& walk(std::size_t slot) { return casts_[slot].walk(); }
-
   template <Kind Lanes>
   void open() {
-    choose(Lanes, [&](std::size_t slot) {
-      return walk(slot).template open<Lanes>(tree_.blocks[queues_.target(slot)]);
+    choose(Lanes, [blocks = tree_.blocks](const Waiting& ray) {
+      return ray.flight->walk().template open<Lanes>(blocks[rules::index_of(ray.to)]);
     });
   }
 
   /// Two short loops overlap more of their passes than one long one would.
   template <class KeysOf>
   void choose(Kind kind, const KeysOf& keys_of) {
-    queues_.take(kind, taken_);
+    const std::span<const Waiting> rays = queues_.take(kind);
     const LaneKey* keys[slots];
-    for (std::size_t i = 0, size = taken_.size; i < size; ++i) keys[i] = keys_of(taken_.slot[i]);
-    queues_.put(taken_, [&](std::size_t i, std::size_t slot) {
-      return walk(slot).follow(nearest_lanes(keys[i]));
+    for (std::size_t i = 0; i < rays.size(); ++i) keys[i] = keys_of(rays[i]);
+    const auto follow = [&](const auto& fetch) {
+      for (std::size_t i = 0; i < rays.size(); ++i) {
+        Flight<T>* flight = rays[i].flight;
+        const Branch to = flight->walk().follow(nearest_lanes(keys[i]));
+        queues_.put(flight, to);
+        fetch(to);
+      }
+    };
+    if (stays_in_cache(tree_)) return follow([](Branch) {});
+    follow([blocks = tree_.blocks](Branch to) {
+      // For what is not a block, the first: a jump would cost more than a needless prefetch.
+      const bool is_block = static_cast<std::uint32_t>(to) < rules::branch(Kind::item, 0);
+      prefetch(blocks[rules::index_of(to) & -static_cast<std::uint32_t>(is_block)]);
     });
-    if (stays_in_cache(tree_)) return;
-    for (std::size_t i = 0; i < taken_.size; ++i) {
-      prefetch(tree_.blocks[queues_.block_or_first(taken_.slot[i])]);
-    }
   }
 
   void visit_items() {
-    queues_.take(Kind::item, taken_);
-    const std::size_t count = taken_.size;
+    const std::span<const Waiting> taken = queues_.take(Kind::item);
+    const std::size_t count = taken.size();
     std::int32_t numbers[slots];
-    alignas(64) T starts[slots]{};
+    alignas(64) T starts[slots];
+    std::fill(starts + count, starts + Columns<T, slots>::padded(count), T{0});
     for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t slot = taken_.slot[i];
-      numbers[i] = casts_[slot].wall_of(tree_.twins, queues_.target(slot));
-      starts[i] = walk(slot).start();
+      numbers[i] = taken[i].flight->wall_of(tree_.twins, rules::index_of(taken[i].to));
+      starts[i] = taken[i].flight->walk().start();
     }
     Columns<T, slots> rays;
     Columns<T, slots> walls;
-    rays.read(count, [&](std::size_t i) { return &casts_[taken_.slot[i]].ray(); });
+    rays.read(count, [&](std::size_t i) { return &taken[i].flight->ray(); });
     walls.read(count, [&](std::size_t i) { return tree_.items + numbers[i]; });
     alignas(64) T t[slots];
     alignas(64) rules::Word<T> sides[slots];
@@ -160,20 +164,19 @@ class Wavefront {
       t[i] = contact.t;
       sides[i] = contact.side;
     }
-    queues_.put(taken_, [&](std::size_t i, std::size_t slot) {
+    for (std::size_t i = 0; i < count; ++i) {
+      Flight<T>* flight = taken[i].flight;
       // The quick level decides only contacts that are inside the wall.
       const rules::Contact<T> contact{t[i], sides[i], rules::code<T>(Place::inside)};
-      return casts_[slot].visit(batch_, tree_.items, numbers[i], contact) ? walk(slot).onwards()
-                                                                          : rules::no_branch;
-    });
+      const bool goes_on = flight->visit(batch_, tree_.items, numbers[i], contact);
+      queues_.put(flight, goes_on ? flight->walk().onwards() : rules::no_branch);
+    }
   }
 
   Tree<T> tree_;
   rules::RayBatch<T> batch_;
-  Queues queues_;
-  Queues::Taken taken_;
-  std::size_t rays_[slots];
-  rules::Cast<T, tree_width> casts_[slots];
+  Queues<T> queues_;
+  Flight<T> flights_[slots];
   rules::Trail<tree_width> trails_[slots];
 };
 
@@ -181,6 +184,10 @@ class Wavefront {
 
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
+  if (batch.size < fewest_for_queues) {
+    return for_each(stream, batch.size,
+                    [&](std::size_t i) { rules::cast_alone(tree, batch, i, batch.rays[i]); });
+  }
   for_ranges(stream, batch.size, [&](std::size_t first, std::size_t last) {
     Wavefront<T>(tree, batch).run(first, last);
   });

@@ -70,4 +70,19 @@ class Cast {
   Walk<T, Width> walk_;
 };
 
+/// Takes ray i all the way, and writes its answer.
+template <class T, int Width>
+TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const RayBatch<T>& batch, std::size_t i,
+                              const Segment<T>& ray) {
+  Cast<T, Width> cast;
+  Trail<Width> trail;
+  cast.begin(batch, i, ray, trail);
+  walk_through(tree, cast.walk(), [&](std::uint32_t item) {
+    const std::int32_t wall = cast.wall_of(tree.twins, item);
+    return cast.visit(batch, tree.items, wall,
+                      try_contact<Effort::quick>(ray, tree.items[wall], cast.walk().start()));
+  });
+  cast.finish(batch, i);
+}
+
 }  // namespace transect::rules

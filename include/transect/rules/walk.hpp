@@ -91,8 +91,10 @@ class Walk {
     nearest_behind_ = lesser(nearest_behind_, next);
     fork.keys[taken % Width] = no_lane;
     fork.nearest = next;
-    // Written as a selection, this becomes a jump that cannot be predicted.
-    return otherwise ^ ((otherwise ^ chosen) & -static_cast<Branch>(taken <= limit));
+    // Written as a selection, this becomes a jump that cannot be predicted. A lane's branch is
+    // the lesser, unless the borrow makes it all ones.
+    const auto out_of_reach = static_cast<std::uint32_t>((std::uint64_t{limit} - taken) >> 32);
+    return static_cast<Branch>(lesser<std::uint32_t>(chosen | out_of_reach, otherwise));
   }
 
   /// What follows an item.
