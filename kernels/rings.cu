@@ -54,8 +54,8 @@ void link_arcs(Stream& stream, Border border, std::size_t arc_count, Rings::Arc*
         }
         if (last != border.first_arc[side + 1]) return;
         const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
-        std::size_t after = border.find(turns.left, side);
-        if (after == border.size) after = border.find(turns.straight, side);
+        std::size_t after = border.find(turns.straight, side);
+        if (after == border.size) after = border.find(turns.left, side);
         if (after == border.size) after = border.find(turns.right, side);
         arcs[last - 1].ends_at_corner = border.sides[after].key != turns.straight;
         next[border.last_node(side)] = border.first_node(after);
@@ -98,10 +98,12 @@ void absorb_dots(Stream& stream, Border border, std::size_t arc_count, Rings::Ar
 
 /// Where one ring passes twice through the corner that two cells share, makes two rings of it.
 /// Such places never interleave along a ring, so all can be split at once. Returns whether any was.
-bool split_pinches(Stream& stream, Border border, const Link* links, std::uint32_t* next) {
+bool split_pinches(Stream& stream, Border border, const Rings::Arc* arcs, const Link* links,
+                   std::uint32_t* next) {
   Report pinched(stream);
   std::uint64_t* pinched_side = pinched.slot();
   for_each(stream, border.size, [=] TRANSECT_STEP(std::size_t side) {
+    if (arcs[border.first_arc[side + 1] - 1].ends_at_corner == 0) return;
     const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
     if (turns.facing < border.sides[side].key || border.find(turns.left, side) == border.size)
       return;
@@ -136,7 +138,7 @@ Rings close_rings(Stream& stream, const detail::Outlines& outlines) {
   splice_lines(stream, outlines, border, next.data());
   absorb_dots(stream, border, arcs.size(), arcs.data(), next.data());
   Scratch<Link> ranked = rank_chains(stream, next.data(), nodes);
-  if (split_pinches(stream, border, ranked.data(), next.data())) {
+  if (split_pinches(stream, border, arcs.data(), ranked.data(), next.data())) {
     ranked = rank_chains(stream, next.data(), nodes);
   }
 

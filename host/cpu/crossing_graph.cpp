@@ -1,7 +1,6 @@
 #include "cpu/crossing_graph.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <string>
 
@@ -16,12 +15,17 @@ using rules::Cell;
 using rules::LevelRange;
 using rules::Passage;
 
-unsigned column_bits(std::int32_t columns) {
-  return std::bit_width(static_cast<std::uint32_t>(columns));
-}
-
 Cell cell_at(const std::int32_t* upper, const std::int32_t* lower, std::size_t column) {
   return {{upper[column], upper[column + 1], lower[column + 1], lower[column]}};
+}
+
+/// Of the corners of `select_width` cells. This costs far less than testing each cell.
+bool have_one_rank(const std::int32_t* upper, const std::int32_t* lower) {
+  const std::int32_t rank = upper[select_width];
+  std::int32_t differences = lower[select_width] ^ rank;
+  for (std::size_t i = 0; i < select_width; ++i)
+    differences |= (upper[i] ^ rank) | (lower[i] ^ rank);
+  return differences == 0;
 }
 
 /// The levels that cross a side; none if either end is a void.
@@ -56,16 +60,16 @@ struct CrossingGraph::CellBatch {
 CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
     : field_(field),
       instruction_set_(instruction_set),
-      decoder_{column_bits(field.columns), 0},
-      upper_(field.columns),
-      lower_(field.columns),
+      decoder_{RankRow::column_bits(field.columns), 0},
+      upper_(field.columns, RankRow::fold(field.columns, field.rows + 1)),
+      lower_(field.columns, upper_.rows()),
       active_(select_room(upper_.padded_size())),
-      top_base_(upper_.padded_size()) {
+      top_base_(field.columns + 1) {
   std::ranges::fill(top_base_, 0);
 }
 
 std::int32_t CrossingGraph::most_rows(std::int32_t columns) {
-  return (1 << (30 - column_bits(columns))) - 2;
+  return (1 << (30 - RankRow::column_bits(columns))) - 2;
 }
 
 void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
@@ -74,14 +78,13 @@ void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
   decoder_.origin = rules::grid_point(first_row - 1, -1);
   upper_.clear();
   lower_.clear();
-  for (std::int32_t row = first_row; row <= last_row + 1; ++row) {
+  const std::int32_t fold = lower_.rows();
+  for (std::int32_t row = first_row; row <= last_row + 1; row += fold) {
     std::swap(upper_, lower_);
-    if (row <= last_row) {
-      field_.rank_row(row, lower_);
-    } else {
-      lower_.clear();
-    }
-    const auto upcoming = row < last_row ? field_.row_memory(row + 1) : std::span<std::byte>();
+    field_.rank_rows(row, std::min(fold, last_row + 1 - row), lower_);
+    upper_.move_down_to(lower_);
+    const auto upcoming =
+        row < last_row && fold == 1 ? field_.row_memory(row + 1) : std::span<std::byte>();
     vectorised(instruction_set_, [&] { link_row(row - first_row, upcoming); });
   }
 }
@@ -103,8 +106,9 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
         }
         const std::size_t before = first == 0 ? 0 : first - 1;
         const std::int32_t flat = upper_.flat(first);
-        return (flat != RankRow::mixed) & (lower_.flat(first) == flat) &
-               (upper_.flat(before) == flat) & (lower_.flat(before) == flat);
+        return ((flat != RankRow::mixed) & (lower_.flat(first) == flat) &
+                (upper_.flat(before) == flat) & (lower_.flat(before) == flat)) ||
+               have_one_rank(upper + first, lower + first);
       });
 
   CellBatch batch;
@@ -171,10 +175,11 @@ inline void CrossingGraph::number_crossings(CellBatch& batch) {
     reserve(std::size_t{size_} + all_owned + 1);
 
   std::uint32_t* top_base = top_base_.data();
+  const std::uint32_t column_mask = (1U << decoder_.column_bits) - 1;  // For folded rows.
   std::uint32_t count = size_;
   for (std::size_t i = 0; i < size; ++i) {
-    const std::uint32_t column = columns[i];
-    batch.entry[i] = batch.row_entry + 4 * column;
+    const std::uint32_t column = columns[i] & column_mask;
+    batch.entry[i] = batch.row_entry + 4 * columns[i];
     batch.top[i] = top_base[column];
     batch.left[i + 1] += count;
     top_base[column] = batch.bottom[i] += count;

@@ -16,10 +16,10 @@ class Field {
       : rows(row_count), columns(column_count), passages(directions) {}
   virtual ~Field() = default;
 
-  /// What `rank_row` will read, so that it can be fetched ahead.
+  /// What `rank_rows` will read, so that it can be fetched ahead.
   [[nodiscard]] virtual std::span<const std::byte> row_memory(std::int32_t row) const = 0;
-  /// Writes the rank of each sample of a row.
-  virtual void rank_row(std::int32_t row, RankRow& ranks) const = 0;
+  /// Writes the rank of each sample of as many rows as `ranks` holds, or of fewer and then voids.
+  virtual void rank_rows(std::int32_t first, std::int32_t count, RankRow& ranks) const = 0;
   [[nodiscard]] virtual std::int32_t saddle_split(rules::GridPoint cell,
                                                   rules::LevelRange saddles) const = 0;
   [[nodiscard]] virtual bool is_dot(rules::GridPoint hub, std::int32_t level) const = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,15 +15,51 @@ namespace transect::cpu {
 ///
 /// Most of a map is far from any line. So the row notes which of its pieces have one rank
 /// throughout; ranking another row into it can then leave them be, and tests can pass them over.
+///
+/// Rows too short for a vector loop may be folded: several lie end to end, a power of two apart.
 class RankRow {
  public:
   static constexpr std::int32_t piece = 128;
   static constexpr std::int32_t mixed = -2;
 
-  explicit RankRow(std::int32_t columns)
-      : padded_((columns / select_width + 1) * select_width + 1),
+  static constexpr std::int32_t most_folded = 1024;  ///< Places, with the voids between rows.
+
+  explicit RankRow(std::int32_t columns, std::int32_t rows = 1)
+      : rows_(rows),
+        pitch_(rows == 1 ? columns : 1 << column_bits(columns)),
+        padded_((rows * pitch_ / select_width + 1) * select_width + 1),
         flat_(padded_.size() / piece + 1) {
     clear();
+  }
+
+  /// Enough for the columns and a void.
+  static unsigned column_bits(std::int32_t columns) {
+    return std::bit_width(static_cast<std::uint32_t>(columns));
+  }
+  /// How many of a grid's rows are best folded.
+  static std::int32_t fold(std::int32_t columns, std::int32_t rows) {
+    return columns < piece / 2 ? std::min(most_folded >> column_bits(columns), rows) : 1;
+  }
+
+  [[nodiscard]] std::int32_t rows() const { return rows_; }
+  [[nodiscard]] std::int32_t pitch() const { return pitch_; }
+
+  /// Becomes the rows just above those of `lower`, having held the rows before them.
+  void move_down_to(const RankRow& lower) {
+    if (rows_ == 1) return;
+    const std::int32_t rest = (rows_ - 1) * pitch_;
+    std::copy_n(ranks() + rest, pitch_, ranks());
+    std::copy_n(lower.ranks(), rest, ranks() + pitch_);
+  }
+
+  /// Makes voids of all but the first so many folded rows and columns.
+  void keep(std::int32_t rows, std::int32_t columns) {
+    std::int32_t* all = ranks();
+    for (std::int32_t i = 0, size = rows_ * pitch_, end = rows * pitch_, mask = pitch_ - 1;
+         i < size; ++i) {
+      all[i] = (i < end) & ((i & mask) < columns) ? all[i] : rules::void_rank;
+    }
+    std::ranges::fill(flat_, mixed);
   }
 
   /// Makes every sample a void.
@@ -40,6 +77,8 @@ class RankRow {
   void set_flat(std::size_t column, std::int32_t rank) { flat_[column / piece] = rank; }
 
  private:
+  std::int32_t rows_;
+  std::int32_t pitch_;
   Buffer<std::int32_t> padded_;
   Buffer<std::int32_t> flat_;
 };

@@ -26,8 +26,24 @@ class RasterReader final : public Field {
     return std::as_bytes(std::span(raster_.samples.row(row), columns));
   }
 
-  void rank_row(std::int32_t row, RankRow& ranks) const override {
-    vectorised(instruction_set_, [&] { ranker_(raster_.samples.row(row), columns, ranks); });
+  void rank_rows(std::int32_t first, std::int32_t count, RankRow& ranks) const override {
+    if (count == 0) return ranks.clear();
+    Sample folded[RankRow::most_folded];
+    const bool folds = ranks.rows() > 1;
+    vectorised(instruction_set_, [&] {
+      const std::int32_t pitch = ranks.pitch();
+      for (std::int32_t row = 0; folds && row < count; ++row) {
+        const Sample* samples = raster_.samples.row(first + row);
+        // The last sample stands in for the voids, since it adds no level to a piece.
+        for (std::int32_t i = 0; i < pitch; i += 4) {
+          for (std::int32_t k = i; k < i + 4; ++k) {
+            folded[row * pitch + k] = samples[rules::lesser(k, columns - 1)];
+          }
+        }
+      }
+      ranker_(folds ? folded : raster_.samples.row(first), count * pitch, ranks);
+      if (folds) ranks.keep(count, columns);
+    });
   }
 
   [[nodiscard]] std::int32_t saddle_split(GridPoint cell,

@@ -18,7 +18,7 @@ class CellRows {
 
   void advance() {
     std::swap(upper_, lower_);
-    field_.rank_row(next_row_++, lower_);
+    field_.rank_rows(next_row_++, 1, lower_);
   }
 
   /// Calls `visit(column, cell)` in a loop that can be vectorised.

@@ -1,6 +1,10 @@
 #include "cpu/stitcher.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "transect/rules/raster_field.hpp"
 
 namespace transect::cpu {
 namespace {
@@ -69,8 +73,37 @@ void Strip::sort_ends() {
   std::sort(bottom.begin(), bottom.end());
 }
 
+/// Counts the lines into buckets by their last cell, of which few then hold more than one.
 void Strip::sort_lines() {
-  std::ranges::sort(lines, [](const Line& a, const Line& b) { return a.order < b.order; });
+  const auto is_before = [](const Line& a, const Line& b) { return a.order < b.order; };
+  if (lines.size() < 64) return std::sort(lines.begin(), lines.end(), is_before);
+  rules::Extremes<std::int32_t> rows;
+  rules::Extremes<std::int32_t> columns;
+  for (const Line& line : lines) {
+    rows.add(rules::row_of(line.order.last_cell), false);
+    columns.add(rules::column_of(line.order.last_cell), false);
+  }
+  const auto width = static_cast<std::uint64_t>(columns.high - columns.low) + 1;
+  const int shift =
+      static_cast<int>(std::bit_width((rows.high - rows.low + 1) * width / (4 * lines.size())));
+  const auto bucket = [&](const Line& line) {
+    const rules::GridPoint cell = line.order.last_cell;
+    return ((rules::row_of(cell) - rows.low) * width + (rules::column_of(cell) - columns.low)) >>
+           shift;
+  };
+  std::vector<std::uint32_t> ends(4 * lines.size() + 1);
+  for (const Line& line : lines) ++ends[bucket(line)];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  std::vector<Line> sorted(lines.size());
+  for (const Line& line : lines) sorted[ends[bucket(line)]++] = line;
+  for (auto fall = sorted.begin();
+       (fall = std::is_sorted_until(fall, sorted.end(), is_before)) != sorted.end();) {
+    const std::uint64_t crowded = bucket(*fall);
+    std::sort(sorted.begin() + (crowded == 0 ? 0 : ends[crowded - 1]),
+              sorted.begin() + ends[crowded], is_before);
+    fall = sorted.begin() + ends[crowded];
+  }
+  lines = std::move(sorted);
 }
 
 void stitch(Strip& above, Strip& strip, const Finished& finished) {

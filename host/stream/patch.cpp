@@ -19,7 +19,7 @@ std::vector<std::size_t> sides_in_loops(const Patch& patch, std::span<const std:
   const Buffer<rules::BorderSide>& border = patch.contours.border;
   const auto following = [&](std::size_t side) {
     const rules::BorderTurns turns(border[side].key, patch.mirrored);
-    for (const rules::BorderKey key : {turns.left, turns.straight, turns.right}) {
+    for (const rules::BorderKey key : {turns.straight, turns.left, turns.right}) {
       const auto* found = std::ranges::lower_bound(border, key, {}, &rules::BorderSide::key);
       if (found != border.end() && found->key == key) {
         return static_cast<std::size_t>(found - border.begin());

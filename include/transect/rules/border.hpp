@@ -52,8 +52,8 @@ struct BorderSide {
   }
 };
 
-/// Where the border can go on from a side, in order of preference. Turning left first keeps apart
-/// two cells that meet only at a corner.
+/// Where the border can go on from a side. If it can turn both ways it turns left, which keeps
+/// apart two cells that meet only at a corner.
 struct BorderTurns {
   BorderKey left;
   BorderKey straight;

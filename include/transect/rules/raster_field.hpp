@@ -97,6 +97,8 @@ struct RasterField {
       const bool joined =
           mean_reaches<Sample>(samples[cell], samples[cell + 1], samples[cell + next_row],
                                samples[cell + next_row + 1], levels[middle]);
+      // The usual case, without a jump that cannot be predicted.
+      if (saddles.size() == 1) return middle + static_cast<std::int32_t>(joined);
       saddles = {joined ? middle + 1 : saddles.first, joined ? saddles.last : middle};
     }
     return saddles.first;
