@@ -3,8 +3,8 @@
 
 namespace transect::TRANSECT_KERNELS {
 
-Scratch<rules::GridPoint> list_flags(Stream& stream, BitGrid grid, const std::uint64_t* bits) {
-  const Numbering<std::uint64_t> flags = number<std::uint64_t>(
+FlagList list_flags(Stream& stream, BitGrid grid, const std::uint64_t* bits) {
+  Numbering<std::uint64_t> flags = number<std::uint64_t>(
       stream, grid.words(), [=] TRANSECT_STEP(std::size_t i) { return count_bits(bits[i]); });
   const std::uint64_t* starts = flags.starts.data();
   auto buffer = scratch<rules::GridPoint>(stream, flags.total);
@@ -17,7 +17,7 @@ Scratch<rules::GridPoint> list_flags(Stream& stream, BitGrid grid, const std::ui
       *out++ = first + lowest_bit(word);
     }
   });
-  return buffer;
+  return {std::move(buffer), std::move(flags.starts)};
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -15,6 +15,9 @@ struct BitGrid {
 
   [[nodiscard]] TRANSECT_RULE std::size_t words() const { return rows * row_words; }
 
+  [[nodiscard]] TRANSECT_RULE bool has_room_for(rules::GridPoint flag) const {
+    return (flag / rules::next_row < rows) & (flag % rules::next_row < 64 * row_words);
+  }
   [[nodiscard]] TRANSECT_RULE std::size_t word_of(rules::GridPoint flag) const {
     return flag / rules::next_row * row_words + flag % rules::next_row / 64;
   }
@@ -34,7 +37,11 @@ struct BitGrid {
 };
 
 /// The flags that are set, row by row.
-[[nodiscard]] Scratch<rules::GridPoint> list_flags(Stream& stream, BitGrid grid,
-                                                   const std::uint64_t* bits);
+struct FlagList {
+  Scratch<rules::GridPoint> points;
+  Scratch<std::uint64_t> before;  ///< How many are set before each word.
+};
+
+[[nodiscard]] FlagList list_flags(Stream& stream, BitGrid grid, const std::uint64_t* bits);
 
 }  // namespace transect::TRANSECT_KERNELS

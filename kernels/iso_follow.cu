@@ -170,7 +170,7 @@ Scratch<CellSegment> follow_boundaries(Stream& stream, const Sample& sample,
   const std::size_t most_steps = std::size_t{2} << 2 * grid.x.halvings;
   std::vector<Scratch<SortKey>> found;
   std::size_t total = 0;
-  for (Scratch<GridPoint> edges = list_flags(stream, shape, flags); edges.size() > 0;) {
+  for (Scratch<GridPoint> edges = list_flags(stream, shape, flags).points; edges.size() > 0;) {
     std::vector<Scratch<SortKey>> steps;
     for (Scratch<Walker> walkers = start_walkers(stream, sample, grid, edges); walkers.size() > 0;
          walkers = walk_on(stream, grid, steps.back())) {

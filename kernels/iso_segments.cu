@@ -18,7 +18,9 @@ Scratch<std::uint64_t> sample_coarse_grid(Stream& stream, const Sample& sample,
   const Scratch<double> x = coarse_positions(stream, grid.x);
   const Scratch<double> y = coarse_positions(stream, grid.y);
   const std::size_t columns = x.size();
-  const std::size_t height = rules::lesser(shape.rows, 1 + items_per_pass(stream) / columns);
+  // `IsoFunction` takes rows four at a time.
+  const std::size_t fitting = 1 + items_per_pass(stream) / columns;
+  const std::size_t height = rules::lesser(shape.rows, fitting < 4 ? fitting : fitting / 4 * 4);
   auto buffer = scratch<double>(stream, height * columns);
   double* values = buffer.data();
   auto ranks = scratch<std::uint64_t>(stream, shape.words());
@@ -30,10 +32,17 @@ Scratch<std::uint64_t> sample_coarse_grid(Stream& stream, const Sample& sample,
     for_each(stream, rows * row_bytes, [=] TRANSECT_STEP(std::size_t byte) {
       const double* row = values + static_cast<std::uint32_t>(byte) / row_bytes * columns;
       const std::size_t column = std::size_t{8} * (static_cast<std::uint32_t>(byte) % row_bytes);
-      unsigned bits = 0;
-      for (unsigned i = 0; i < 8; ++i) {
-        bits |= rules::iso_rank(row[rules::lesser(column + i, columns - 1)]) << i;
-      }
+      const auto ranks_of = [row](auto column_of) {
+        std::uint64_t bits = 0;
+        for (std::uint64_t i = 0; i < 8; ++i) {
+          bits |= static_cast<std::uint64_t>(rules::iso_rank(row[column_of(i)])) << i;
+        }
+        return bits;
+      };
+      const std::uint64_t bits =
+          column + 8 <= columns
+              ? ranks_of([=](std::size_t i) { return column + i; })
+              : ranks_of([=](std::size_t i) { return rules::lesser(column + i, columns - 1); });
       bytes[byte] = static_cast<std::uint8_t>(bits);
     });
   }
@@ -61,28 +70,28 @@ Scratch<ColumnFlags> flag_columns(Stream& stream, rules::TiledAxis axis, std::si
 }
 
 /// Without subdivision, the coarse grid is the fine one.
-Scratch<CellSegment> march(Stream& stream, const Sample& sample, rules::IsoGrid grid, BitGrid shape,
-                           const std::uint64_t* ranks, const ColumnFlags* columns) {
-  const auto flags =
-      tabulate<std::uint64_t>(stream, shape.words(), [=] TRANSECT_STEP(std::size_t i) {
-        if (!grid.y.fine.starts_cell(static_cast<std::int32_t>(i / shape.row_words))) {
-          return std::uint64_t{0};
-        }
-        const std::size_t below = i + shape.row_words;
-        const std::uint64_t mixed = (ranks[i] ^ shape.from_right(ranks, i)) |
-                                    (ranks[i] ^ ranks[below]) |
-                                    (ranks[i] ^ shape.from_right(ranks, below));
-        return mixed & columns[i % shape.row_words].start_cells;
-      });
-  const Scratch<GridPoint> listed = list_flags(stream, shape, flags.data());
-  const GridPoint* points = listed.data();
-  auto active = tabulate<ActiveCell>(stream, listed.size(), [=] TRANSECT_STEP(std::size_t i) {
-    ActiveCell cell{{}, points[i], 0};
-    for (unsigned corner = 0; corner < 4; ++corner) {
-      cell.ranks.rank[corner] = shape.test(ranks, rules::corner_of(cell.point, corner)) ? 1 : 0;
+LinkedSegments march(Stream& stream, const Sample& sample, rules::IsoGrid grid, BitGrid shape,
+                     const std::uint64_t* ranks, const ColumnFlags* columns) {
+  auto flags = tabulate<std::uint64_t>(stream, shape.words(), [=] TRANSECT_STEP(std::size_t i) {
+    if (!grid.y.fine.starts_cell(static_cast<std::int32_t>(i / shape.row_words))) {
+      return std::uint64_t{0};
     }
-    return cell;
+    const std::size_t below = i + shape.row_words;
+    const std::uint64_t mixed = (ranks[i] ^ shape.from_right(ranks, i)) |
+                                (ranks[i] ^ ranks[below]) |
+                                (ranks[i] ^ shape.from_right(ranks, below));
+    return mixed & columns[i % shape.row_words].start_cells;
   });
+  FlagList listed = list_flags(stream, shape, flags.data());
+  const GridPoint* points = listed.points.data();
+  auto active =
+      tabulate<ActiveCell>(stream, listed.points.size(), [=] TRANSECT_STEP(std::size_t i) {
+        const GridPoint point = points[i];
+        const auto rank = [&](unsigned corner) {
+          return static_cast<std::int32_t>(shape.test(ranks, rules::corner_of(point, corner)));
+        };
+        return ActiveCell{{{rank(0), rank(1), rank(2), rank(3)}}, point, 0};
+      });
 
   ActiveCell* cells = active.data();
   const auto saddle_cells = collect<std::size_t>(
@@ -97,7 +106,8 @@ Scratch<CellSegment> march(Stream& stream, const Sample& sample, rules::IsoGrid 
   for_each(stream, saddle_cells.size(), [=] TRANSECT_STEP(std::size_t i) {
     cells[saddles[i]].saddle_split = rules::iso_rank(centres[i]);
   });
-  return segments_of(stream, active, rules::Passages(false));
+  return segments_of(stream, {shape, std::move(flags), std::move(listed.before), std::move(active)},
+                     rules::Passages(false));
 }
 
 /// The coarse edges whose ends differ, and all those on the border.
@@ -118,16 +128,15 @@ Scratch<std::uint64_t> flag_edges(Stream& stream, rules::TiledAxis y, BitGrid sh
 
 }  // namespace
 
-Scratch<CellSegment> find_segments(Stream& stream, const Sample& sample,
-                                   const rules::IsoGrid& grid) {
+LinkedSegments find_segments(Stream& stream, const Sample& sample, const rules::IsoGrid& grid) {
   const BitGrid shape(grid.y.coarse.samples, grid.x.coarse.samples);
   const Scratch<std::uint64_t> ranks = sample_coarse_grid(stream, sample, grid, shape);
   const Scratch<ColumnFlags> columns = flag_columns(stream, grid.x.coarse, shape.row_words);
   if (grid.x.halvings == 0) return march(stream, sample, grid, shape, ranks.data(), columns.data());
   Scratch<std::uint64_t> edges =
       flag_edges(stream, grid.y.coarse, shape, ranks.data(), columns.data());
-  return follow_boundaries(stream, sample, grid, BitGrid(2 * shape.rows, grid.x.coarse.samples),
-                           edges.data());
+  const BitGrid edge_shape(2 * shape.rows, grid.x.coarse.samples);
+  return link_segments(stream, follow_boundaries(stream, sample, grid, edge_shape, edges.data()));
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -7,13 +7,13 @@
 
 namespace transect::TRANSECT_KERNELS {
 
-/// The segments of every boundary that the coarse grid or the border sees, sorted by cell.
-[[nodiscard]] Scratch<CellSegment> find_segments(Stream& stream, const Sample& sample,
-                                                 const rules::IsoGrid& grid);
+/// The segments of every boundary that the coarse grid or the border sees.
+[[nodiscard]] LinkedSegments find_segments(Stream& stream, const Sample& sample,
+                                           const rules::IsoGrid& grid);
 
 /// Follows on the fine grid every boundary that crosses a flagged coarse edge. There are two rows
 /// of flags for each row of coarse samples: for the edges that run right, then for those that run
-/// down.
+/// down. The segments are sorted by cell.
 [[nodiscard]] Scratch<CellSegment> follow_boundaries(Stream& stream, const Sample& sample,
                                                      const rules::IsoGrid& grid, BitGrid shape,
                                                      std::uint64_t* flags);

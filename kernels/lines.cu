@@ -54,10 +54,9 @@ Contours number_lines(Stream& stream, const Chain* chains, std::size_t count,
 
 }  // namespace
 
-ChainedSegments chain_segments(Stream& stream, Scratch<CellSegment> segments) {
-  const Scratch<std::uint32_t> successors = link_segments(stream, segments);
-  const std::uint32_t* next = successors.data();
-  const std::size_t size = segments.size();
+ChainedSegments chain_segments(Stream& stream, LinkedSegments linked) {
+  const std::uint32_t* next = linked.next.data();
+  const std::size_t size = linked.list.size();
   Scratch<Link> ranked = rank_chains(stream, next, size);
   const Link* links = ranked.data();
   Numbering<std::uint32_t> numbers = number<std::uint32_t>(
@@ -66,7 +65,7 @@ ChainedSegments chain_segments(Stream& stream, Scratch<CellSegment> segments) {
 
   auto described = scratch<Chain>(stream, numbers.total);
   Chain* chains = described.data();
-  const CellSegment* all = segments.data();
+  const CellSegment* all = linked.list.data();
   for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     const Link link = links[i];
     if (link.position != 0) return;
@@ -78,7 +77,8 @@ ChainedSegments chain_segments(Stream& stream, Scratch<CellSegment> segments) {
         link.length + 1,
         turn ? 1U : 0U};
   });
-  return {std::move(segments), std::move(ranked), std::move(numbers.starts), std::move(described)};
+  return {std::move(linked.list), std::move(ranked), std::move(numbers.starts),
+          std::move(described)};
 }
 
 Contours lay_out_lines(Stream& stream, const ChainedSegments& chained, detail::Extras extras) {

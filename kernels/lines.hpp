@@ -24,7 +24,7 @@ struct ChainedSegments {
   Scratch<Chain> chains;
 };
 
-[[nodiscard]] ChainedSegments chain_segments(Stream& stream, Scratch<CellSegment> segments);
+[[nodiscard]] ChainedSegments chain_segments(Stream& stream, LinkedSegments linked);
 
 /// What stands in `coords` until the vertex is placed.
 struct Unplaced {

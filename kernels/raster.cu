@@ -50,9 +50,8 @@ Contours contours_of(Stream& stream, const rules::AnyRasterField& raster, std::i
   RasterCells cells = find_cells(stream, raster, pane_rows, extras == Extras::edges_and_border);
   return std::visit(
       [&](const auto& field) {
-        Scratch<CellSegment> segments = segments_of(stream, cells.active, field.passages);
-        cells.active = {};
-        ChainedSegments chained = chain_segments(stream, std::move(segments));
+        ChainedSegments chained =
+            chain_segments(stream, segments_of(stream, std::move(cells.active), field.passages));
         drop_dots(stream, field, chained.chains);
         Contours lines = lay_out_lines(stream, chained, extras);
         place_vertices(stream, field, pane_rows, lines);

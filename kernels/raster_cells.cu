@@ -78,7 +78,7 @@ Scratch<rules::BorderKey> list_border(Stream& stream, BitGrid grid, const std::u
         if (side == rules::left) across = grid.from_left(whole, word);
         return whole[word] & ~across;
       });
-  return list_flags(stream, sides, flags.data());
+  return list_flags(stream, sides, flags.data()).points;
 }
 
 template <class Sample>
@@ -90,13 +90,13 @@ RasterCells cells_of(Stream& stream, rules::RasterField<Sample> field, std::int3
   flag_cells(stream, field, pane_rows, grid, reinterpret_cast<std::uint8_t*>(active.data()),
              reinterpret_cast<std::uint8_t*>(whole.data()));
 
-  RasterCells cells;
-  const Scratch<GridPoint> listed = list_flags(stream, grid, active.data());
-  const GridPoint* points = listed.data();
-  cells.active = tabulate<ActiveCell>(stream, listed.size(), [=] TRANSECT_STEP(std::size_t i) {
+  FlagList listed = list_flags(stream, grid, active.data());
+  const GridPoint* points = listed.points.data();
+  auto list = tabulate<ActiveCell>(stream, listed.points.size(), [=] TRANSECT_STEP(std::size_t i) {
     const Cell cell = field.cell(points[i]);
     return ActiveCell{cell, points[i], field.saddle_split(points[i], cell.saddles())};
   });
+  RasterCells cells{{grid, std::move(active), std::move(listed.before), std::move(list)}, {}};
   if (!with_border) return cells;
 
   const Scratch<rules::BorderKey> sides = list_border(stream, grid, whole.data());

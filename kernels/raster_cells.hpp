@@ -6,7 +6,7 @@
 namespace transect::TRANSECT_KERNELS {
 
 struct RasterCells {
-  Scratch<ActiveCell> active;
+  ActiveCells active;
   Scratch<rules::BorderSide> border;  ///< Empty unless asked for.
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layer.hpp"
+#include "bit_grid.hpp"
 #include "transect/rules/cell.hpp"
 
 namespace transect::TRANSECT_KERNELS {
@@ -10,6 +10,14 @@ struct alignas(16) ActiveCell {
   rules::Cell ranks;
   rules::GridPoint point;
   std::int64_t saddle_split;  ///< The first saddle level at which its high corners are not joined.
+};
+
+/// The cells whose flags are set, in order.
+struct ActiveCells {
+  BitGrid grid;
+  Scratch<std::uint64_t> flags;
+  Scratch<std::uint64_t> before;  ///< As in a `FlagList`.
+  Scratch<ActiveCell> list;
 };
 
 /// One passage of one level through one cell.
@@ -34,12 +42,15 @@ struct alignas(16) CellSegment {
   }
 };
 
-/// The segments of sorted cells, by cell and then by level.
-[[nodiscard]] Scratch<CellSegment> segments_of(Stream& stream, const Scratch<ActiveCell>& cells,
-                                               rules::Passages passages);
+struct LinkedSegments {
+  Scratch<CellSegment> list;    ///< By cell and then by level.
+  Scratch<std::uint32_t> next;  ///< Each one's successor on its line, or `no_node`.
+};
 
-/// Each segment's successor on its line, or `no_node`. They are sorted by cell and level.
-[[nodiscard]] Scratch<std::uint32_t> link_segments(Stream& stream,
-                                                   const Scratch<CellSegment>& segments);
+[[nodiscard]] LinkedSegments segments_of(Stream& stream, ActiveCells cells,
+                                         rules::Passages passages);
+
+/// For sorted segments that have no flags to find them by.
+[[nodiscard]] LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments);
 
 }  // namespace transect::TRANSECT_KERNELS

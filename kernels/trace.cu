@@ -29,31 +29,57 @@ void drop_dots(Stream& stream, const Sample& sample, rules::IsoGrid grid, Scratc
   });
 }
 
+/// Crossed edges and their brackets. Each array is one number wide, which suits vectors and warps.
+struct Crossings {
+  std::size_t size;
+  // In these three, the edges' starts are followed by their ends.
+  double* x;
+  double* y;
+  double* values;
+  double* fractions;  ///< The brackets' low ends, then their high ones.
+
+  [[nodiscard]] TRANSECT_RULE Point<double> along(std::size_t i, double fraction) const {
+    return rules::point_along({{x[i], y[i]}, {x[size + i], y[size + i]}}, fraction);
+  }
+  [[nodiscard]] TRANSECT_RULE Bracket bracket(std::size_t i) const {
+    return {fractions[i], fractions[size + i], values[i], values[size + i]};
+  }
+};
+
 void place_vertices(Stream& stream, const Sample& sample, rules::IsoGrid grid,
                     Point<double>* coords, std::size_t size) {
-  const auto located = tabulate<Segment<double>>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+  auto numbers = scratch<double>(stream, 8 * size);
+  double* start = numbers.data();
+  const Crossings all{size, start, start + 2 * size, start + 4 * size, start + 6 * size};
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     const rules::GridEdge edge = Unplaced::at(coords[i]).edge;
-    return Segment<double>{grid.position(rules::start_of(edge)),
-                           grid.position(rules::end_of(edge))};
+    for (std::size_t end = 0; end < 2; ++end) {
+      const Point<double> at =
+          grid.position(end == 0 ? rules::start_of(edge) : rules::end_of(edge));
+      all.x[end * size + i] = at.x;
+      all.y[end * size + i] = at.y;
+      all.fractions[end * size + i] = static_cast<double>(end);
+    }
   });
-  const Segment<double>* edges = located.data();
-  Scratch<double> sampled = sample_at(stream, sample, 2 * size, [=] TRANSECT_STEP(std::size_t i) {
-    return i % 2 == 0 ? edges[i / 2].start : edges[i / 2].end;
-  });
-  const double* ends = sampled.data();
-  auto narrowing = tabulate<Bracket>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    return Bracket{0, 1, ends[2 * i], ends[2 * i + 1]};
-  });
-  Bracket* brackets = narrowing.data();
+  sample({all.x, all.y, 0, 2 * size, all.values});
   for (int step = 0; step < grid.refine; ++step) {
-    sampled = sample_at(stream, sample, size, [=] TRANSECT_STEP(std::size_t i) {
-      return rules::point_along(edges[i], brackets[i].guess());
-    });
+    const Scratch<double> sampled = sample_at(
+        stream, sample, size,
+        [=] TRANSECT_STEP(std::size_t i) { return all.along(i, all.bracket(i).guess()); });
     const double* values = sampled.data();
-    for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) { brackets[i].narrow(values[i]); });
+    for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+      Bracket bracket = all.bracket(i);
+      bracket.narrow(values[i]);
+      all.fractions[i] = bracket.low;
+      all.fractions[size + i] = bracket.high;
+      all.values[i] = bracket.at_low;
+      all.values[size + i] = bracket.at_high;
+    });
   }
   for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    coords[i] = rules::point_along(edges[i], brackets[i].crossing());
+    Point<double> vertex = all.along(i, all.bracket(i).crossing());
+    coords[i].x = vertex.x;
+    coords[i].y = vertex.y;
   });
 }
 

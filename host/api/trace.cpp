@@ -9,16 +9,25 @@
 namespace transect {
 namespace {
 
+void sample_expression(const void* object, InstructionSet instruction_set,
+                       const rules::SamplePoints& points) {
+  cpu::evaluate(static_cast<const Expression*>(object)->code(), instruction_set, points);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): it cannot see that `values` is written.
 void evaluate_expression(const void* object, InstructionSet instruction_set, const double* x,
                          const double* y, std::size_t count, double* values) {
-  cpu::evaluate(static_cast<const Expression*>(object)->code(), instruction_set, x, y, count,
-                values);
+  sample_expression(object, instruction_set, {x, y, 0, count, values});
 }
+// NOLINTEND(readability-non-const-parameter)
 
 }  // namespace
 
 IsoFunction::IsoFunction(const Expression& expression)
-    : object_(&expression), evaluate_(evaluate_expression), expression_(&expression) {}
+    : object_(&expression),
+      evaluate_(evaluate_expression),
+      evaluate_grid_(sample_expression),
+      expression_(&expression) {}
 
 Region trace(const Context& context, const IsoFunction& f, const TraceOptions& options) {
   const rules::IsoGrid grid = detail::checked_grid(options);

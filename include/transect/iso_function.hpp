@@ -41,7 +41,8 @@ class IsoFunction {
   template <class F, class Compiler = detail::TRANSECT_COMPILER>
     requires(std::is_invocable_r_v<double, const F&, double, double> && std::is_class_v<F> &&
              !std::is_same_v<F, Expression>)
-  IsoFunction(const F& f) : object_(&f), evaluate_(evaluate_functor<F>) {
+  IsoFunction(const F& f)
+      : object_(&f), evaluate_(evaluate_functor<F>), evaluate_grid_(evaluate_on_grid<F>) {
 #ifdef __CUDACC__
     launch_ = launch_functor<F>;
 #endif
@@ -56,6 +57,12 @@ class IsoFunction {
   void evaluate(InstructionSet instruction_set, const double* x, const double* y, std::size_t count,
                 double* values) const {
     evaluate_(object_, instruction_set, x, y, count, values);
+  }
+
+  /// Whether it can share work among the points of a grid, of which `evaluate` takes whole rows.
+  [[nodiscard]] bool knows_grids() const { return evaluate_grid_ != nullptr; }
+  void evaluate(InstructionSet instruction_set, const rules::SamplePoints& grid) const {
+    evaluate_grid_(object_, instruction_set, grid);
   }
 
   [[nodiscard]] const Expression* expression() const { return expression_; }
@@ -76,6 +83,35 @@ class IsoFunction {
     });
   }
 
+  /// Four rows at a time, so that the compiler works out what depends on x alone once for the four,
+  /// and what depends on y alone once for each.
+  template <class F>
+  static void evaluate_on_grid(const void* object, InstructionSet instruction_set,
+                               const rules::SamplePoints& grid) {
+    cpu::vectorised(instruction_set, [=] {
+      const F& f = *static_cast<const F*>(object);
+      const auto [x, y, columns, size, values] = grid;
+      std::size_t row = 0;
+      for (; (row + 4) * columns <= size; row += 4) {
+        const double four[] = {y[row], y[row + 1], y[row + 2], y[row + 3]};
+        double* out = values + row * columns;
+#pragma GCC ivdep
+        for (std::size_t i = 0; i < columns; ++i) {
+          const double at = x[i];
+          out[i] = f(at, four[0]);
+          out[i + columns] = f(at, four[1]);
+          out[i + 2 * columns] = f(at, four[2]);
+          out[i + 3 * columns] = f(at, four[3]);
+        }
+      }
+      for (; row * columns < size; ++row) {
+        const double level = y[row];
+#pragma GCC ivdep
+        for (std::size_t i = 0; i < columns; ++i) values[row * columns + i] = f(x[i], level);
+      }
+    });
+  }
+
 #ifdef __CUDACC__
   template <class F>
   static int launch_functor(const void* object, CUstream_st* stream,
@@ -92,6 +128,7 @@ class IsoFunction {
 
   const void* object_;
   Evaluate evaluate_;
+  void (*evaluate_grid_)(const void*, InstructionSet, const rules::SamplePoints&) = nullptr;
   int (*launch_)(const void*, CUstream_st*, const rules::SamplePoints&) = nullptr;
   const Expression* expression_ = nullptr;
 };

@@ -29,11 +29,27 @@ std::string repeated(std::string_view text, std::size_t count) {
   return result;
 }
 
+/// On a grid wider than a block, whose rows are no multiple of four.
+void expect_same_on_a_grid(const IsoFunction& f, const Expression& expression, InstructionSet set) {
+  constexpr std::size_t columns = 259;
+  const AwkwardPoints points;
+  std::vector<double> values(6 * columns);
+  const rules::SamplePoints grid{points.y.data(), &points.y[222], columns, values.size(),
+                                 values.data()};
+  f.evaluate(set, grid);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    ASSERT_EQ(value_bits(values[i]), value_bits(expression(grid[i].x, grid[i].y))) << i;
+  }
+}
+
 template <class F>
 void expect_same_bits(std::string_view text, const F& f) {
   const Expression expression(text);
   const AwkwardPoints points;
   for (const InstructionSet set : instruction_sets()) {
+    SCOPED_TRACE(text);
+    expect_same_on_a_grid(expression, expression, set);
+    expect_same_on_a_grid(f, expression, set);
     const std::vector<double> values = points.values(expression, set);
     for (std::size_t i = 0; i < values.size(); ++i) {
       const std::uint64_t expected = value_bits(f(points.x[i], points.y[i]));
@@ -65,6 +81,11 @@ TEST(Expression, OperatorsBindAsInMathematics) {
       {"min(x, 9, y, 0) * max(y, x)", -6},
       {"floor(y / x) + abs(y) + sqrt(x + 1) + hypot(x, 4) + cos(pi)", 7}};
   for (const auto& [text, value] : cases) EXPECT_EQ(value_of(text), value) << text;
+}
+
+TEST(Expression, KeepsItsBitsWithMoreFixedValuesThanAreSaved) {
+  const Expression sum("y" + repeated(" + 1.5 * sin(x + 0.25) * (y - 3)", 12));
+  for (const InstructionSet set : instruction_sets()) expect_same_on_a_grid(sum, sum, set);
 }
 
 TEST(Expression, NothingIsReorderedOrFused) {

@@ -1,6 +1,7 @@
 # The steps of kernels/ that the CPU runs too, compiled as plain C++ over the launch layer here.
 add_library(transect_cpu_steps OBJECT
-  candidates.cpp layer.cpp polygons.cpp queries.cpp rays.cpp sort.cpp ${transect_shared_steps})
+  candidates.cpp layer.cpp polygons.cpp queries.cpp rays.cpp sampling.cpp sort.cpp
+  ${transect_shared_steps})
 set_source_files_properties(${transect_shared_steps} PROPERTIES LANGUAGE CXX)
 set_target_properties(transect_cpu_steps PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(transect_cpu_steps PRIVATE

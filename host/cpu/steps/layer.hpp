@@ -110,6 +110,8 @@ template <class Step>
 void for_each(Stream& stream, std::size_t size, const Step& step) {
   for_ranges(stream, size, [&](std::size_t first, std::size_t last) {
     Step own = step;  // A copy that no store can reach stays in registers.
+                      // As on a GPU, no call reads what another writes, except through atomics.
+#pragma GCC ivdep
     for (std::size_t i = first; i < last; ++i) own(i);
   });
 }

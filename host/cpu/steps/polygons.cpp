@@ -1,7 +1,6 @@
 #include "cpu/polygons.hpp"
 
 #include "bands.hpp"
-#include "trace.hpp"
 
 namespace transect::cpu {
 
@@ -47,30 +46,6 @@ SourcedBands close_sourced_bands(const Workers& workers, const detail::Outlines&
     if (node >= line_nodes) node = line_nodes + assembly.arcs.data()[node - line_nodes].side;
   }
   return bands;
-}
-
-Region trace(const Workers& workers, const IsoFunction& f, const rules::IsoGrid& grid) {
-  const auto sample = [&](const rules::SamplePoints& points) {
-    constexpr std::size_t block = 1024;
-    workers.for_ranges(points.size, block, [&](std::size_t first, std::size_t last) {
-      double row_y[block];
-      while (first < last) {
-        std::size_t count = std::min(block, last - first);
-        double* values = points.values + first;
-        if (points.columns == 0) {
-          f.evaluate(workers.instruction_set(), points.x + first, points.y + first, count, values);
-        } else {
-          const std::size_t column = first % points.columns;
-          count = std::min(count, points.columns - column);
-          std::fill_n(row_y, count, points[first].y);
-          f.evaluate(workers.instruction_set(), points.x + column, row_y, count, values);
-        }
-        first += count;
-      }
-    });
-  };
-  steps::Stream stream{workers};
-  return steps::trace_region(stream, sample, grid);
 }
 
 }  // namespace transect::cpu

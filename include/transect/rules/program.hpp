@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <initializer_list>
 
 #include "transect/functions.hpp"
 #include "transect/rules/arithmetic.hpp"
@@ -41,6 +42,15 @@ enum class Operation : std::uint32_t {
   exp,
   noise_octave
 };
+
+constexpr int operand_count(Operation operation) {
+  using enum Operation;
+  for (const Operation unary : {copy, negate, logical_not, abs, floor, sqrt, sin, cos, exp}) {
+    if (operation == unary) return 1;
+  }
+  if (operation == choose || operation == noise_octave) return 3;
+  return operation == constant ? 0 : 2;
+}
 
 struct Instruction {
   Operation operation;
