@@ -26,8 +26,13 @@ TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std:
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
   const SegmentReader<T> rays(batch.rays);
-  for_each_lean(stream, batch.size,
-                [=] TRANSECT_STEP(std::size_t i) { rules::cast_alone(tree, batch, i, rays[i]); });
+  // The exact level has a kernel of its own, or its registers would be taken from every ray.
+  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    rules::cast_alone<rules::Effort::compensated>(tree, batch, i, rays[i]);
+  });
+  for_each_lean(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    if (batch.is_left_open(i)) rules::cast_alone<rules::Effort::exact>(tree, batch, i, rays[i]);
+  });
 }
 
 template <class T>

@@ -49,7 +49,7 @@ void for_each(Stream& stream, std::size_t size, const Step& step) {
   launch_step(stream, run_step<Step>, size, step);
 }
 
-/// The same for a step whose rare paths would take so many registers that few warps could run.
+/// The same for a rare step that would take so many registers that few warps could run.
 template <class Step>
 void for_each_lean(Stream& stream, std::size_t size, const Step& step) {
   launch_step(stream, run_lean_step<Step>, size, step);

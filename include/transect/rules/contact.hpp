@@ -4,14 +4,6 @@
 #include "transect/rules/fraction.hpp"
 #include "transect/rules/pair.hpp"
 
-// For the second level of effort. A GPU keeps it out of the common path's registers; the CPU
-// inlines it, to have the instruction set of the loop around it.
-#ifdef __CUDA_ARCH__
-#define TRANSECT_UNCOMMON TRANSECT_RARE
-#else
-#define TRANSECT_UNCOMMON TRANSECT_RULE
-#endif
-
 // Where a ray first meets one wall, and which of two walls it meets first. All input is valid.
 namespace transect::rules {
 
@@ -94,10 +86,10 @@ TRANSECT_RARE Contact<double> contact_exactly(Segment<double> ray, Segment<doubl
 }
 
 /// The first point of a ray with t >= start that is on a wall, if the quick level cannot tell.
-template <class T>
-TRANSECT_UNCOMMON Contact<T> hard_contact(Segment<T> ray, Segment<T> wall, T start) {
+template <Effort Most, class T>
+TRANSECT_RULE Contact<T> hard_contact(Segment<T> ray, Segment<T> wall, T start) {
   Contact<T> answer = try_contact<Effort::compensated>(ray, wall, start);
-  if (answer.t != undecided) return answer;
+  if (Most != Effort::exact || answer.t != undecided) return answer;
   Contact<double> wide = contact_exactly(widened(ray), widened(wall), start);
   return {static_cast<T>(wide.t), static_cast<Word<T>>(wide.side),
           static_cast<Word<T>>(wide.on_wall)};
@@ -109,40 +101,44 @@ TRANSECT_RARE int order_exactly(Segment<double> ray, double start, Segment<doubl
   return compare(exact_time(ray, p, crosses_p, start), exact_time(ray, q, crosses_q, start));
 }
 
+inline constexpr int unordered = 2;
+
 /// Whether a contact comes before (-1), at (0) or after (1) the ray's crossing of another wall's
-/// line, given the sides of that line on which its own wall's ends lie. 2 if these cannot tell.
+/// line, given the sides of that line on which its own wall's ends lie; or `unordered`.
 template <class T>
 TRANSECT_RULE int order_by_sides(Word<T> on_wall, T start_side, T end_side, Word<T> comes_from) {
   const T one = on_wall == code<T>(Place::end) ? end_side : start_side;
   const T other = on_wall == code<T>(Place::start) ? start_side : end_side;
-  if ((lesser(one, other) < 0) & (greater(one, other) > 0)) return 2;
+  if ((lesser(one, other) < 0) & (greater(one, other) > 0)) return unordered;
   return (static_cast<int>(one + other < 0) - static_cast<int>(one + other > 0)) *
          static_cast<int>(comes_from);
 }
 
-template <class T>
-TRANSECT_UNCOMMON int close_order(Segment<T> ray, T start, Segment<T> p, Contact<T> at_p,
+template <Effort Most, class T>
+TRANSECT_RULE int close_order(Segment<T> ray, T start, Segment<T> p, Contact<T> at_p,
                                   Segment<T> q, Contact<T> at_q) {
   if (at_p.side != 0 && at_q.side != 0) {
     // Orientations are enough unless the walls cross, and so at any corner.
     Sides<T> side = sides<Effort::compensated>(p, q);
     const int of_p = order_by_sides(at_p.on_wall, side.a, side.b, at_q.side);
     const int of_q = order_by_sides(at_q.on_wall, side.c, side.d, at_p.side);
-    if (side.known && of_p != 2) return of_p;
-    if (side.known && of_q != 2) return -of_q;
+    if (side.known && of_p != unordered) return of_p;
+    if (side.known && of_q != unordered) return -of_q;
   }
+  if (Most != Effort::exact) return unordered;
   return order_exactly(widened(ray), start, widened(p), at_p.side != 0, widened(q), at_q.side != 0);
 }
 
 /// The exact sign of the difference between the parameters of a ray's contacts with walls p and q.
-template <class T>
+/// Short of the exact level, it may be `unordered`.
+template <Effort Most, class T>
 TRANSECT_RULE int order(const Segment<T>& ray, T start, const Segment<T>& p, const Contact<T>& at_p,
                         const Segment<T>& q, const Contact<T>& at_q) {
   if (just_after(at_p.t) < at_q.t) return -1;
   if (just_after(at_q.t) < at_p.t) return 1;
   // A border between two polygons, or a wall with two faces.
   if ((p.start == q.end) & (p.end == q.start)) return 0;
-  return close_order(ray, start, p, at_p, q, at_q);
+  return close_order<Most>(ray, start, p, at_p, q, at_q);
 }
 
 }  // namespace transect::rules

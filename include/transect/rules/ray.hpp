@@ -5,6 +5,9 @@
 
 namespace transect::rules {
 
+/// What stands for a hit's wall, or for `blocked`, if the ray is left to the exact level.
+inline constexpr std::int8_t left_open = -2;
+
 /// Valid rays to cast. All pointers are in the back end's memory.
 template <class T>
 struct RayBatch {
@@ -14,10 +17,14 @@ struct RayBatch {
   const std::int32_t* ignore;  ///< May be null.
   RayHit<T>* hits;             ///< Null if any hit will do.
   std::uint8_t* blocked;       ///< Written if `hits` is null.
+
+  [[nodiscard]] TRANSECT_RULE bool is_left_open(std::size_t i) const {
+    return (hits != nullptr ? hits[i].wall : static_cast<std::int8_t>(blocked[i])) == left_open;
+  }
 };
 
-/// One ray of a batch on its way through a tree of walls.
-template <class T, int Width>
+/// One ray of a batch on its way through a tree of walls, with up to a level of effort.
+template <class T, int Width, Effort Most = Effort::exact>
 class Cast {
  public:
   [[nodiscard]] TRANSECT_RULE Walk<T, Width>& walk() { return walk_; }
@@ -42,10 +49,12 @@ class Cast {
   TRANSECT_RULE bool visit(const RayBatch<T>& batch, const Segment<T>* walls, std::int32_t number,
                            Contact<T> found) {
     if ((number == ignored_) | (number == wall_)) return true;
-    if (found.t == undecided) found = hard_contact(ray_, walls[number], walk_.start());
+    if (found.t == undecided) found = hard_contact<Most>(ray_, walls[number], walk_.start());
+    if (Most != Effort::exact && found.t == undecided) return give_up();
     if (found.t == Contact<T>::missed) return true;
     if (wall_ >= 0) {
-      const int sign = order(ray_, walk_.start(), walls[number], found, walls[wall_], nearest_);
+      const int sign = order<Most>(ray_, walk_.start(), walls[number], found, walls[wall_], nearest_);
+      if (sign == unordered) return give_up();
       if (sign > 0 || (sign == 0 && number > wall_)) return true;
     }
     wall_ = number;
@@ -58,11 +67,16 @@ class Cast {
     if (batch.hits != nullptr) {
       batch.hits[i] = {nearest_.t, wall_, static_cast<WallSide>(nearest_.side), {}};
     } else {
-      batch.blocked[i] = wall_ >= 0 ? 1 : 0;
+      batch.blocked[i] = wall_ == left_open ? static_cast<std::uint8_t>(left_open) : (wall_ >= 0 ? 1 : 0);
     }
   }
 
  private:
+  TRANSECT_RULE bool give_up() {
+    wall_ = left_open;
+    return false;
+  }
+
   Segment<T> ray_;
   Contact<T> nearest_;
   std::int32_t wall_;
@@ -71,10 +85,10 @@ class Cast {
 };
 
 /// Takes ray i all the way, and writes its answer.
-template <class T, int Width>
+template <Effort Most, class T, int Width>
 TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const RayBatch<T>& batch, std::size_t i,
                               const Segment<T>& ray) {
-  Cast<T, Width> cast;
+  Cast<T, Width, Most> cast;
   Trail<Width> trail;
   cast.begin(batch, i, ray, trail);
   walk_through(tree, cast.walk(), [&](std::uint32_t item) {
