@@ -82,6 +82,11 @@ void add_contour_rows() {
         lines_ties}) {
     add_rows(work, run_isolines);
   }
+  for (const auto& work :
+       {terrain("bands-1024", 1024, 1024, 20), terrain("bands-2-columns", 1 << 19, 2, 20),
+        terrain("bands-2-rows", 2, 1 << 19, 20)}) {
+    add_rows(work, run_isobands);
+  }
   for (const auto& work : {trace_expression, trace_subdivided}) add_rows(work, run_trace);
   add_cpu_rows(trace_functor, [](const Context& context, const TraceInput& input) {
     return trace(context, cave, input.options);
@@ -94,7 +99,7 @@ void add_contour_rows() {
     return static_cast<int>(std::lround(std::sqrt(cells)));
   };
   const auto square = [&](const std::string& name, std::size_t cells) {
-    return terrain(name, side(cells) + 1, side(cells) + 1, 20);
+    return terrain(name, std::max(side(cells), 2), std::max(side(cells), 2), 20);
   };
   add_series("isolines", 20, square, run_isolines);
   add_series("isobands", 50, square, run_isobands);

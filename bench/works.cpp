@@ -118,7 +118,7 @@ Work<LineInput> terrain(const std::string& name, int rows, int columns, int leve
     };
     return LineInput{test::make_grid<float>(rows, columns, sample), fractal_levels(levels)};
   };
-  return {name, static_cast<std::size_t>(rows - 1) * (columns - 1), make};
+  return {name, static_cast<std::size_t>(rows) * columns, make};
 }
 
 Work<TraceInput> cave_work(const std::string& name, int cells, int subdivide) {
