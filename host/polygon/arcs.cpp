@@ -68,7 +68,7 @@ class ArcFinder {
       keep_edge(crossing.other);
     }
     // No arc may collapse onto the stretch of an edge between two of the vertices on it.
-    std::ranges::stable_sort(meetings.touches, {}, &Meetings::Touch::edge);
+    std::ranges::sort(meetings.touches);
     Meetings::Touch latest{none, none};
     for (const auto& [edge, vertex] : meetings.touches) {
       keep_edge(edge);
@@ -110,7 +110,7 @@ class ArcFinder {
     load_walk(path);
     if (walk_.size() < 2) return;
     if (paths_.is_ring(path)) {
-      auto start = std::ranges::find_if(walk_, [&](Index v) { return stays_[v] != 0; });
+      Index* start = std::ranges::find_if(walk_, [&](Index v) { return stays_[v] != 0; });
       if (start == walk_.end()) start = std::ranges::min_element(walk_);
       stays_[*start] = 1;
       std::ranges::rotate(walk_, start);
@@ -148,10 +148,10 @@ class ArcFinder {
   const Paths& paths_;
   GraphBuilder builder_;
   PlaneGraph graph_;
-  std::vector<std::uint8_t> stays_;  ///< By vertex of the graph.
-  Array<Index> place_;               ///< Likewise.
+  Array<std::uint8_t> stays_;  ///< By vertex of the graph.
+  Array<Index> place_;         ///< Likewise.
   Array<Index> walk_;
-  std::vector<Span> spans_;
+  Array<Span> spans_;
   Arcs found_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "polygon/rings.hpp"
 
@@ -25,9 +24,9 @@ struct Arcs {
     int forced = 0;  ///< How many inner vertices it needs, to stay apart from itself and others.
   };
 
-  Array<Vertex> points;            ///< Arc by arc, then the vertices that are in none.
-  std::vector<std::uint8_t> kept;  ///< By point. At first these are the ends and the lone vertices.
-  std::vector<Arc> arcs;
+  Array<Vertex> points;      ///< Arc by arc, then the vertices that are in none.
+  Array<std::uint8_t> kept;  ///< By point. At first these are the ends and the lone vertices.
+  Array<Arc> arcs;
   Array<Index> place_of;  ///< For each of `paths.vertices()`, where it is in `points`.
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -39,13 +40,15 @@ std::vector<Output> for_each_polygon(const Context& context, const PolygonView& 
                                      const Work& work) {
   check(polygons);
   constexpr std::size_t vertices_per_task = 4096;
-  std::vector<std::size_t> starts{0};
+  Array<std::size_t> starts{0};
   for (std::size_t i = 1; i <= polygons.size(); ++i) {
     const std::size_t vertices = rings_of(polygons, starts.back(), i).vertices().size();
     if (vertices >= vertices_per_task || i == polygons.size()) starts.push_back(i);
   }
   std::vector<Output> outputs(starts.size() - 1);
-  std::vector<std::string> refusals(outputs.size());
+  std::mutex mutex;
+  std::size_t first_refused = polygons.size();
+  std::string refusal;
   workers_of(context).for_ranges(outputs.size(), 1, [&](std::size_t first, std::size_t last) {
     Scratch scratch;
     for (std::size_t task = first; task < last; ++task) {
@@ -53,14 +56,14 @@ std::vector<Output> for_each_polygon(const Context& context, const PolygonView& 
       try {
         for (; i < starts[task + 1]; ++i) work(scratch, outputs[task], i);
       } catch (const InvalidInput& error) {
-        refusals[task] = "polygon " + std::to_string(i) + " " + error.what();
+        const std::scoped_lock lock(mutex);
+        first_refused = std::min(first_refused, i);
+        if (i == first_refused) refusal = "polygon " + std::to_string(i) + " " + error.what();
         return;
       }
     }
   });
-  for (const std::string& refusal : refusals) {
-    if (!refusal.empty()) throw InvalidInput(refusal);
-  }
+  if (!refusal.empty()) throw InvalidInput(refusal);
   return outputs;
 }
 

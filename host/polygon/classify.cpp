@@ -24,7 +24,7 @@ class Classifier {
     std::optional<Vertex> crossing;
     if (!meetings.crossings.empty()) crossing = meetings.crossings[0].point.rounded;
     if (rings_meet || crossing) {
-      const std::vector<int> winding = node_edges(graph_);
+      const Array<int> winding = node_edges(graph_);
       if (!crossing) crossing = first_overlap(winding);
     }
     classes.degenerate =
@@ -56,7 +56,7 @@ class Classifier {
 
   /// A vertex of the noded graph beside a place that is wound about twice or backwards: if possible
   /// one where rings meet.
-  [[nodiscard]] std::optional<Vertex> first_overlap(const std::vector<int>& winding) const {
+  [[nodiscard]] std::optional<Vertex> first_overlap(const Array<int>& winding) const {
     const Array<Index> degree = graph_.degrees();
     std::optional<Vertex> found;
     for (std::size_t i = 0; i < winding.size(); ++i) {
@@ -88,7 +88,7 @@ class Classifier {
 
   GraphBuilder builder_;
   PlaneGraph graph_;
-  std::vector<Segment<double>> sides_;
+  Array<Segment<double>> sides_;
 };
 
 }  // namespace

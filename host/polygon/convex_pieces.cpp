@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "polygon/delaunay.hpp"
 
 namespace transect::polygon {
 namespace {
 
-void drop_straight_corners(std::vector<Vertex>& ring) {
+void drop_straight_corners(Array<Vertex>& ring) {
   if (ring.size() == 3) return;
   const Vertex first = ring.front();
   Vertex before = ring.back();
@@ -136,7 +137,7 @@ void ConvexPieces::write(Interior& interior, std::size_t max_vertices, PieceList
       if (here != there) swing(here ? h : faces_.twin(h), pass == 0 || pass + 1 == passes);
     }
   }
-  faces_.trace_rings([&](std::vector<Vertex>& ring) {
+  faces_.trace_rings([&](Array<Vertex>& ring) {
     drop_straight_corners(ring);
     if (max_vertices == 0 || ring.size() <= max_vertices) return pieces.add_piece(ring);
     write_within_limit(ring, max_vertices, pieces);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "polygon/faces.hpp"
 #include "polygon/interior.hpp"
 #include "polygon/piece_list.hpp"
@@ -21,7 +19,7 @@ class ConvexPieces {
   void swing(Index h, bool must_gain);
 
   Faces faces_;
-  std::vector<Index> diagonals_;
+  Array<Index> diagonals_;
 };
 
 }  // namespace transect::polygon

@@ -10,7 +10,7 @@ namespace {
 
 /// The blade as a path that reaches past the points as far as it may. The points that lie on it are
 /// on the path, so that rounding a far end cannot leave a sliver beside them.
-std::vector<Vertex> wall_through(Path points, const Segment<double>& blade, Reach reach) {
+Array<Vertex> wall_through(Path points, const Segment<double>& blade, Reach reach) {
   const auto [start, end] = blade;
   if (reach == Reach::segment) return {start, end};
   const Vertex step{end.x - start.x, end.y - start.y};
@@ -25,7 +25,7 @@ std::vector<Vertex> wall_through(Path points, const Segment<double>& blade, Reac
     return flushed({start.x + t * step.x, start.y + t * step.y});
   };
 
-  std::vector<Vertex> wall{reach == Reach::line ? stepped(-steps) : start};
+  Array<Vertex> wall{reach == Reach::line ? stepped(-steps) : start};
   for (const Vertex& p : points) {
     if (orientation(start, end, p) == 0 && before(wall[0], p)) wall.push_back(p);
   }

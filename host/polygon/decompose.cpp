@@ -51,8 +51,8 @@ class MonotonePieces {
 
 struct TriangleList {
   Array<Vertex> vertices;
-  Array<Index> corners;                                     ///< Each numbered within its polygon.
-  std::vector<std::pair<std::size_t, std::size_t>> counts;  ///< Of both, by polygon.
+  Array<Index> corners;                      ///< Each numbered within its polygon.
+  Array<std::array<std::size_t, 2>> counts;  ///< Of both, by polygon.
 };
 
 }  // namespace
@@ -105,10 +105,9 @@ Triangles triangulate(const Context& context, const PolygonView& polygons,
         interior.load(polygon::rings_of(polygons, i), polygon::inside_of(options.fill));
         if (options.delaunay) polygon::make_delaunay(interior.points(), interior.mesh());
         const polygon::Array<polygon::Index>& corners = interior.mesh().origin;
-        list.vertices.insert(list.vertices.end(), interior.points().begin(),
-                             interior.points().end());
-        list.corners.insert(list.corners.end(), corners.begin(), corners.end());
-        list.counts.emplace_back(interior.points().size(), corners.size());
+        list.vertices.append(interior.points());
+        list.corners.append(corners);
+        list.counts.push_back({interior.points().size(), corners.size()});
       });
   std::size_t vertices = 0;
   std::size_t corners = 0;

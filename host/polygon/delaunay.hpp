@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "polygon/mesh.hpp"
 
@@ -26,7 +25,7 @@ class Flipper {
 
   Path points_;
   Mesh& mesh_;
-  std::vector<Index> pending_;
+  Array<Index> pending_;
   std::size_t flips_ = 0;
 };
 

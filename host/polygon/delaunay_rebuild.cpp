@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "polygon/delaunay.hpp"
 #include "polygon/point_tree.hpp"
@@ -20,7 +21,7 @@ class Insertion {
 
   /// In rounds that grow fourfold and each keep near points together: Amenta, Choi and Rote,
   /// "Incremental constructions con BRIO".
-  void add_vertices(std::vector<PointTree::Entry> entries) {
+  void add_vertices(Array<PointTree::Entry> entries) {
     constexpr int first_round = 12;
     const PointTree tree(std::move(entries));
     std::array<std::vector<Index>, first_round + 1> rounds;
@@ -108,7 +109,7 @@ class Insertion {
     const Index c = std::exchange(mesh_.origin[first + 2], v);
     const Index second = mesh_.half_edges();
     const Index third = second + 3;
-    mesh_.origin.insert(mesh_.origin.end(), {b, c, v, c, a, v});
+    mesh_.origin.append({b, c, v, c, a, v});
     mesh_.twin.resize(mesh_.origin.size());
     mesh_.join(second, mesh_.twin[first + 1]);
     mesh_.join(third, mesh_.twin[first + 2]);
@@ -187,7 +188,7 @@ class Insertion {
 void rebuild_delaunay(Path points, Mesh& mesh) {
   if (mesh.origin.empty()) return;
   std::vector<std::array<Index, 2>> edges;
-  std::vector<PointTree::Entry> vertices;
+  Array<PointTree::Entry> vertices;
   std::vector<bool> listed(points.size());
   for (Index h = 0; h < mesh.half_edges(); ++h) {
     if (mesh.twin[h] != none) continue;

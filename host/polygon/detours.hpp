@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "polygon/plane_graph.hpp"
 
 namespace transect::polygon {
@@ -13,8 +11,8 @@ struct Detours {
     Vertex point;
   };
 
-  Array<Vertex> points;     ///< The new place of each vertex.
-  std::vector<Stop> stops;  ///< In any order.
+  Array<Vertex> points;  ///< The new place of each vertex.
+  Array<Stop> stops;     ///< In any order.
 };
 
 /// Leads each edge through its stops, in their order along it, between the new places of its ends.

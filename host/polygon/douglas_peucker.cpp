@@ -60,13 +60,14 @@ void DouglasPeucker::push_halves(const Shortcut& shortcut, std::size_t place) {
   }
 }
 
-void DouglasPeucker::divide(Shortcut whole, int forced, std::vector<Shortcut>& parts) {
+void DouglasPeucker::divide(Shortcut whole, int forced, Array<Shortcut>& parts) {
   if (whole.drops_any()) pending_.push_back(whole);
   for (; forced > 0 && !pending_.empty(); --forced) {
-    const auto worst = std::ranges::max_element(
+    Shortcut* const worst = std::ranges::max_element(
         pending_, {}, [&](const Shortcut& shortcut) { return farthest(shortcut, 0).distance; });
     const Shortcut shortcut = *worst;
-    pending_.erase(worst);
+    std::copy(worst + 1, pending_.end(), worst);
+    pending_.pop_back();
     push_halves(shortcut, farthest(shortcut, 0).place);
   }
   while (!pending_.empty()) {

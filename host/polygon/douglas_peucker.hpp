@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "polygon/rings.hpp"
 
@@ -27,7 +26,7 @@ class DouglasPeucker {
 
   /// Divides a shortcut until every part is within the tolerance, and at least `forced` times if it
   /// can. Appends the parts that drop any vertex to `parts`.
-  void divide(Shortcut whole, int forced, std::vector<Shortcut>& parts);
+  void divide(Shortcut whole, int forced, Array<Shortcut>& parts);
 
  private:
   struct Farthest {
@@ -42,7 +41,7 @@ class DouglasPeucker {
   Path points_;
   std::span<std::uint8_t> kept_;
   double tolerance_;
-  std::vector<Shortcut> pending_;
+  Array<Shortcut> pending_;
 };
 
 }  // namespace transect::polygon

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "polygon/mesh.hpp"
 
 namespace transect::polygon {
@@ -92,7 +90,7 @@ class Faces {
   Path points_;
   Mesh* mesh_ = nullptr;
   Array<Link> links_;
-  std::vector<Vertex> ring_;
+  Array<Vertex> ring_;
 };
 
 }  // namespace transect::polygon

@@ -18,7 +18,7 @@ void Interior::load(const Rings& rings, Inside rule) {
 
 void Interior::add_wall(Path wall) {
   Array<Vertex> all = graph_.points;
-  all.insert(all.end(), wall.begin(), wall.end());
+  all.append(wall);
   builder_.start(all, graph_);
   for (Index h = 0; h < mesh_.half_edges(); ++h) {
     if (mesh_.twin[h] == none) builder_.connect(mesh_.origin[h], mesh_.origin[Mesh::next(h)], 1);

@@ -155,8 +155,8 @@ class MeetingSweep {
   SweepLine<Strand> line_;
   Array<Index> slot_of_;   ///< By edge.
   Array<Index> arriving_;  ///< By vertex: an edge that ends there.
-  std::vector<Strand> leaving_;
-  std::priority_queue<Swap> swaps_;
+  Array<Strand> leaving_;
+  std::priority_queue<Swap, Array<Swap>> swaps_;
   Meetings found_;
 };
 

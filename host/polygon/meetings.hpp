@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <compare>
 
 #include "polygon/plane_graph.hpp"
 #include "transect/rules/crossing_point.hpp"
@@ -13,6 +13,8 @@ struct Meetings {
   struct Touch {
     Index edge;
     Index vertex;
+
+    auto operator<=>(const Touch&) const = default;
   };
   /// Two edges that cross where there is no vertex.
   struct Crossing {
@@ -21,10 +23,10 @@ struct Meetings {
     rules::CrossingPoint point;
   };
 
-  std::vector<Touch> touches;
-  std::vector<Crossing> crossings;
+  Array<Touch> touches;
+  Array<Crossing> crossings;
   /// The winding number to the right of each edge's lower end.
-  std::vector<int> winding;
+  Array<int> winding;
 
   [[nodiscard]] bool empty() const { return touches.empty() && crossings.empty(); }
 };

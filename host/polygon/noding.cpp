@@ -29,7 +29,7 @@ Meetings tidy_and_search(PlaneGraph& graph, std::size_t enough = vertex_limit) {
 /// Splits edges at the float64 nearest to each crossing. That moves no vertex, but it bends edges
 /// and so can make new crossings. Nearly always they are gone after a round or two, but in a bundle
 /// of nearly parallel edges they multiply; then this gives up.
-std::optional<std::vector<int>> split_at_nearest(PlaneGraph& graph, const Meetings& first) {
+std::optional<Array<int>> split_at_nearest(PlaneGraph& graph, const Meetings& first) {
   constexpr int rounds = 4;
   const std::size_t tolerable = first.crossings.size() / 4 + 16;
   Meetings later;
@@ -45,7 +45,7 @@ std::optional<std::vector<int>> split_at_nearest(PlaneGraph& graph, const Meetin
 
 // Snapping leaves no crossing, and splitting at touches moves nothing, so the loop runs at most
 // twice.
-std::vector<int> node_edges(PlaneGraph& graph) {
+Array<int> node_edges(PlaneGraph& graph) {
   for (;;) {
     Meetings meetings = tidy_and_search(graph);
     if (meetings.empty()) return std::move(meetings.winding);
@@ -59,7 +59,7 @@ std::vector<int> node_edges(PlaneGraph& graph) {
 }
 
 void reduce_to_boundary(PlaneGraph& graph, Inside rule) {
-  const std::vector<int> winding = node_edges(graph);
+  const Array<int> winding = node_edges(graph);
   for (std::size_t i = 0; i < winding.size(); ++i) {
     int& weight = graph.edges[i].weight;
     weight = is_inside(winding[i] + weight, rule) - is_inside(winding[i], rule);

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <vector>
-
 #include "polygon/plane_graph.hpp"
 
 namespace transect::polygon {
 
 /// Splits edges until they meet only at common ends, merges those that coincide and drops those
 /// whose weights cancel. Returns the winding number to the right of each edge.
-std::vector<int> node_edges(PlaneGraph& graph);
+Array<int> node_edges(PlaneGraph& graph);
 
 /// Which winding numbers are inside.
 enum class Inside : std::uint8_t { odd, non_zero, positive };

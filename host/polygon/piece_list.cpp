@@ -8,7 +8,7 @@ Pieces concatenate(const Context& context, std::vector<PieceList> lists) {
     std::int64_t ring = 0;
     std::int64_t piece = 0;
   };
-  std::vector<Place> places(1);
+  Array<Place> places(1, {});
   for (const PieceList& part : lists) {
     const Place at = places.back();
     places.push_back({at.vertex + std::ssize(part.list.coords),

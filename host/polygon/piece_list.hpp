@@ -39,10 +39,13 @@ Pieces concatenate(const Context& context, std::vector<PieceList> lists);
 template <class Reader, class Write>
 Pieces read_interiors(const Context& context, const PolygonView& polygons, Fill fill,
                       const Write& write) {
-  using Scratch = std::pair<Reader, Interior>;
+  struct Scratch {
+    Reader reader;
+    Interior interior;
+  };
   const auto work = [&](Scratch& scratch, PieceList& pieces, std::size_t i) {
-    scratch.second.load(rings_of(polygons, i), inside_of(fill));
-    write(scratch.first, scratch.second, pieces);
+    scratch.interior.load(rings_of(polygons, i), inside_of(fill));
+    write(scratch.reader, scratch.interior, pieces);
     pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };
   return concatenate(context, for_each_polygon<Scratch, PieceList>(context, polygons, work));

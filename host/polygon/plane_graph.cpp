@@ -45,7 +45,9 @@ void PlaneGraph::merge_repeated_edges() {
 }
 
 void PlaneGraph::drop_weightless_edges() {
-  if (std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; }) != 0) index_edges();
+  const std::size_t count = edges.size();
+  edges.erase_if([](const Edge& edge) { return edge.weight == 0; });
+  if (edges.size() != count) index_edges();
 }
 
 // A distribution sort by height. Crowded buckets get a comparison sort, which bounds the worst

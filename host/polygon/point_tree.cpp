@@ -28,7 +28,7 @@ double largest_coordinate(Path points) {
   return std::max({-box.x0, -box.y0, box.x1, box.y1});
 }
 
-PointTree::PointTree(std::vector<Entry> entries)
+PointTree::PointTree(Array<Entry> entries)
     : entries_(std::move(entries)),
       leaves_(std::bit_ceil(entries_.size() / leaf_size + 1)),
       boxes_(2 * leaves_, empty_box) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <vector>
 
 #include "polygon/rings.hpp"
 #include "transect/box.hpp"
@@ -21,7 +20,7 @@ class PointTree {
     Index number;
   };
 
-  explicit PointTree(std::vector<Entry> entries);
+  explicit PointTree(Array<Entry> entries);
 
   /// In an order that keeps near points together.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
@@ -51,9 +50,9 @@ class PointTree {
     return leaf * entries_.size() >> std::countr_zero(leaves_);
   }
 
-  std::vector<Entry> entries_;
+  Array<Entry> entries_;
   std::size_t leaves_;  ///< A power of two.
-  std::vector<Box> boxes_;
+  Array<Box> boxes_;
 };
 
 }  // namespace transect::polygon

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "polygon/douglas_peucker.hpp"
 #include "polygon/point_tree.hpp"
@@ -76,35 +77,33 @@ bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree
 
 /// Calls `divide(douglas_peucker, i, parts)` for i up to `count`, and returns all parts in order.
 template <class Divide>
-std::vector<Shortcut> divide_each(const cpu::Workers& workers, Arcs& arcs, double tolerance,
-                                  std::size_t count, const Divide& divide) {
+Array<Shortcut> divide_each(const cpu::Workers& workers, Arcs& arcs, double tolerance,
+                            std::size_t count, const Divide& divide) {
   constexpr std::size_t grain = 128;
-  std::vector<std::vector<Shortcut>> parts(count / grain + 1);
+  std::vector<Array<Shortcut>> parts(count / grain + 1);
   workers.for_ranges(count, grain, [&](std::size_t first, std::size_t last) {
     DouglasPeucker divider(arcs.points, arcs.kept, tolerance);
     for (std::size_t i = first; i < last; ++i) divide(divider, i, parts[first / grain]);
   });
-  for (const auto& more : std::span(parts).subspan(1)) {
-    parts[0].insert(parts[0].end(), more.begin(), more.end());
-  }
+  for (const Array<Shortcut>& more : std::span(parts).subspan(1)) parts[0].append(more);
   return std::move(parts[0]);
 }
 
 }  // namespace
 
 void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance) {
-  std::vector<Shortcut> fresh = divide_each(
+  Array<Shortcut> fresh = divide_each(
       workers, arcs, tolerance, arcs.arcs.size(), [&](auto& divider, std::size_t i, auto& parts) {
         divider.divide({arcs.arcs[i].first, arcs.arcs[i].last}, arcs.arcs[i].forced, parts);
       });
   std::vector<PointTree> obstacles;  // One tree for the vertices of each round.
-  std::vector<Shortcut> cleared;     // Against all trees but the latest.
-  std::vector<Shortcut> divided{{std::size_t{0} - 1, arcs.points.size()}};
-  for (int round = 0; !divided.empty(); ++round) {
+  Array<Shortcut> cleared;           // Against all trees but the latest.
+  Array<Shortcut> divided{{std::size_t{0} - 1, arcs.points.size()}};
+  for (int round = 0; !divided.empty() && !(fresh.empty() && cleared.empty()); ++round) {
     if (round <= rounds_before_caution) {
       const bool cautious = round == rounds_before_caution;
       if (cautious) divided.assign(1, {std::size_t{0} - 1, arcs.points.size()});
-      std::vector<PointTree::Entry> entries;
+      Array<PointTree::Entry> entries;
       for (const Shortcut& stretch : divided) {
         for (std::size_t i = stretch.first + 1; i < stretch.last; ++i) {
           if (cautious || arcs.kept[i] != 0)
@@ -116,8 +115,8 @@ void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance)
       cleared.clear();
     }
     const std::size_t old = cleared.size();
-    cleared.insert(cleared.end(), fresh.begin(), fresh.end());
-    std::vector<std::uint8_t> blocked(cleared.size());
+    cleared.append(fresh);
+    Array<std::uint8_t> blocked(cleared.size(), 0);
     fresh = divide_each(
         workers, arcs, tolerance, cleared.size(), [&](auto& divider, std::size_t i, auto& parts) {
           const auto trees = std::span(obstacles).last(i < old ? 1 : obstacles.size());

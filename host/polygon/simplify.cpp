@@ -36,16 +36,18 @@ void pin_seams(const Rings& tile, std::span<std::uint8_t> pinned) {
 void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolerance,
                   std::span<std::uint8_t> kept) {
   workers.for_ranges(paths.size(), 16, [&](std::size_t first_path, std::size_t last_path) {
-    std::vector<Vertex> points;
-    std::vector<std::uint8_t> marks;
-    std::vector<Shortcut> unused;
+    Array<Vertex> points;
+    Array<std::uint8_t> marks;
+    Array<Shortcut> unused;
     for (std::size_t i = first_path; i < last_path; ++i) {
       if (paths[i].empty()) continue;
       const auto own = kept.subspan(paths.offsets[i] - paths.offsets[0], paths[i].size());
-      points.assign(paths[i].begin(), paths[i].end());
+      points.clear();
+      points.append(paths[i]);
       if (paths.is_ring(i) && !(points.back() == points[0])) points.push_back(points[0]);
-      marks.assign(own.begin(), own.end());
-      marks.resize(points.size());
+      marks.clear();
+      marks.append(own);
+      marks.resize(points.size(), 0);
       marks.front() = marks.back() = 1;
       int missing = paths.is_ring(i) ? 4 : 0;
       for (const std::uint8_t mark : marks) missing -= missing > 0 && mark != 0 ? 1 : 0;
@@ -61,13 +63,13 @@ void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolera
   });
 }
 
-std::vector<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths,
-                                           double tolerance, const SimplifyOptions& options) {
+Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths, double tolerance,
+                                     const SimplifyOptions& options) {
   if (!(tolerance >= 0)) throw InvalidInput("the tolerance must be a number, and not negative");
   // No two valid points are farther apart than this.
   tolerance = rules::flushed(std::min(tolerance, 0x1p202));
   check_pins(options, paths.coords);
-  std::vector<std::uint8_t> kept(paths.vertices().size());
+  Array<std::uint8_t> kept(paths.vertices().size(), 0);
   if (kept.empty()) return kept;
   if (!options.pinned.empty()) {
     std::ranges::copy(options.pinned.subspan(paths.offsets[0], kept.size()), kept.begin());
@@ -89,7 +91,7 @@ std::vector<std::uint8_t> vertices_to_keep(const Context& context, const Paths& 
 std::pair<Buffer<Vertex>, Buffer<std::int64_t>> simplified(const Context& context,
                                                            const Paths& paths, double tolerance,
                                                            const SimplifyOptions& options) {
-  const std::vector<std::uint8_t> kept = vertices_to_keep(context, paths, tolerance, options);
+  const Array<std::uint8_t> kept = vertices_to_keep(context, paths, tolerance, options);
   RingList out;
   const std::uint8_t* keep = kept.data();
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -102,7 +104,7 @@ std::pair<Buffer<Vertex>, Buffer<std::int64_t>> simplified(const Context& contex
     const std::size_t count = out.coords.size() - start;
     if (count > 0 && paths.is_ring(i) &&
         (count == 1 || !(out.coords.back() == out.coords[start]))) {
-      out.coords.push_back(Vertex(out.coords[start]));
+      out.coords.push_back(out.coords[start]);
     }
     out.end_ring();
   }

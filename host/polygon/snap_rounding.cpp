@@ -51,7 +51,7 @@ Detours snap_round(const PlaneGraph& graph, const Meetings& meetings) {
   }
   PlaneGraph distinct;
   GraphBuilder().start(hot, distinct);
-  std::vector<PointTree::Entry> entries;
+  Array<PointTree::Entry> entries;
   entries.reserve(distinct.points.size());
   for (const Vertex& p : distinct.points) entries.push_back({p, none});
   const PointTree tree(std::move(entries));

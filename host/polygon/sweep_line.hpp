@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "polygon/rings.hpp"
 #include "polygon/scatter.hpp"
@@ -91,8 +90,8 @@ class SweepLine {
     return static_cast<Index>(slots_.size() - 1);
   }
 
-  std::vector<Slot> slots_;
-  std::vector<Link> towers_;
+  Array<Slot> slots_;
+  Array<Link> towers_;
   Index unused_ = none;
   int height_ = 0;
 };
