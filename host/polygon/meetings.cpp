@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "polygon/crossings.hpp"
 #include "polygon/sweep_line.hpp"
 
 namespace transect::polygon {
@@ -22,7 +23,7 @@ int compare(const Vertex& p, const rules::CrossingPoint& crossing) {
 class MeetingSweep {
  public:
   explicit MeetingSweep(const PlaneGraph& graph)
-      : graph_(graph), slot_of_(graph.edges.size(), none), arriving_(graph.points.size(), none) {
+      : graph_(graph), slot_of_(graph.edges.size(), none), arrivals_(graph.points.size(), {}) {
     line_.reset({none, none, none});
     found_.winding.resize(graph.edges.size());
   }
@@ -51,9 +52,13 @@ class MeetingSweep {
 
     bool operator<(const Swap& other) const { return due > other.due; }
   };
+  struct Arrival {
+    Index edge = none;  ///< One that ends at the vertex.
+    bool alone = true;  ///< No neighbour of such an edge has been seen to hold the vertex.
+  };
   static constexpr Index rim = SweepLine<Strand>::rim;
 
-  [[nodiscard]] double side(const Strand& strand, Index v) const {
+  [[nodiscard, gnu::always_inline]] double side(const Strand& strand, Index v) const {
     return orientation(graph_.points[strand.low], graph_.points[strand.high], graph_.points[v]);
   }
 
@@ -67,7 +72,7 @@ class MeetingSweep {
     if (strand.low == now_) found_.winding[strand.edge] = strand.winding;
     line_[slot] = strand;
     slot_of_[strand.edge] = slot;
-    arriving_[strand.high] = strand.edge;
+    arrivals_[strand.high].edge = strand.edge;
   }
 
   /// Plans the swap of a slot with its right neighbour, if their edges have yet to cross.
@@ -76,12 +81,19 @@ class MeetingSweep {
     if (slot == rim || neighbour == rim) return;
     const Strand& a = line_[slot];
     const Strand& b = line_[neighbour];
-    if (a.high == b.high) return;
-    if (a.high < b.high ? side(b, a.high) < 0 : side(a, b.high) > 0) plan_swap(a, b);
+    // Selections, since which of them ends first cannot be predicted.
+    const bool left_first = a.high < b.high;
+    const Index first_end = std::min(a.high, b.high);
+    const double way = a.high == b.high ? 0 : side(left_first ? b : a, first_end);
+    if (way == 0) {
+      arrivals_[first_end].alone = false;
+    } else if ((way < 0) == left_first) {
+      plan_swap(a, b);
+    }
   }
 
   void plan_swap(const Strand& a, const Strand& b) {
-    const auto point = rules::crossing_point(graph_.segment(a.edge), graph_.segment(b.edge));
+    const auto point = crossing_of(graph_.segment(a.edge), graph_.segment(b.edge));
     const auto points = graph_.points.begin();
     const auto due = std::partition_point(points + now_, points + std::min(a.high, b.high),
                                           [&](const Vertex& p) { return compare(p, point) < 0; });
@@ -109,9 +121,9 @@ class MeetingSweep {
   /// The usual vertex, where one edge ends, one starts and no other passes.
   bool pass_plain_vertex() {
     const Index edge = graph_.first_edge[now_];
-    if (arriving_[now_] == none || graph_.first_edge[now_ + 1] != edge + 1) return false;
-    const Index slot = slot_of_[arriving_[now_]];
-    if (holds_vertex(line_.left(slot)) || holds_vertex(line_.right(slot))) return false;
+    const auto [arriving, alone] = arrivals_[now_];
+    if ((arriving == none) | !alone | (graph_.first_edge[now_ + 1] != edge + 1)) return false;
+    const Index slot = slot_of_[arriving];
     settle(slot, {edge, now_, graph_.edges[edge].high});
     watch(line_.left(slot));
     watch(slot);
@@ -120,10 +132,10 @@ class MeetingSweep {
 
   void pass_any_vertex() {
     Index left = rim;
-    if (arriving_[now_] == none) {
+    if (arrivals_[now_].edge == none) {
       left = line_.last_where([&](const Strand& strand) { return side(strand, now_) < 0; });
     } else {
-      for (left = slot_of_[arriving_[now_]]; holds_vertex(left);) left = line_.left(left);
+      for (left = slot_of_[arrivals_[now_].edge]; holds_vertex(left);) left = line_.left(left);
     }
     leaving_.clear();
     for (Index slot = line_.right(left); holds_vertex(slot); slot = line_.right(left)) {
@@ -137,24 +149,28 @@ class MeetingSweep {
     for (Index edge = graph_.first_edge[now_]; edge < graph_.first_edge[now_ + 1]; ++edge) {
       leaving_.push_back({edge, now_, graph_.edges[edge].high});
     }
-    std::ranges::sort(leaving_, [&](const Strand& a, const Strand& b) {
+    const auto left_of = [&](const Strand& a, const Strand& b) {
       const double way = side(a, b.high);
       return way != 0 ? way < 0 : a.edge < b.edge;
-    });
-    Index last = left;
+    };
+    if (leaving_.size() > 2) {
+      std::ranges::sort(leaving_, left_of);
+    } else if (leaving_.size() == 2 && left_of(leaving_[1], leaving_[0])) {
+      std::swap(leaving_[0], leaving_[1]);
+    }
     for (const Strand& strand : leaving_) {
-      last = line_.insert_after(last, strand);
-      settle(last, strand);
+      const Index slot = line_.insert_after(left, strand);
+      settle(slot, strand);
+      watch(std::exchange(left, slot));
     }
     watch(left);
-    if (last != left) watch(last);
   }
 
   const PlaneGraph& graph_;
   Index now_ = 0;
   SweepLine<Strand> line_;
-  Array<Index> slot_of_;   ///< By edge.
-  Array<Index> arriving_;  ///< By vertex: an edge that ends there.
+  Array<Index> slot_of_;     ///< By edge.
+  Array<Arrival> arrivals_;  ///< By vertex.
   Array<Strand> leaving_;
   std::priority_queue<Swap, Array<Swap>> swaps_;
   Meetings found_;

@@ -10,8 +10,8 @@ struct Mesh {
   Array<Index> twin;    ///< The half-edge that runs the other way; `none` along a boundary.
 
   [[nodiscard]] Index half_edges() const { return static_cast<Index>(origin.size()); }
-  static Index next(Index h) { return h % 3 == 2 ? h - 2 : h + 1; }
-  static Index previous(Index h) { return h % 3 == 0 ? h + 2 : h - 1; }
+  static Index next(Index h) { return h + 1 - 3 * (static_cast<std::uint32_t>(h) % 3 == 2); }
+  static Index previous(Index h) { return h - 1 + 3 * (static_cast<std::uint32_t>(h) % 3 == 0); }
 
   void join(Index h, Index other) {
     twin[h] = other;

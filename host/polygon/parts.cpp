@@ -4,29 +4,33 @@
 
 namespace transect::polygon {
 
-/// For each part, calls `cross(h)` for the diagonals of a tree that spans it, and then `finish()`
-/// with its boundary half-edges in `boundary_`.
+/// For each part, calls `cross(h)` for the diagonals of a tree that spans it, and then
+/// `finish(boundary)` with its boundary half-edges.
 template <class Cross, class Finish>
 void Parts::flood(const Mesh& mesh, const Cross& cross, const Finish& finish) {
   part_of_.assign(mesh.origin.size() / 3, none);
+  pending_.resize(part_of_.size() + 1);
+  boundary_.resize(mesh.origin.size() + 1);
   for (Index seed = 0, part = 0; seed < std::ssize(part_of_); ++seed) {
     if (part_of_[seed] != none) continue;
     part_of_[seed] = part;
-    boundary_.clear();
-    for (pending_.assign(1, seed); !pending_.empty();) {
-      const Index first = 3 * pending_.back();
-      pending_.pop_back();
+    pending_[0] = seed;
+    std::size_t sides = 0;
+    // Both lists are always written to, and grow by 0 or 1: a branch could not be predicted.
+    for (std::size_t waiting = 1; waiting > 0;) {
+      const Index first = 3 * pending_[--waiting];
       for (Index h = first; h < first + 3; ++h) {
         const Index twin = mesh.twin[h];
-        if (twin == none) {
-          boundary_.push_back(h);
-        } else if (std::exchange(part_of_[twin / 3], part) == none) {
-          pending_.push_back(twin / 3);
-          cross(h);
-        }
+        boundary_[sides] = h;
+        sides += twin == none;
+        const Index beyond = (twin + (twin == none) * (h - none)) / 3;
+        const bool fresh = std::exchange(part_of_[beyond], part) == none;
+        pending_[waiting] = beyond;
+        waiting += fresh;
+        if (fresh) cross(h);
       }
     }
-    finish();
+    finish(std::span(boundary_).first(sides));
     ++part;
   }
 }
@@ -55,14 +59,23 @@ void Parts::follow_boundary(const Mesh& mesh, Path points, Index first) {
     if (place_in_trail_[v] != none) end_loop(points, place_in_trail_[v]);
     place_in_trail_[v] = static_cast<Index>(trail_.size());
     trail_.push_back(v);
-    for (h = Mesh::next(h); mesh.twin[h] != none;) h = Mesh::next(mesh.twin[h]);
+    h = Mesh::next(h);
+    if (const Index only = leaving_[mesh.origin[h]]; only != several) h = only;
+    while (mesh.twin[h] != none) h = Mesh::next(mesh.twin[h]);
   }
   end_loop(points, 0);
 }
 
-void Parts::write_part(const Mesh& mesh, Path points, PieceList& pieces) {
+void Parts::write_part(const Mesh& mesh, Path points, std::span<const Index> boundary,
+                       PieceList& pieces) {
+  for (const Index h : boundary) {
+    Index& leaving = leaving_[mesh.origin[h]];
+    leaving = leaving == none ? h : several;
+  }
   loops_.clear();
-  for (const Index h : boundary_) follow_boundary(mesh, points, h);
+  for (const Index h : boundary) {
+    if (followed_[h] == 0) follow_boundary(mesh, points, h);
+  }
   const Rings loops = loops_.rings();
   pieces.add_ring(loops[shell_]);
   for (std::size_t i = 0; i < loops.size(); ++i) {
@@ -75,13 +88,16 @@ void Parts::write_polygons(Interior& interior, PieceList& pieces) {
   const Mesh& mesh = interior.mesh();
   followed_.assign(mesh.origin.size(), 0);
   place_in_trail_.assign(interior.points().size(), none);
-  flood(mesh, [](Index) {}, [&] { write_part(mesh, interior.points(), pieces); });
+  leaving_.assign(interior.points().size(), none);
+  flood(
+      mesh, [](Index) {},
+      [&](auto boundary) { write_part(mesh, interior.points(), boundary, pieces); });
 }
 
 // Without the diagonals of a spanning tree a part is one face, and those that stay are its cuts.
 void Parts::write_keyholes(Interior& interior, PieceList& pieces) {
   faces_.reset(interior.points(), interior.mesh());
-  flood(interior.mesh(), [&](Index h) { faces_.remove(h); }, [] {});
+  flood(interior.mesh(), [&](Index h) { faces_.remove(h); }, [](auto) {});
   faces_.trace_rings([&](Path ring) { pieces.add_piece(ring); });
 }
 

@@ -17,9 +17,12 @@ class Parts {
   void write_keyholes(Interior& interior, PieceList& pieces);
 
  private:
+  static constexpr Index several = -2;
+
   template <class Cross, class Finish>
   void flood(const Mesh& mesh, const Cross& cross, const Finish& finish);
-  void write_part(const Mesh& mesh, Path points, PieceList& pieces);
+  void write_part(const Mesh& mesh, Path points, std::span<const Index> boundary,
+                  PieceList& pieces);
   void follow_boundary(const Mesh& mesh, Path points, Index first);
   void end_loop(Path points, std::size_t start);
 
@@ -27,6 +30,7 @@ class Parts {
   Array<Index> pending_;
   Array<Index> boundary_;
   Array<std::uint8_t> followed_;  ///< By half-edge.
+  Array<Index> leaving_;  ///< By vertex: the boundary half-edge that starts there, or `several`.
   Array<Index> trail_;
   Array<Index> place_in_trail_;  ///< By vertex.
   RingList loops_;

@@ -14,10 +14,15 @@ struct PieceList {
   Array<std::int64_t> ring_ends;  ///< By piece.
   Array<std::int64_t> source;     ///< By piece; filled in after each polygon.
 
+  void clear() {
+    list.clear();
+    ring_ends.clear();
+    source.clear();
+  }
   void end_piece() { ring_ends.push_back(std::ssize(list.offsets) - 1); }
   /// Closes the open ring.
   void add_ring(Path ring) {
-    for (const Vertex& p : ring) list.coords.push_back(p);
+    list.coords.append(ring);
     list.coords.push_back(ring[0]);
     list.end_ring();
   }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "polygon/crossings.hpp"
 #include "polygon/delaunay.hpp"
 #include "polygon/meetings.hpp"
 #include "polygon/piece_checks.hpp"
@@ -30,6 +31,28 @@ std::size_t count_crossings(const polygon::PlaneGraph& graph) {
     for (int j = 0; j < i; ++j) count += edges_cross(graph.segment(i), graph.segment(j));
   }
   return count;
+}
+
+TEST(Rounding, QuickCrossingIsTheExactRules) {
+  Random random(20);
+  for (int i = 0; i < scaled_count(6000); ++i) {
+    const double scale = std::ldexp(1, random.integer(-130, 150));
+    const double centre =
+        random.one_in(2) ? 0 : std::ldexp(random.real(-1, 1), random.integer(0, 48));
+    const double spread = random.one_in(2) ? 1 : std::ldexp(1, -random.integer(0, 54));
+    const bool lattice = random.one_in(4);
+    const auto point = [&] {
+      const double x = lattice ? random.integer(-4, 4) : random.real(-4, 4);
+      const double y = lattice ? random.integer(-4, 4) : 0.3 * x + spread * random.real(-4, 4);
+      return Point<double>{scale * (centre + x), scale * (centre + y)};
+    };
+    const Segment<double> ab{point(), point()};
+    const Segment<double> cd{point(), point()};
+    if (!edges_cross(ab, cd)) continue;
+    const rules::CrossingPoint quick = polygon::crossing_of(ab, cd);
+    const rules::CrossingPoint exact = rules::crossing_point(ab, cd);
+    ASSERT_TRUE(quick.rounded == exact.rounded && quick.excess == exact.excess) << i;
+  }
 }
 
 TEST(Rounding, SweepFindsEveryCrossingOfNearlyParallelEdges) {
