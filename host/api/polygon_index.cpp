@@ -1,11 +1,13 @@
 #include "transect/polygon_index.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <vector>
 
+#include "api/lengths.hpp"
 #include "api/search.hpp"
 #include "polygon/batch.hpp"
+#include "polygon/box_about.hpp"
+#include "transect/rules/boxes.hpp"
 #include "transect/rules/winding.hpp"
 
 namespace transect {
@@ -15,17 +17,7 @@ using detail::Indexed;
 using detail::IndexState;
 using detail::Wanted;
 
-template <class T>
-void extend(Segment<T>& diagonal, const Point<T>& p) {
-  diagonal = {{std::min(diagonal.start.x, p.x), std::min(diagonal.start.y, p.y)},
-              {std::max(diagonal.end.x, p.x), std::max(diagonal.end.y, p.y)}};
-}
-
-Segment<double> diagonal_of(polygon::Path vertices) {
-  Segment<double> diagonal{vertices[0], vertices[0]};
-  for (const Point<double>& vertex : vertices) extend(diagonal, vertex);
-  return diagonal;
-}
+Segment<double> diagonal_of(const Box& box) { return {{box.x0, box.y0}, {box.x1, box.y1}}; }
 
 template <class T>
 detail::IndexedShapes<T, Memory::host> convex_shapes(const ConvexPolygons<T>& polygons) {
@@ -34,8 +26,9 @@ detail::IndexedShapes<T, Memory::host> convex_shapes(const ConvexPolygons<T>& po
   const auto offsets = polygons.offsets();
   for (std::size_t i = 0; i < polygons.size(); ++i) {
     const auto edges = polygons.edges().subspan(offsets[i], offsets[i + 1] - offsets[i]);
-    diagonals[i] = {edges[0].start, edges[0].start};
-    for (const Segment<T>& edge : edges) extend(diagonals[i], edge.end);
+    diagonals[i] = rules::empty_box<T>();
+    for (const Segment<T>& edge : edges)
+      diagonals[i] = rules::box_round(diagonals[i], {edge.end, edge.end});
   }
   return {Indexed::convex_polygons, std::move(diagonals), buffer_of(polygons.edges()),
           buffer_of(polygons.edge_numbers()), buffer_of(offsets)};
@@ -49,11 +42,10 @@ Buffer<Box> chain_boxes(polygon::Path vertices) {
   for (int level = 1; ChainedRings::length(level) < rings.vertex_count; ++level) {
     const std::int64_t length = ChainedRings::length(level);
     for (std::int64_t at = 0; at + length < rings.vertex_count; at += length) {
-      Segment<double> all = diagonal_of(vertices.subspan(at, level == 1 ? length + 1 : 1));
+      Segment<double> all =
+          diagonal_of(polygon::box_about(vertices.subspan(at, level == 1 ? length + 1 : 1)));
       for (std::int64_t part = 0; level > 1 && part < ChainedRings::length(1); ++part) {
-        const Box& box = boxes[rings.place(level - 1, at) + part];
-        extend(all, {box.x0, box.y0});
-        extend(all, {box.x1, box.y1});
+        all = rules::box_round(all, diagonal_of(boxes[rings.place(level - 1, at) + part]));
       }
       boxes[rings.place(level, at)] = {all.start.x, all.start.y, all.end.x, all.end.y};
     }
@@ -73,7 +65,7 @@ detail::IndexedShapes<double, Memory::host> ring_shapes(const PolygonView& polyg
     const polygon::Rings rings = polygon::rings_of(polygons, i);
     for (std::size_t ring = 0; ring < rings.size(); ++ring) {
       if (rings[ring].empty()) continue;
-      diagonals.push_back(diagonal_of(rings[ring]));
+      diagonals.push_back(diagonal_of(polygon::box_about(rings[ring])));
       offsets.push_back(offsets.back() + std::ssize(rings[ring]));
       owners.push_back(i);
     }

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <tuple>
 
-#include "polygon/meetings.hpp"
+#include "polygon/slabs.hpp"
 
 namespace transect::polygon {
 namespace {
 
 class ArcFinder {
  public:
-  explicit ArcFinder(const Paths& paths) : paths_(paths) {
+  ArcFinder(const cpu::Workers& workers, const Paths& paths) : workers_(workers), paths_(paths) {
     builder_.start(paths.vertices(), graph_);
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      builder_.connect_path(start_of(i), paths[i].size(), paths.all_rings, 1);
+      builder_.connect_path(paths_.start_of(i), paths[i].size(), paths.all_rings, 1);
     }
     builder_.finish(graph_);
     graph_.merge_repeated_edges();
@@ -50,10 +50,6 @@ class ArcFinder {
     auto operator<=>(const Span&) const = default;
   };
 
-  [[nodiscard]] std::size_t start_of(std::size_t path) const {
-    return paths_.offsets[path] - paths_.offsets[0];
-  }
-
   /// Vertices with other than two neighbours stay, and so do edges that others meet.
   void mark_junctions() {
     const Array<Index> degree = graph_.degrees();
@@ -62,7 +58,7 @@ class ArcFinder {
     const auto keep_edge = [&](Index edge) {
       stays_[graph_.edges[edge].low] = stays_[graph_.edges[edge].high] = 1;
     };
-    Meetings meetings = find_meetings(graph_);
+    Meetings meetings = find_meetings_in_slabs(workers_, graph_);
     for (const Meetings::Crossing& crossing : meetings.crossings) {
       keep_edge(crossing.edge);
       keep_edge(crossing.other);
@@ -83,7 +79,7 @@ class ArcFinder {
   /// Fills `walk_` with a path's vertices, without repeats in a row or the one that closes a ring.
   void load_walk(std::size_t path) {
     walk_.clear();
-    for (std::size_t i = start_of(path); i < start_of(path + 1); ++i) {
+    for (std::size_t i = paths_.start_of(path); i < paths_.start_of(path + 1); ++i) {
       if (walk_.empty() || walk_.back() != builder_.vertex_of(i))
         walk_.push_back(builder_.vertex_of(i));
     }
@@ -145,6 +141,7 @@ class ArcFinder {
     }
   }
 
+  const cpu::Workers& workers_;
   const Paths& paths_;
   GraphBuilder builder_;
   PlaneGraph graph_;
@@ -157,8 +154,9 @@ class ArcFinder {
 
 }  // namespace
 
-Arcs find_arcs(const Paths& paths, std::span<const std::uint8_t> pinned) {
-  return ArcFinder(paths).run(pinned);
+Arcs find_arcs(const cpu::Workers& workers, const Paths& paths,
+               std::span<const std::uint8_t> pinned) {
+  return ArcFinder(workers, paths).run(pinned);
 }
 
 }  // namespace transect::polygon

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "cpu/workers.hpp"
 #include "polygon/rings.hpp"
 
 namespace transect::polygon {
@@ -31,6 +32,7 @@ struct Arcs {
 };
 
 /// `pinned` is empty, or has an entry for each of `paths.vertices()`.
-Arcs find_arcs(const Paths& paths, std::span<const std::uint8_t> pinned);
+Arcs find_arcs(const cpu::Workers& workers, const Paths& paths,
+               std::span<const std::uint8_t> pinned);
 
 }  // namespace transect::polygon

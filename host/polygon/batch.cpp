@@ -1,14 +1,14 @@
 #include "polygon/batch.hpp"
 
 #include "api/context_state.hpp"
-#include "transect/vectorised.hpp"
+#include "polygon/widest.hpp"
 
 namespace transect::polygon {
 namespace {
 
 /// Checks the items from `first` up to `last`.
-void check_offsets(std::span<const std::int64_t> offsets, std::size_t first, std::size_t last,
-                   std::size_t count, const char* item, const char* parts) {
+void check_ranges(std::span<const std::int64_t> offsets, std::size_t first, std::size_t last,
+                  std::size_t count, const char* item, const char* parts) {
   for (std::size_t i = first; i < last; ++i) {
     if (offsets[i] >= 0 && offsets[i] <= offsets[i + 1] &&
         std::cmp_less_equal(offsets[i + 1], count)) {
@@ -29,24 +29,28 @@ void check_item(Path vertices, const char* item, std::size_t number) {
 }  // namespace
 
 bool all_in_range(Path points) {
-  static const InstructionSet widest = instruction_sets().back();
   const auto* values = reinterpret_cast<const double*>(points.data());
   std::int64_t outside = 0;
-  cpu::vectorised(widest, [&] {
+  with_widest_instructions([&] {
     std::int64_t count = 0;
+#pragma GCC unroll 2
     for (std::size_t i = 0; i < 2 * points.size(); ++i) count += rules::moderate(values[i]) ? 0 : 1;
     outside = count;
   });
   return outside == 0;
 }
 
-void check(const PolygonView& polygons) {
+void check_offsets(const PolygonView& polygons) {
   const Rings all{polygons.coords, polygons.ring_offsets};
   if (polygons.size() == 0) return;
   // A view may be of a few polygons in a large batch, and then only their rings matter.
   const auto ranges = polygons.polygon_offsets;
-  check_offsets(ranges, 0, polygons.size(), all.size(), "polygon", "rings");
-  check_offsets(all.offsets, ranges.front(), ranges.back(), all.coords.size(), "ring", "vertices");
+  check_ranges(ranges, 0, polygons.size(), all.size(), "polygon", "rings");
+  check_ranges(all.offsets, ranges.front(), ranges.back(), all.coords.size(), "ring", "vertices");
+}
+
+void check(const PolygonView& polygons) {
+  check_offsets(polygons);
   if (all_in_range(rings_of(polygons, 0, polygons.size()).vertices())) return;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
     check_item(rings_of(polygons, i).vertices(), "polygon", i);
@@ -54,7 +58,7 @@ void check(const PolygonView& polygons) {
 }
 
 void check_lines(const Rings& lines) {
-  check_offsets(lines.offsets, 0, lines.size(), lines.coords.size(), "line", "vertices");
+  check_ranges(lines.offsets, 0, lines.size(), lines.coords.size(), "line", "vertices");
   for (std::size_t i = 0; i < lines.size(); ++i) check_item(lines[i], "line", i);
 }
 

@@ -14,6 +14,8 @@ namespace transect::polygon {
 
 /// Throws `InvalidInput` for what `PolygonView` rules out.
 void check(const PolygonView& polygons);
+/// The part of that which reads no coordinate.
+void check_offsets(const PolygonView& polygons);
 void check_lines(const Rings& lines);
 [[nodiscard]] bool all_in_range(Path points);
 /// Refuses the first point that is out of range, calling it `name(i)`.
@@ -75,6 +77,26 @@ auto for_each_value(const Context& context, const PolygonView& polygons, const M
                                      [&](Scratch& scratch, Nothing&, std::size_t i) {
                                        values[i] = measure(scratch, rings_of(polygons, i));
                                      });
+  return values;
+}
+
+/// The same for a `measure(rings, i)` that only reads the vertices. Each run of polygons is checked
+/// just before, so that it comes from memory once.
+template <class Measure>
+auto read_each(const Context& context, const PolygonView& polygons, const Measure& measure) {
+  check_offsets(polygons);
+  constexpr std::size_t vertices_per_run = 1024;  // Half of a first-level cache.
+  const std::size_t vertices = rings_of(polygons, 0, polygons.size()).vertices().size();
+  const std::size_t run = 1 + polygons.size() * vertices_per_run / (vertices + 1);
+  Buffer<std::invoke_result_t<Measure, Rings, std::size_t>> values(polygons.size());
+  workers_of(context).for_ranges(polygons.size(), 32 * run, [&](std::size_t i, std::size_t last) {
+    while (i < last) {
+      const std::size_t end = std::min(i + run, last);
+      // This names the batch's first bad vertex, whichever thread comes to one.
+      if (!all_in_range(rings_of(polygons, i, end).vertices())) check(polygons);
+      for (; i < end; ++i) values[i] = measure(rings_of(polygons, i), i);
+    }
+  });
   return values;
 }
 

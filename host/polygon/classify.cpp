@@ -43,9 +43,8 @@ class Classifier {
   void connect_as_shell_and_holes(const Rings& rings) {
     builder_.start(rings.vertices(), graph_);
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      const bool reversed = (winding_of(rings[i]) < 0) == (i == 0);
-      builder_.connect_path(rings.offsets[i] - rings.offsets[0], rings[i].size(), true,
-                            reversed ? -1 : 1);
+      const bool reversed = (signed_area(rings[i]) < 0) == (i == 0);
+      builder_.connect_path(rings.start_of(i), rings[i].size(), true, reversed ? -1 : 1);
     }
     builder_.finish(graph_);
   }

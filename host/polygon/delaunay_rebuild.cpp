@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "polygon/box_about.hpp"
 #include "polygon/delaunay.hpp"
 #include "polygon/point_tree.hpp"
 #include "polygon/scatter.hpp"
@@ -21,7 +22,7 @@ class Insertion {
 
   /// In rounds that grow fourfold and each keep near points together: Amenta, Choi and Rote,
   /// "Incremental constructions con BRIO".
-  void add_vertices(Array<PointTree::Entry> entries) {
+  void add_vertices(Array<NumberedPoint> entries) {
     constexpr int first_round = 12;
     const PointTree tree(std::move(entries));
     std::array<std::vector<Index>, first_round + 1> rounds;
@@ -188,7 +189,7 @@ class Insertion {
 void rebuild_delaunay(Path points, Mesh& mesh) {
   if (mesh.origin.empty()) return;
   std::vector<std::array<Index, 2>> edges;
-  Array<PointTree::Entry> vertices;
+  Array<NumberedPoint> vertices;
   std::vector<bool> listed(points.size());
   for (Index h = 0; h < mesh.half_edges(); ++h) {
     if (mesh.twin[h] != none) continue;

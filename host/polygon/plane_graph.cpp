@@ -50,66 +50,17 @@ void PlaneGraph::drop_weightless_edges() {
   if (edges.size() != count) index_edges();
 }
 
-// A distribution sort by height. Crowded buckets get a comparison sort, which bounds the worst
-// case, and one pass of insertion finishes the others.
-void GraphBuilder::sort(Path points) {
-  constexpr Index crowded = 24;
-  const auto before = [](const Numbered& a, const Numbered& b) {
-    return sweeps_before(a.point, b.point);
-  };
-  double bottom = points[0].y;
-  double top = bottom;
-  for (const Vertex& p : points) {
-    bottom = std::min(bottom, p.y);
-    top = std::max(top, p.y);
-  }
-  const auto count = static_cast<Index>(points.size());
-  const Index last_bucket = 2 * count;
-  const double scale = top > bottom ? last_bucket / (top - bottom) : 0;
-  Array<Index>& bucket_of = vertex_of_;
-  bucket_end_.assign(last_bucket + 1, 0);
-  for (Index i = 0; i < count; ++i) {
-    bucket_of[i] = static_cast<Index>((points[i].y - bottom) * scale);
-    ++bucket_end_[bucket_of[i]];
-  }
-  Index total = 0;
-  Index fullest = 0;
-  for (Index& end : bucket_end_) {
-    fullest = std::max(fullest, end);
-    total += std::exchange(end, total);
-  }
-  for (Index i = 0; i < count; ++i) sorted_[bucket_end_[bucket_of[i]]++] = {points[i], i};
-
-  if (fullest > crowded) {
-    Index start = 0;
-    for (const Index end : bucket_end_) {
-      if (end - start > crowded) std::sort(sorted_.begin() + start, sorted_.begin() + end, before);
-      start = end;
-    }
-  }
-  for (Index i = 1; i < count; ++i) {
-    if (!before(sorted_[i], sorted_[i - 1])) continue;
-    const Numbered item = sorted_[i];
-    Index place = i;
-    for (; place > 0 && before(item, sorted_[place - 1]); --place) {
-      sorted_[place] = sorted_[place - 1];
-    }
-    sorted_[place] = item;
-  }
-}
-
 void GraphBuilder::start(Path points, PlaneGraph& graph) {
   check_graph_size(points.size());
   edges_.clear();
   edges_.reserve(points.size());
-  sorted_.resize(points.size());
   vertex_of_.resize(points.size());
   graph.points.resize(points.size());
   if (points.empty()) return;
-  sort(points);
+  const auto sorted = sorter_.sort(points);
   Index latest = 0;
-  Vertex previous = sorted_[0].point;
-  for (const Numbered& item : sorted_) {
+  Vertex previous = sorted[0].point;
+  for (const NumberedPoint& item : sorted) {
     latest += item.point == previous ? 0 : 1;
     graph.points[latest] = previous = item.point;
     vertex_of_[item.number] = latest;
@@ -135,7 +86,7 @@ void GraphBuilder::finish(PlaneGraph& graph) {
 void GraphBuilder::build(const Rings& rings, PlaneGraph& graph) {
   start(rings.vertices(), graph);
   for (std::size_t i = 0; i < rings.size(); ++i) {
-    connect_path(rings.offsets[i] - rings.offsets[0], rings[i].size(), true, 1);
+    connect_path(rings.start_of(i), rings[i].size(), true, 1);
   }
   finish(graph);
 }

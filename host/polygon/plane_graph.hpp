@@ -1,6 +1,7 @@
 #pragma once
 
 #include "polygon/rings.hpp"
+#include "polygon/sweep_sort.hpp"
 
 namespace transect::polygon {
 
@@ -28,8 +29,7 @@ struct PlaneGraph {
   /// Makes one edge of those that have the same ends, adding up their weights.
   void merge_repeated_edges();
   void drop_weightless_edges();
-
- private:
+  /// Fills `first_edge`.
   void index_edges();
 };
 
@@ -54,15 +54,7 @@ class GraphBuilder {
   void build(const Rings& rings, PlaneGraph& graph);
 
  private:
-  struct Numbered {
-    Vertex point;
-    Index number;
-  };
-
-  void sort(Path points);
-
-  Array<Numbered> sorted_;
-  Array<Index> bucket_end_;
+  SweepSorter sorter_;
   Array<Index> vertex_of_;
   Array<Edge> edges_;
 };

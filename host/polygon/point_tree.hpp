@@ -7,23 +7,13 @@
 
 namespace transect::polygon {
 
-/// The smallest box about some points, as `bounds` gives it.
-Box box_about(Path points);
-/// In magnitude.
-double largest_coordinate(Path points);
-
 /// A k-d tree over a fixed set of points.
 class PointTree {
  public:
-  struct Entry {
-    Vertex point;
-    Index number;
-  };
-
-  explicit PointTree(Array<Entry> entries);
+  explicit PointTree(Array<NumberedPoint> entries);
 
   /// In an order that keeps near points together.
-  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+  [[nodiscard]] std::span<const NumberedPoint> entries() const { return entries_; }
 
   /// Whether `accepts(entry)` holds for some entry. Only boxes that pass `may_hold` are entered.
   template <class MayHold, class Accepts>
@@ -50,7 +40,7 @@ class PointTree {
     return leaf * entries_.size() >> std::countr_zero(leaves_);
   }
 
-  Array<Entry> entries_;
+  Array<NumberedPoint> entries_;
   std::size_t leaves_;  ///< A power of two.
   Array<Box> boxes_;
 };

@@ -5,15 +5,24 @@
 
 namespace transect::polygon {
 
-int winding_of(Path ring) {
-  double sum = 0;
-  double size = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i) {
-    const auto area = rules::quick_cross(ring[0], ring[i - 1], ring[0], ring[i]);
-    sum += area.value;
-    size += std::fabs(area.value) + std::fabs(area.sum);
+double signed_area(Path ring) {
+  if (ring.size() < 3) return 0;
+  // The products x y' and y x' about the first vertex. Two sums take turns, and so need not wait.
+  Lanes sums[2] = {};
+  Lanes sizes[2] = {};
+  const Lanes origin = lanes_of(ring[0]);
+  Lanes from{};
+#pragma GCC unroll 2
+  for (const Vertex& p : ring.subspan(1)) {
+    const Lanes to = lanes_of(p) - origin;
+    const Lanes products = std::exchange(from, to) * Lanes{to[1], to[0]};
+    sums[0] = std::exchange(sums[1], sums[0] + products);
+    sizes[0] =
+        std::exchange(sizes[1], sizes[0] + Lanes{std::fabs(products[0]), std::fabs(products[1])});
   }
-  // Each term has three roundings of its own, and one for each addition after it.
+  double sum = (sums[0][0] - sums[0][1]) + (sums[1][0] - sums[1][1]);
+  const double size = (sizes[0][0] + sizes[0][1]) + (sizes[1][0] + sizes[1][1]);
+  // Each product has three roundings of its own, and one for each addition after it.
   if (std::fabs(sum) <= 2 * rules::roundoff<double> * static_cast<double>(ring.size() + 3) * size) {
     // The parts do not overlap, and the products' bits lie within 2^-504..2^430.
     rules::Expansion<1024> exact;
@@ -23,7 +32,7 @@ int winding_of(Path ring) {
     }
     sum = exact.rounded();
   }
-  return (sum > 0) - (sum < 0);
+  return sum / 2;
 }
 
 bool is_monotone(Path ring) {
@@ -44,6 +53,9 @@ Enclosure enclosure(Path ring, const Vertex& point) {
   for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
     sum.add_edge(ring[before], ring[i], point);
     if (sum.on_ring) return {.on_ring = true};
+    // Edges that stay below the point, or above it, count for nothing.
+    while (i + 1 < ring.size() && std::max(ring[i].y, ring[i + 1].y) < point.y) ++i;
+    while (i + 1 < ring.size() && std::min(ring[i].y, ring[i + 1].y) > point.y) ++i;
   }
   return sum;
 }

@@ -21,9 +21,18 @@ inline constexpr Index none = -1;
 /// A polygon has under 6 half-edges for each vertex, and they must all have an `Index`.
 inline constexpr std::size_t vertex_limit = std::size_t{1} << 28;
 
+struct NumberedPoint {
+  Vertex point;
+  Index number;
+};
+
 using rules::Enclosure;
 using rules::orientation;
 using rules::sweeps_before;
+
+/// A vertex as a vector, so that one instruction serves both coordinates.
+using Lanes [[gnu::vector_size(sizeof(Vertex))]] = double;
+inline Lanes lanes_of(const Vertex& p) { return Lanes{p.x, p.y}; }
 
 inline Vertex flushed(const Vertex& p) { return {rules::flushed(p.x), rules::flushed(p.y)}; }
 
@@ -34,6 +43,8 @@ struct Rings {
 
   [[nodiscard]] std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
   [[nodiscard]] Path operator[](std::size_t i) const { return between(i, i + 1); }
+  /// Where a ring starts among `vertices()`.
+  [[nodiscard]] std::size_t start_of(std::size_t i) const { return offsets[i] - offsets[0]; }
   [[nodiscard]] Path vertices() const { return size() == 0 ? Path{} : between(0, size()); }
 
  private:
@@ -73,8 +84,8 @@ struct RingList {
   [[nodiscard]] Rings rings() const { return {coords, offsets}; }
 };
 
-/// The sign is exact: +1 if the ring's signed area is positive, -1 if it is negative, else 0.
-int winding_of(Path ring);
+/// By the shoelace formula, positive if counter-clockwise. The sign is exact.
+double signed_area(Path ring);
 
 /// Whether a ring changes between rising and falling at most twice.
 bool is_monotone(Path ring);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "polygon/box_about.hpp"
 #include "polygon/douglas_peucker.hpp"
 #include "polygon/point_tree.hpp"
 
@@ -58,7 +59,7 @@ bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree
   const Path stretch = points.subspan(shortcut.first, shortcut.last - shortcut.first + 1);
   const Corridor corridor(stretch);
   std::size_t tests = 0;
-  const auto obstructs = [&](const PointTree::Entry& entry) {
+  const auto obstructs = [&](const NumberedPoint& entry) {
     const Vertex& p = entry.point;
     const auto place = static_cast<std::size_t>(entry.number);
     if (!corridor.may_meet({p.x, p.y, p.x, p.y}) || p == stretch.front() || p == stretch.back() ||
@@ -103,7 +104,7 @@ void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance)
     if (round <= rounds_before_caution) {
       const bool cautious = round == rounds_before_caution;
       if (cautious) divided.assign(1, {std::size_t{0} - 1, arcs.points.size()});
-      Array<PointTree::Entry> entries;
+      Array<NumberedPoint> entries;
       for (const Shortcut& stretch : divided) {
         for (std::size_t i = stretch.first + 1; i < stretch.last; ++i) {
           if (cautious || arcs.kept[i] != 0)

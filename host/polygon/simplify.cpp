@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "polygon/batch.hpp"
-#include "polygon/douglas_peucker.hpp"
-#include "polygon/point_tree.hpp"
-#include "polygon/shortcuts.hpp"
+#include "polygon/box_about.hpp"
+#include "polygon/kept_vertices.hpp"
 
 namespace transect {
 namespace polygon {
@@ -32,37 +31,6 @@ void pin_seams(const Rings& tile, std::span<std::uint8_t> pinned) {
   }
 }
 
-/// Marks the vertices to keep, taking each path alone. A ring is anchored at its first vertex.
-void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolerance,
-                  std::span<std::uint8_t> kept) {
-  workers.for_ranges(paths.size(), 16, [&](std::size_t first_path, std::size_t last_path) {
-    Array<Vertex> points;
-    Array<std::uint8_t> marks;
-    Array<Shortcut> unused;
-    for (std::size_t i = first_path; i < last_path; ++i) {
-      if (paths[i].empty()) continue;
-      const auto own = kept.subspan(paths.offsets[i] - paths.offsets[0], paths[i].size());
-      points.clear();
-      points.append(paths[i]);
-      if (paths.is_ring(i) && !(points.back() == points[0])) points.push_back(points[0]);
-      marks.clear();
-      marks.append(own);
-      marks.resize(points.size(), 0);
-      marks.front() = marks.back() = 1;
-      int missing = paths.is_ring(i) ? 4 : 0;
-      for (const std::uint8_t mark : marks) missing -= missing > 0 && mark != 0 ? 1 : 0;
-
-      DouglasPeucker divider(points, marks, tolerance);
-      for (std::size_t first = 0, last = 1; last < points.size(); ++last) {
-        if (marks[last] == 0) continue;
-        divider.divide({std::exchange(first, last), last}, missing, unused);
-        unused.clear();
-      }
-      std::copy_n(marks.begin(), own.size(), own.begin());
-    }
-  });
-}
-
 Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths, double tolerance,
                                      const SimplifyOptions& options) {
   if (!(tolerance >= 0)) throw InvalidInput("the tolerance must be a number, and not negative");
@@ -74,14 +42,8 @@ Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths,
   if (!options.pinned.empty()) {
     std::ranges::copy(options.pinned.subspan(paths.offsets[0], kept.size()), kept.begin());
   }
-  if (options.plain) {
-    keep_plainly(workers_of(context), paths, tolerance, kept);
-    return kept;
-  }
   try {
-    Arcs arcs = find_arcs(paths, kept);
-    choose_shortcuts(workers_of(context), arcs, tolerance);
-    std::ranges::transform(arcs.place_of, kept.begin(), [&](Index i) { return arcs.kept[i]; });
+    (options.plain ? keep_plainly : keep_topology)(workers_of(context), paths, tolerance, kept);
   } catch (const InvalidInput& error) {
     throw InvalidInput(std::string("the batch ") + error.what());
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "polygon/box_about.hpp"
 #include "polygon/point_tree.hpp"
 
 // The grid is taken as shifted by (-e, -e^2) for a vanishing e, so that nothing lies on its lines.
@@ -51,7 +52,7 @@ Detours snap_round(const PlaneGraph& graph, const Meetings& meetings) {
   }
   PlaneGraph distinct;
   GraphBuilder().start(hot, distinct);
-  Array<PointTree::Entry> entries;
+  Array<NumberedPoint> entries;
   entries.reserve(distinct.points.size());
   for (const Vertex& p : distinct.points) entries.push_back({p, none});
   const PointTree tree(std::move(entries));
@@ -60,8 +61,8 @@ Detours snap_round(const PlaneGraph& graph, const Meetings& meetings) {
     const auto meets = [&](const Box& box) {
       return meets_pixels(graph.segment(edge), box, pixel);
     };
-    std::ignore = tree.any_of(meets, [&](const PointTree::Entry& entry) {
-      if (meets(box_about({&entry.point, 1}))) detours.stops.push_back({edge, entry.point});
+    std::ignore = tree.any_of(meets, [&](const NumberedPoint& entry) {
+      if (meets(box_about(Path(&entry.point, 1)))) detours.stops.push_back({edge, entry.point});
       return false;
     });
     check_graph_size(detours.stops.size());

@@ -12,10 +12,12 @@ target_sources(transect PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/douglas_peucker.cpp
   ${CMAKE_CURRENT_LIST_DIR}/inflate.cpp
   ${CMAKE_CURRENT_LIST_DIR}/interior.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/kept_vertices.cpp
   ${CMAKE_CURRENT_LIST_DIR}/measure.cpp
   ${CMAKE_CURRENT_LIST_DIR}/meetings.cpp
   ${CMAKE_CURRENT_LIST_DIR}/noding.cpp
   ${CMAKE_CURRENT_LIST_DIR}/parts.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/path_groups.cpp
   ${CMAKE_CURRENT_LIST_DIR}/piece_list.cpp
   ${CMAKE_CURRENT_LIST_DIR}/plane_graph.cpp
   ${CMAKE_CURRENT_LIST_DIR}/point_tree.cpp
@@ -23,5 +25,7 @@ target_sources(transect PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/shapes.cpp
   ${CMAKE_CURRENT_LIST_DIR}/shortcuts.cpp
   ${CMAKE_CURRENT_LIST_DIR}/simplify.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/slabs.cpp
   ${CMAKE_CURRENT_LIST_DIR}/snap_rounding.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/sweep_sort.cpp
   ${CMAKE_CURRENT_LIST_DIR}/triangle_sweep.cpp)

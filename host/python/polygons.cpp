@@ -57,6 +57,7 @@ void bind_fact(nb::module_& core, const char* name,
 }
 
 void bind_measures(nb::module_& core) {
+  bind_fact<double>(core, "signed_areas", &signed_areas);
   bind_fact<std::int8_t>(core, "windings", &windings);
   bind_fact<double>(core, "bounds", &bounds);
   bind_fact<std::int64_t>(core, "extreme_vertices", &extreme_vertices);

@@ -14,6 +14,11 @@ namespace transect {
 [[nodiscard]] Buffer<double> areas(const Context& context, const PolygonView& polygons,
                                    Fill fill = Fill::even_odd);
 
+/// The sum of the rings' signed areas, in rounded arithmetic. It looks for no crossings, and so is
+/// far quicker. It is the area of a valid polygon whose shell is counter-clockwise and whose holes
+/// are clockwise, as in all results.
+[[nodiscard]] Buffer<double> signed_areas(const Context& context, const PolygonView& polygons);
+
 enum class Winding : std::int8_t { clockwise = -1, none = 0, counter_clockwise = 1 };
 
 /// The exact sign of the first ring's signed area, with y upwards.

@@ -81,6 +81,26 @@ TEST(Measure, AreaIsThatOfTheRegion) {
   }
 }
 
+TEST(Measure, SignedAreaAddsUpTheRingsAsTheyWind) {
+  Random random(23);
+  const PolygonBuilder polygons = lattice_polygons(
+      random, 400, [](double x, double y) { return Point<double>{1e9 + x, y / 4}; });
+  const Buffer<double> found = signed_areas(Context::cpu(), polygons);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    ASSERT_EQ(found[i], oracle::signed_area(slice(polygons, i))) << i;
+  }
+}
+
+TEST(Measure, RefusalNamesTheFirstBadVertexOfALongBatch) {
+  PolygonBuilder polygons;
+  Ring ring(1000);
+  for (int i = 0; i < 80; ++i) {
+    ring[7].y = i < 30 ? 0 : NAN;
+    polygons.add(ring);
+  }
+  EXPECT_TRUE(refuses([&] { return bounds(Context::cpu(), polygons); }, "vertex 7 of polygon 30 "));
+}
+
 TEST(Measure, BoundsAndExtremeVerticesIndexTheBatch) {
   PolygonBuilder polygons;
   polygons.add(rectangle({0, 0, 1, 1})).add(Ring{{3, 9}, {1, 5}, {7, -2}}).add(Ring{});

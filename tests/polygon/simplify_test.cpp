@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "oracle/geos_shape.hpp"
 #include "polygon/simplify_checks.hpp"
+#include "polygon/slabs.hpp"
 #include "support/awkward_rings.hpp"
 #include "support/refusal.hpp"
 #include "support/same_bytes.hpp"
+#include "transect/shapes.hpp"
 
 namespace transect::test {
 namespace {
@@ -129,6 +132,53 @@ TEST(Simplify, TileThatIsTracedAloneComesOutAsInTheWholeRegion) {
     ASSERT_TRUE(
         same_bytes(alone.coords, RingSpan(whole.coords).subspan(start, alone.coords.size())));
     first += alone.size();
+  }
+}
+
+// The frame's box meets all others, so with it the batch is taken as a whole.
+TEST(Simplify, ShapesThatKeepApartComeOutAsInOneGroup) {
+  Random random(21);
+  for (int i = 0; i < scaled_count(4); ++i) {
+    PolygonBuilder polygons;
+    for (int j = 0; j < 60; ++j) {
+      Ring ring = blob(random, random.integer(4, 24), {random.real(0, 60), random.real(0, 60)}, 3);
+      for (Point<double>& p : ring) p = {std::round(p.x), std::round(p.y)};
+      polygons.add(j % 20 == 0 ? Ring{} : ring);
+    }
+    std::vector<std::uint8_t> pinned(PolygonView(polygons).coords.size());
+    for (std::uint8_t& pin : pinned) pin = random.one_in(9) ? 1 : 0;
+    const Polygons apart = simplify(Context::cpu(), polygons, 2, {.pinned = pinned});
+    polygons.add(rectangle({-99, -99, 199, 199}));
+    pinned.resize(pinned.size() + 4);
+    const Polygons whole = simplify(Context::cpu(), polygons, 2, {.pinned = pinned});
+    ASSERT_TRUE(same_bytes(apart.coords, RingSpan(whole.coords).first(whole.ring_offsets[60])))
+        << i;
+  }
+}
+
+TEST(Simplify, SlabsFindTheMeetingsOfOneSweep) {
+  using namespace polygon;
+  // The touches, and the edges that are met, which stand as touches of no vertex.
+  const auto add = [](const Meetings& meetings, std::set<Meetings::Touch>& found) {
+    for (const Meetings::Touch& touch : meetings.touches) found.insert({touch, {touch.edge, none}});
+    for (const auto& [edge, other, point] : meetings.crossings)
+      found.insert({{edge, none}, {other, none}});
+  };
+  Random random(22);
+  for (int i = 0; i < scaled_count(100); ++i) {
+    const PolygonBuilder polygons =
+        i % 2 == 0 ? lattice_walks(random) : lattice_polygons(random, 1);
+    PlaneGraph graph;
+    GraphBuilder().build(rings_of(polygons, 0, PolygonView(polygons).size()), graph);
+    graph.merge_repeated_edges();
+    std::set<Meetings::Touch> expected;
+    std::set<Meetings::Touch> found;
+    add(find_meetings(graph), expected);
+    for (Index first = 0; first < graph.size();) {
+      const Index last = random.integer(first + 1, graph.size());
+      add(find_meetings_in_slab(graph, std::exchange(first, last), last), found);
+    }
+    ASSERT_TRUE(found == expected) << i;
   }
 }
 

@@ -45,6 +45,7 @@ def test_indexed_triangles_are_those_of_the_decomposition():
 def test_measures():
     rings = np.stack([SQUARE, SQUARE[::-1] + 1, BOW_TIE])
     assert ts.areas(rings).tolist() == [16, 16, 8]
+    assert ts.signed_areas(rings).tolist() == [16, -16, 0]
     assert ts.windings(rings).tolist() == [1, -1, 0]
     assert ts.bounds(rings)[1].tolist() == [1, 1, 5, 5]
     assert ts.extreme_vertices(rings)[0].tolist() == [0, 0, 1, 2]

@@ -69,6 +69,15 @@ def areas(
     return _core.areas(context or DEFAULT, polygon_arrays(polygons), is_non_zero(fill))
 
 
+def signed_areas(polygons: AnyPolygons, *, context: Context | None = None) -> NDArray[np.float64]:
+    """The sum of each polygon's rings' areas, those that run clockwise being negative.
+
+    It looks for no crossings, and so is far quicker than `areas`. The two agree, but for rounding,
+    on valid polygons with counter-clockwise shells and clockwise holes, as all results have.
+    """
+    return _core.signed_areas(context or DEFAULT, polygon_arrays(polygons))
+
+
 def windings(polygons: AnyPolygons, *, context: Context | None = None) -> NDArray[np.int8]:
     """The exact sign of each first ring's area: 1 if counter-clockwise with y upwards, 0 or -1."""
     return _core.windings(context or DEFAULT, polygon_arrays(polygons))

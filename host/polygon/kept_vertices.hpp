@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cpu/workers.hpp"
+#include "polygon/arcs.hpp"
+
+// Which vertices a simplification keeps. `kept` has an entry for each of `paths.vertices()`, and
+// comes with the pinned ones set.
+namespace transect::polygon {
+
+/// Takes each path alone. A ring is anchored at its first vertex.
+void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolerance,
+                  std::span<std::uint8_t> kept);
+
+/// Keeps the topology of all the paths together.
+void keep_topology(const cpu::Workers& workers, const Paths& paths, double tolerance,
+                   std::span<std::uint8_t> kept);
+
+}  // namespace transect::polygon

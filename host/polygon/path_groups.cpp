@@ -1,0 +1,101 @@
+#include "polygon/path_groups.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "polygon/box_about.hpp"
+#include "polygon/sweep_sort.hpp"
+
+namespace transect::polygon {
+namespace {
+
+/// Disjoint sets, each led by its lowest member.
+class Leaders {
+ public:
+  explicit Leaders(std::size_t count) {
+    above_.resize(count);
+    std::iota(above_.begin(), above_.end(), 0);
+  }
+
+  Index of(Index member) {
+    while (above_[member] != member) member = above_[member] = above_[above_[member]];
+    return member;
+  }
+
+  void unite(Index one, Index other) {
+    const auto [low, high] = std::minmax({of(one), of(other)});
+    above_[high] = low;
+  }
+
+ private:
+  Array<Index> above_;
+};
+
+/// Lays the boxes from the bottom up into columns that each know their highest box so far. With
+/// columns a quarter as wide as the mean box, that takes linear time and unites few that are apart.
+Leaders unite_where_boxes_meet(const Rings& paths) {
+  Array<Vertex> lower_left;
+  Array<NumberedPoint> upper_right;
+  double widths = 0;
+  for (Index i = 0; i < std::ssize(paths); ++i) {
+    if (paths[i].empty()) continue;
+    const Box box = box_about(paths[i]);
+    lower_left.push_back({box.x0, box.y0});
+    upper_right.push_back({{box.x1, box.y1}, i});
+    widths += box.x1 - box.x0;
+  }
+  const double west = box_about(lower_left).x0;
+  const double east = box_about(upper_right, &NumberedPoint::point).x1;
+  const double room = std::max(widths, east - west);
+  const double scale = room > 0 ? 4 * static_cast<double>(lower_left.size()) / room : 0;
+  const auto column_of = [&](double x) { return static_cast<std::size_t>((x - west) * scale); };
+
+  struct Roof {
+    double y = -rules::endless<double>;
+    Index path = none;
+  };
+  Array<Roof> roofs(east > west ? column_of(east) + 1 : 1, {});
+  Leaders leaders(paths.size());
+  SweepSorter sorter;
+  for (const auto& [low, place] : sorter.sort(lower_left)) {
+    const auto [high, path] = upper_right[place];
+    for (std::size_t column = column_of(low.x); column <= column_of(high.x); ++column) {
+      Roof& roof = roofs[column];
+      if (roof.y >= low.y) leaders.unite(roof.path, path);
+      roof = {std::max(roof.y, high.y), path};
+    }
+  }
+  return leaders;
+}
+
+}  // namespace
+
+PathGroups group_paths(const Rings& paths) {
+  constexpr std::size_t small = 64;  // Vertices that cost as much as starting on a group does.
+  Leaders leaders = unite_where_boxes_meet(paths);
+  const auto count = static_cast<Index>(paths.size());
+  Array<Index> vertices(count, 0);
+  for (Index i = 0; i < count; ++i) vertices[leaders.of(i)] += static_cast<Index>(paths[i].size());
+
+  PathGroups found;
+  found.groups.push_back({});
+  found.next.resize(count);
+  Array<Index> group_of(count, none);
+  for (Index i = 0; i < count; ++i) {
+    if (leaders.of(i) != i) continue;
+    if (found.groups.back().vertices >= small) found.groups.push_back({});
+    found.groups.back().vertices += vertices[i];
+    group_of[i] = static_cast<Index>(found.groups.size() - 1);
+  }
+  for (Index i = count - 1; i >= 0; --i) {
+    found.next[i] = std::exchange(found.groups[group_of[leaders.of(i)]].first, i);
+  }
+  const std::size_t large = paths.vertices().size() / 256;
+  const auto rest = std::ranges::partition(
+      found.groups, [&](const auto& group) { return group.vertices > large; });
+  std::ranges::sort(found.groups.begin(), rest.begin(), std::greater(),
+                    &PathGroups::Group::vertices);
+  return found;
+}
+
+}  // namespace transect::polygon

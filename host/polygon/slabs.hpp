@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cpu/workers.hpp"
+#include "polygon/meetings.hpp"
+
+namespace transect::polygon {
+
+/// The meetings among the vertices from `first` up to `last` and the edges that reach them. It has
+/// every touch at those vertices and no other, and at least every crossing that is swept among them
+/// or just before. A pair of edges that cross at another vertex may be listed too. No windings.
+Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last);
+
+/// Those of the whole graph, a slab for each thread. The touches, and the set of edges that hold a
+/// vertex or cross, are the same for any number of slabs.
+Meetings find_meetings_in_slabs(const cpu::Workers& workers, const PlaneGraph& graph);
+
+}  // namespace transect::polygon
