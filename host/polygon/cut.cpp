@@ -1,12 +1,21 @@
 #include <cmath>
 
+#include "polygon/box_about.hpp"
 #include "polygon/parts.hpp"
-#include "polygon/point_tree.hpp"
 #include "transect/reshape.hpp"
 
 namespace transect {
 namespace polygon {
 namespace {
+
+/// Whether all the points are strictly on one side of the blade's line.
+bool passes_by(Path points, const Segment<double>& blade) {
+  const bool left = orientation(blade.start, blade.end, points[0]) > 0;
+  return std::ranges::all_of(points, [&](const Vertex& p) {
+    const double side = orientation(blade.start, blade.end, p);
+    return left ? side > 0 : side < 0;
+  });
+}
 
 /// The blade as a path that reaches past the points as far as it may. The points that lie on it are
 /// on the path, so that rounding a far end cannot leave a sliver beside them.
@@ -45,7 +54,9 @@ Pieces cut(const Context& context, const PolygonView& polygons, const Segment<do
   return read_interiors<Parts>(
       context, polygons, options.fill, [&](Parts& parts, Interior& interior, PieceList& pieces) {
         if (interior.mesh().half_edges() == 0) return;
-        interior.add_wall(wall_through(interior.points(), blade, options.reach));
+        if (!passes_by(interior.points(), blade)) {
+          interior.add_wall(wall_through(interior.points(), blade, options.reach));
+        }
         parts.write_polygons(interior, pieces);
       });
 }

@@ -22,10 +22,10 @@ struct Heading {
 class Inflater {
  public:
   void write(Interior& interior, double distance, double mitre_limit, PieceList& pieces) {
-    PieceList valid;
-    parts_.write_polygons(interior, valid);
+    valid_.clear();
+    parts_.write_polygons(interior, valid_);
     moved_.clear();
-    const Rings rings = valid.list.rings();
+    const Rings rings = valid_.list.rings();
     for (std::size_t i = 0; i < rings.size(); ++i) {
       const Path ring = opened(rings[i]);
       Heading in(ring.back(), ring[0]);
@@ -39,8 +39,11 @@ class Inflater {
       moved_.end_ring();
     }
     check_vertices(moved_.coords, [](std::size_t) { return "once inflated"; });
-    interior.load(moved_.rings(), Inside::positive);
-    parts_.write_polygons(interior, pieces);
+    if (interior.load_unless_one_ring(moved_.rings(), Inside::positive, ring_)) {
+      parts_.write_polygons(interior, pieces);
+    } else {
+      pieces.add_piece(ring_);
+    }
   }
 
  private:
@@ -78,7 +81,9 @@ class Inflater {
   static constexpr double straight_enough = 0x1p-26;
 
   Parts parts_;
+  PieceList valid_;
   RingList moved_;
+  Array<Vertex> ring_;
 };
 
 }  // namespace

@@ -1,8 +1,25 @@
 #include "polygon/interior.hpp"
 
+#include "polygon/widest.hpp"
 #include "transect/error.hpp"
 
 namespace transect::polygon {
+namespace {
+
+/// Fails unless a region's boundary is one ring that passes no vertex twice.
+bool read_only_ring(const PlaneGraph& boundary, Array<Vertex>& ring) {
+  if (boundary.edges.empty()) return false;
+  Array<Index> next(boundary.points.size(), none);
+  for (const auto [low, high, weight] : boundary.edges) {
+    if (std::exchange(next[weight > 0 ? low : high], weight > 0 ? high : low) != none) return false;
+  }
+  const Index lowest = boundary.edges[0].low;
+  ring.assign(1, boundary.points[lowest]);
+  for (Index v = next[lowest]; v != lowest; v = next[v]) ring.push_back(boundary.points[v]);
+  return ring.size() == boundary.edges.size();
+}
+
+}  // namespace
 
 void Interior::triangulate_noded() {
   if (!sweep_.run(graph_, mesh_)) throw Error("internal fault: edges still meet after noding");
@@ -14,6 +31,14 @@ void Interior::load(const Rings& rings, Inside rule) {
   if (rule == Inside::odd && sweep_.run(graph_, mesh_)) return;
   reduce_to_boundary(graph_, rule);
   triangulate_noded();
+}
+
+bool Interior::load_unless_one_ring(const Rings& rings, Inside rule, Array<Vertex>& ring) {
+  builder_.build(rings, graph_);
+  reduce_to_boundary(graph_, rule);
+  if (read_only_ring(graph_, ring)) return false;
+  triangulate_noded();
+  return true;
 }
 
 void Interior::add_wall(Path wall) {
@@ -33,12 +58,18 @@ void Interior::add_wall(Path wall) {
 double Interior::area() const {
   // Thin triangles lose their area to cancellation in plain arithmetic.
   rules::Unrounded<double> sum{0, 0};
-  for (Index h = 0; h < mesh_.half_edges(); h += 3) {
-    const auto corner = [&](int i) { return graph_.points[mesh_.origin[h + i]]; };
-    const auto [head, tail] =
-        rules::exact_sum(sum.head, rules::exact_cross(corner(0), corner(1), corner(0), corner(2)));
-    sum = {head, sum.tail + tail};
-  }
+  with_widest_instructions([&] {
+    for (Index h = 0; h < mesh_.half_edges(); h += 3) {
+      const auto corner = [&](int i) { return graph_.points[mesh_.origin[h + i]]; };
+      const auto cross =
+          rules::compensated_cross<double>({corner(0), corner(1)}, {corner(0), corner(2)});
+      const double twice = cross.accurate_beside(cross.value)
+                               ? cross.value
+                               : rules::exact_cross(corner(0), corner(1), corner(0), corner(2));
+      const auto [head, tail] = rules::exact_sum(sum.head, twice);
+      sum = {head, sum.tail + tail};
+    }
+  });
   return (sum.head + sum.tail) / 2;
 }
 

@@ -9,10 +9,13 @@ namespace transect::polygon {
 class Interior {
  public:
   void load(const Rings& rings, Inside rule);
+  /// A region that one ring bounds needs no mesh to be written. For such a one this returns false,
+  /// and gives that ring: open, counter-clockwise and from its lowest vertex on.
+  bool load_unless_one_ring(const Rings& rings, Inside rule, Array<Vertex>& ring);
   /// Cuts the mesh along an open path. The region is then fit only to be read.
   void add_wall(Path wall);
 
-  [[nodiscard]] Path points() const { return graph_.points; }
+  [[nodiscard]] Array<Vertex>& points() { return graph_.points; }
   [[nodiscard]] Mesh& mesh() { return mesh_; }
   [[nodiscard]] double area() const;
 

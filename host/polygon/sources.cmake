@@ -15,6 +15,7 @@ target_sources(transect PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/kept_vertices.cpp
   ${CMAKE_CURRENT_LIST_DIR}/measure.cpp
   ${CMAKE_CURRENT_LIST_DIR}/meetings.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/monotone_pieces.cpp
   ${CMAKE_CURRENT_LIST_DIR}/noding.cpp
   ${CMAKE_CURRENT_LIST_DIR}/parts.cpp
   ${CMAKE_CURRENT_LIST_DIR}/path_groups.cpp
@@ -28,4 +29,5 @@ target_sources(transect PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/slabs.cpp
   ${CMAKE_CURRENT_LIST_DIR}/snap_rounding.cpp
   ${CMAKE_CURRENT_LIST_DIR}/sweep_sort.cpp
-  ${CMAKE_CURRENT_LIST_DIR}/triangle_sweep.cpp)
+  ${CMAKE_CURRENT_LIST_DIR}/triangle_sweep.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/triangulate.cpp)

@@ -83,6 +83,16 @@ TEST(Decompose, IndexBufferHoldsTheSameTriangles) {
   }
 }
 
+TEST(Decompose, IndexBufferOfALongRingLeavesItsNeighboursTheirOwn) {
+  const Ring square = rectangle({0, 0, 1, 1});
+  const Ring teeth = comb(5500);
+  const Triangles mesh = triangulate(Context::cpu(1), PolygonBuilder().add(teeth).add(square));
+  ASSERT_TRUE(same_bytes(mesh.offsets, std::vector<std::int64_t>{0, 22000, 22002}));
+  EXPECT_EQ(mesh.vertices.size(), teeth.size() + 4);
+  EXPECT_LT(std::ranges::max(mesh.corners[21999]), teeth.size());
+  EXPECT_GE(std::ranges::min(mesh.corners[22000]), teeth.size());
+}
+
 TEST(Decompose, ThreadCountChangesNoByte) {
   Random random(4);
   PolygonBuilder polygons = lattice_polygons(random, 30);

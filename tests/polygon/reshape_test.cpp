@@ -7,6 +7,7 @@
 #include "polygon/piece_checks.hpp"
 #include "support/awkward_rings.hpp"
 #include "support/refusal.hpp"
+#include "support/same_bytes.hpp"
 #include "transect/shapes.hpp"
 
 namespace transect::test {
@@ -51,6 +52,13 @@ TEST(Cut, RayAndSegmentDivideOnlyWhatTheyPassThrough) {
   EXPECT_EQ(count(Reach::segment, 2, 4.5), 2);
   EXPECT_TRUE(refuses([&] { return count(Reach::line, 1, 1); }, "different points"));
   EXPECT_TRUE(refuses([&] { return count(Reach::line, 1, NAN); }, "the blade"));
+}
+
+TEST(Cut, LineThatMissesLeavesTheParts) {
+  const Pieces parts = decompose_simple(Context::cpu(), sieve(2));
+  for (const double y : {-1.0, 6.0}) {
+    EXPECT_TRUE(same_bytes(cut(Context::cpu(), sieve(2), {{0, y}, {1, y}}).coords, parts.coords));
+  }
 }
 
 TEST(Cut, LineAlongAnEdgeLeavesNoSliver) {
