@@ -1,4 +1,5 @@
 nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
+  arguments.cpp
   array.cpp
   bake.cpp
   call.cpp
@@ -9,6 +10,7 @@ nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
   polygons.cpp
   queries.cpp
   segments.cpp
+  streaming.cpp
   trace.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(transect_python PRIVATE ${PROJECT_SOURCE_DIR}/host)

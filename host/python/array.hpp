@@ -80,10 +80,16 @@ struct Array {
   std::array<std::int64_t, 3> strides{};  ///< In numbers, not bytes.
 };
 
+/// Without the reference counting of `tuple[i]`.
+inline nb::handle item(const nb::tuple& tuple, std::size_t i) {
+  Array::require(i < tuple.size());
+  return PyTuple_GET_ITEM(tuple.ptr(), i);
+}
+
 /// The items of an array that may be None.
-template <class T, Memory Where = Memory::host>
+template <class T, Memory Where = Memory::host, class Number = T>
 SpanIn<Where, const T> items_or_none(nb::handle array) {
-  return array.is_none() ? SpanIn<Where, const T>() : Array(array).items<T, T, Where>();
+  return array.is_none() ? SpanIn<Where, const T>() : Array(array).items<T, Number, Where>();
 }
 
 /// Must run before any other function here.

@@ -5,6 +5,7 @@
 // The parts of `transect._core`, whose signatures are in transect/_core.pyi.
 namespace transect::python {
 
+void bind_arguments(nanobind::module_& core);
 void bind_bake(nanobind::module_& core);
 void bind_context(nanobind::module_& core);
 void bind_contours(nanobind::module_& core);
@@ -12,6 +13,7 @@ void bind_device(nanobind::module_& core);
 void bind_polygons(nanobind::module_& core);
 void bind_queries(nanobind::module_& core);
 void bind_segments(nanobind::module_& core);
+void bind_streaming(nanobind::module_& core);
 void bind_trace(nanobind::module_& core);
 
 }  // namespace transect::python

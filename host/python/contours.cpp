@@ -1,85 +1,14 @@
 #include <nanobind/stl/array.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-
-#include <cstring>
 
 #include "bindings.hpp"
 #include "call.hpp"
+#include "rasters.hpp"
 #include "shapes.hpp"
 #include "stream/chunks.hpp"
-#include "transect/stream.hpp"
+#include "transect/levels.hpp"
 
 namespace transect::python {
 namespace {
-
-using Six = std::array<double, 6>;
-
-/// Nothing for a type that is not read in place.
-template <std::size_t Alternative = 0>
-std::optional<Samples> samples_of(const Array& array) {
-  if constexpr (Alternative == std::variant_size_v<Samples>) {
-    return std::nullopt;
-  } else {
-    using Address = std::variant_alternative_t<Alternative, Samples>;
-    if (array.scalar == scalar_of<std::remove_pointer_t<Address>>) {
-      return static_cast<Address>(array.data);
-    }
-    return samples_of<Alternative + 1>(array);
-  }
-}
-
-/// Whether each row is contiguous, and each raster of a stack starts where the last one ends.
-bool has_raster_layout(const Array& array) {
-  if (array.dimensions < 2) return false;
-  const int row_axis = array.dimensions - 2;
-  const std::int64_t rows = array.shape[row_axis];
-  const std::int64_t columns = array.shape[row_axis + 1];
-  const std::int64_t stride = array.strides[row_axis];
-  if (array.is_contiguous()) return true;
-  return array.strides[row_axis + 1] == 1 && std::abs(stride) >= columns &&
-         (row_axis == 0 || array.strides[0] == rows * stride);
-}
-
-/// Whether it is a host raster, or a stack, that can be read as it is.
-bool is_plain_raster(nb::handle object) {
-  if (!Array::is_plain(object)) return false;
-  const Array array(object);
-  return samples_of(array) && has_raster_layout(array);
-}
-
-/// A row of float64 as it is, or a list of Python floats as an array; otherwise None.
-nb::object plain_levels(const Context& context, nb::handle levels) {
-  if (Array::is_plain(levels)) {
-    const Array array(levels);
-    const bool fits = array.scalar == scalar_of<double> && array.dimensions == 1;
-    return fits && array.is_contiguous() ? nb::borrow(levels) : nb::none();
-  }
-  if (!PyList_CheckExact(levels.ptr())) return nb::none();
-  Buffer<double> numbers(nb::len(levels));
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    PyObject* level = PyList_GET_ITEM(levels.ptr(), i);
-    if (!PyFloat_CheckExact(level)) return nb::none();
-    numbers[i] = PyFloat_AS_DOUBLE(level);
-  }
-  return to_python<double>(context, numbers);
-}
-
-/// From (samples, nodata, transform). Of a stack, this is the first raster.
-template <Memory Where>
-BasicRaster<Where> raster_of(const nb::tuple& parts) {
-  const Array array(parts[0]);
-  Array::require(array.memory == Where && samples_of(array) && has_raster_layout(array));
-  const int row_axis = array.dimensions - 2;
-  BasicRaster<Where> raster{*samples_of(array), array.shape[row_axis], array.shape[row_axis + 1],
-                            array.is_contiguous() ? 0 : array.strides[row_axis],
-                            nb::cast<std::optional<double>>(parts[1])};
-  if (!parts[2].is_none()) {
-    const auto t = nb::cast<Six>(parts[2]);
-    raster.transform = {t[0], t[1], t[2], t[3], t[4], t[5]};
-  }
-  return raster;
-}
 
 template <Memory Where>
 nb::list contour_in(const Context& context, const nb::tuple& parts, std::span<const double> levels,
@@ -107,10 +36,6 @@ nb::list contour(const Context& context, const nb::tuple& parts, nb::handle leve
              : contour_in<Memory::device>(context, parts, levels, bands);
 }
 
-nb::object range_or_none(const std::optional<ValueRange>& range) {
-  return range ? nb::object(nb::make_tuple(range->min, range->max)) : nb::none();
-}
-
 nb::object range_of(const Context& context, const nb::tuple& parts) {
   const Array array(parts[0]);
   const auto range_in = [&]<Memory Where>(BasicRaster<Where> raster) {
@@ -119,56 +44,6 @@ nb::object range_of(const Context& context, const nb::tuple& parts) {
   };
   return range_or_none(array.memory == Memory::host ? range_in(raster_of<Memory::host>(parts))
                                                     : range_in(raster_of<Memory::device>(parts)));
-}
-
-/// A source and options whose Python functions take the GIL. It must not outlive those.
-struct Streaming {
-  /// `parts` holds a raster of no rows, for its width and type.
-  Streaming(const nb::tuple& parts, std::int64_t rows, nb::handle read, std::int64_t block_rows,
-            std::size_t memory, const std::string& spill_folder, nb::handle progress)
-      : source{raster_of<Memory::host>(parts), {}, block_rows}, options{memory, spill_folder} {
-    source.shape.rows = rows;
-    source.read = [read, scalar = Array(parts[0]).scalar, columns = source.shape.columns](
-                      std::int64_t first, std::int64_t count, void* samples) {
-      const nb::gil_scoped_acquire gil;
-      // Copied here, so that Python never holds the library's memory.
-      const nb::object block = read(first, count);
-      const Array array(block);
-      Array::require(array.memory == Memory::host && array.scalar == scalar &&
-                     array.is_contiguous() && std::cmp_equal(array.size(), count * columns));
-      std::memcpy(samples, array.data, array.size() * scalar.size);
-    };
-    if (progress.is_none()) return;
-    options.progress = [progress](double done) {
-      const nb::gil_scoped_acquire gil;
-      progress(done);
-    };
-  }
-
-  RasterSource source;
-  StreamOptions options;
-};
-
-void stream_contours(const Context& context, const Streaming& streaming, nb::handle level_array,
-                     bool bands, nb::handle sink) {
-  const std::span<const double> levels = Array(level_array).items<double>();
-  const auto deliver = [&](auto batch) {
-    const nb::gil_scoped_acquire gil;
-    sink(arrays_of(context, std::move(batch)));
-  };
-  const auto deliver_lines = [&](const Lines& lines) {
-    deliver(Lines{buffer_of(lines.coords), buffer_of(lines.offsets), buffer_of(lines.level)});
-  };
-  const auto deliver_bands = [&](const Bands& some) {
-    deliver(Bands{
-        {buffer_of(some.coords), buffer_of(some.ring_offsets), buffer_of(some.polygon_offsets)},
-        buffer_of(some.low),
-        buffer_of(some.high)});
-  };
-  without_gil([&] {
-    if (bands) return isobands(context, streaming.source, levels, deliver_bands, streaming.options);
-    isolines(context, streaming.source, levels, deliver_lines, streaming.options);
-  });
 }
 
 nb::tuple partition_of(const Context& context, stream::WholeShapes& whole) {
@@ -220,9 +95,6 @@ void bind_chunks(nb::module_& core) {
 }  // namespace
 
 void bind_contours(nb::module_& core) {
-  core.def("has_raster_layout", [](nb::handle array) { return has_raster_layout(Array(array)); });
-  core.def("is_plain_raster", &is_plain_raster, nb::arg().none());
-  core.def("plain_levels", &plain_levels, nb::arg(), nb::arg().none());
   core.def("contour", &contour);
   core.def("value_range", &range_of);
   core.def("transform_from_gdal", [](const Six& gdal) {
@@ -234,18 +106,6 @@ void bind_contours(nb::module_& core) {
     Buffer<double> levels = buffer_of(
         (bands ? band_levels_at_interval : levels_at_interval)({low, high}, interval, offset));
     return to_python<double>(context, levels);
-  });
-
-  nb::class_<Streaming>(core, "Streaming")
-      .def(nb::init<const nb::tuple&, std::int64_t, nb::handle, std::int64_t, std::size_t,
-                    const std::string&, nb::handle>(),
-           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-           nb::keep_alive<1, 4>(), nb::keep_alive<1, 8>());
-  core.def("stream_contours", &stream_contours);
-  core.def("stream_value_range", [](const Context& context, const Streaming& streaming) {
-    return range_or_none(call(context, many_items, [&] {
-      return value_range(context, streaming.source, streaming.options);
-    }));
   });
   bind_chunks(core);
 }

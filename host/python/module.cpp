@@ -40,6 +40,7 @@ NB_MODULE(_core, core) {
   nb::register_exception_translator(translate);
   import_numpy();
   remember_main_thread();
+  bind_arguments(core);
   bind_bake(core);
   bind_context(core);
   bind_contours(core);
@@ -47,5 +48,6 @@ NB_MODULE(_core, core) {
   bind_polygons(core);
   bind_queries(core);
   bind_segments(core);
+  bind_streaming(core);
   bind_trace(core);
 }

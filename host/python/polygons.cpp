@@ -1,7 +1,5 @@
 #include <nanobind/stl/array.h>
 
-#include <algorithm>
-
 #include "bindings.hpp"
 #include "call.hpp"
 #include "shapes.hpp"
@@ -9,34 +7,6 @@
 
 namespace transect::python {
 namespace {
-
-/// 4 or 8 for host points that can be read as they are, and otherwise 0.
-std::size_t point_precision(nb::handle object) {
-  if (!Array::is_plain(object)) return 0;
-  const Array array(object);
-  const bool fits = (array.scalar == scalar_of<float> || array.scalar == scalar_of<double>) &&
-                    array.dimensions == 2 && array.shape[1] == 2 && array.is_contiguous();
-  return fits ? array.scalar.size : 0;
-}
-
-bool are_offsets(nb::handle object) {
-  if (!Array::is_plain(object)) return false;
-  const Array array(object);
-  return array.scalar == scalar_of<std::int64_t> && array.dimensions == 1 && array.is_contiguous();
-}
-
-/// Whether they are int64 offsets that can be read as they are, and ascend within [0, count].
-bool are_ranges(nb::handle object, std::int64_t count) {
-  if (!are_offsets(object)) return false;
-  const std::span<const std::int64_t> offsets = Array(object).items<std::int64_t>();
-  return !offsets.empty() && offsets.front() >= 0 && offsets.back() <= count &&
-         std::ranges::is_sorted(offsets);
-}
-
-bool are_polygons(const nb::tuple& arrays) {
-  return point_precision(arrays[0]) == sizeof(double) && are_offsets(arrays[1]) &&
-         are_offsets(arrays[2]);
-}
 
 /// Returns `work(polygons)`.
 template <class Work>
@@ -139,9 +109,7 @@ nb::list simplify_polygons(const Context& context, const nb::tuple& arrays, nb::
   }
   const auto tiles = Array(tile_array).items<TileIndex, std::int32_t>();
   return arrays_of(context, on_polygons(context, arrays, [&](const PolygonView& view) {
-                     const Region region{{buffer_of(view.coords), buffer_of(view.ring_offsets),
-                                          buffer_of(view.polygon_offsets)},
-                                         buffer_of(tiles)};
+                     const Region region{copy_of(view), buffer_of(tiles)};
                      return Polygons(simplify(context, region, tolerance, options));
                    }));
 }
@@ -177,9 +145,6 @@ void bind_rings(nb::module_& core) {
 void bind_polygons(nb::module_& core) {
   const nb::arg given;
   const auto optional = nb::arg().none();
-  core.def("point_precision", &point_precision, optional);
-  core.def("are_ranges", &are_ranges, optional, given);
-  core.def("are_polygons", &are_polygons);
   core.def("simplify_polygons", &simplify_polygons, given, given, optional, given, given, optional);
   core.def("simplify_lines", &simplify_lines, given, given, given, given, given, given, optional);
   bind_measures(core);

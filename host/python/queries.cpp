@@ -31,14 +31,20 @@ RelationMask mask_of(unsigned bits) {
   return mask;
 }
 
-/// The pairs, the next query, and the records if there can be any.
+/// The pairs, the next query, and the records or None.
 template <class Found>
-nb::tuple match_arrays(const Context& context, Found found) {
+nb::tuple match_arrays(const Context& context, Found found, bool with_records = true) {
   nb::object records = nb::none();
   if constexpr (requires { found.records; }) {
-    records = to_python<std::uint8_t>(context, found.records);
+    if (with_records) records = to_python<std::uint8_t>(context, found.records);
   }
   return nb::make_tuple(to_python<std::uint32_t>(context, found.pairs), found.next, records);
+}
+
+template <class T, Memory Where>
+std::optional<BasicSegments<T, Where>> segments_or_none(nb::handle array) {
+  if (array.is_none()) return std::nullopt;
+  return Array(array).segments<T, Where>();
 }
 
 AnyWalls make_walls(const Context& context, nb::handle segment_array) {
@@ -85,12 +91,14 @@ nb::tuple join(const Context& context, const AnyWalls& any, nb::handle segment_a
                unsigned relations, bool intersections, std::size_t first, std::size_t limit) {
   const JoinOptions options{mask_of(relations), intersections, {first, limit}};
   const auto match = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
-    std::optional<BasicSegments<T, Where>> segments;
-    if (!segment_array.is_none()) segments = Array(segment_array).segments<T, Where>();
-    return match_arrays(context, call<Where>(context, many_items, [&] {
-                          return segments ? walls.join(*segments, options)
-                                          : walls.self_join(options);
-                        }));
+    const auto segments = segments_or_none<T, Where>(segment_array);
+    const std::size_t pairs = walls.size() * (segments ? segments->size() : walls.size());
+    return match_arrays(
+        context,
+        call<Where>(
+            context, pairs,
+            [&] { return segments ? walls.join(*segments, options) : walls.self_join(options); }),
+        intersections);
   };
   return std::visit(match, any.any);
 }
@@ -98,9 +106,9 @@ nb::tuple join(const Context& context, const AnyWalls& any, nb::handle segment_a
 std::uint64_t count(const Context& context, const AnyWalls& any, nb::handle segment_array,
                     unsigned relations) {
   const auto match = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
-    std::optional<BasicSegments<T, Where>> segments;
-    if (!segment_array.is_none()) segments = Array(segment_array).segments<T, Where>();
-    return call<Where>(context, many_items, [&] {
+    const auto segments = segments_or_none<T, Where>(segment_array);
+    const std::size_t pairs = walls.size() * (segments ? segments->size() : walls.size());
+    return call<Where>(context, pairs, [&] {
       return segments ? walls.count(*segments, mask_of(relations))
                       : walls.self_count(mask_of(relations));
     });
@@ -125,7 +133,7 @@ nb::tuple clip_all(const Context& context, const AnyConvexIndex& any, nb::handle
                    std::size_t first, std::size_t limit) {
   const auto match = [&]<class T, Memory Where>(const ConvexIndex<T, Where>& index) {
     const auto segments = Array(segment_array).segments<T, Where>();
-    return match_arrays(context, call<Where>(context, many_items,
+    return match_arrays(context, call<Where>(context, index.size() * segments.size(),
                                              [&] { return index.clip(segments, {first, limit}); }));
   };
   return std::visit(match, any.any);

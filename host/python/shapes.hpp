@@ -10,8 +10,13 @@ namespace transect::python {
 
 /// From the three arrays of polygons in host memory.
 inline PolygonView polygon_view(const nb::tuple& arrays) {
-  return {Array(arrays[0]).items<Point<double>, double>(), Array(arrays[1]).items<std::int64_t>(),
-          Array(arrays[2]).items<std::int64_t>()};
+  return {Array(item(arrays, 0)).items<Point<double>, double>(),
+          Array(item(arrays, 1)).items<std::int64_t>(),
+          Array(item(arrays, 2)).items<std::int64_t>()};
+}
+
+inline Polygons copy_of(const PolygonView& view) {
+  return {buffer_of(view.coords), buffer_of(view.ring_offsets), buffer_of(view.polygon_offsets)};
 }
 
 inline Fill fill_of(bool non_zero) { return non_zero ? Fill::non_zero : Fill::even_odd; }

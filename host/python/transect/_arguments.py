@@ -1,5 +1,6 @@
 """Brings the arrays of one call to one memory, and to the layouts that the library reads."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -136,12 +137,12 @@ def host_offsets(name: str, value: Any) -> NDArray[Any]:
     return _numbers.integers(name, offsets)
 
 
-def few_floats(name: str, value: Any, count: int) -> tuple[float, ...]:
+def few_floats(name: str, value: Any, count: int) -> Sequence[float]:
     """The numbers of an option such as a box. One number can stand for a pair."""
-    if count == 2 and _numbers.is_exact(value):
+    if count == 2 and _core.is_exact(value):
         return value, value
-    if type(value) is tuple and len(value) == count and all(map(_numbers.is_exact, value)):
-        return value
+    if _core.are_exact(value, count):
+        return value  # type: ignore[no-any-return]
     array = _numbers.floats(name, host_numbers(name, value)).ravel()
     if array.size != count and (array.size, count) != (1, 2):
         raise InvalidInput(f"{name} has {array.size} numbers, not {count}")

@@ -13,11 +13,6 @@ from ._errors import InvalidInput
 LARGEST_SAFE_INTEGER = 2**53
 
 
-def is_exact(number: object) -> bool:
-    """Whether it is a plain Python number that is surely a float64."""
-    return type(number) is float or (type(number) is int and abs(number) <= LARGEST_SAFE_INTEGER)
-
-
 def host_array(name: str, value: Any) -> NDArray[Any]:
     """An array of booleans, integers or floats, masked if the value is."""
     if isinstance(value, np.ndarray):

@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from . import _numbers
+from . import _core, _numbers
 from ._errors import InvalidInput
 
 
@@ -26,7 +26,7 @@ def whole(name: str, value: Any, bits: int = 31) -> int:
 
 
 def real(name: str, value: Any) -> float:
-    if _numbers.is_exact(value):
+    if type(value) is float or _core.is_exact(value):
         return value  # type: ignore[no-any-return]
     array = _numbers.host_array(name, value)
     if array.ndim:

@@ -281,7 +281,7 @@ def inflate(
     polygons: AnyPolygons,
     distance: float,
     *,
-    mitre_limit: float = 5,
+    mitre_limit: float = 5.0,
     fill: Fill = "even-odd",
     context: Context | None = None,
 ) -> Pieces:

@@ -1,6 +1,5 @@
 """Index arithmetic on offset arrays."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,10 +21,3 @@ def take(offsets: NDArray[Any], chosen: NDArray[Any]) -> tuple[NDArray[Any], NDA
     lengths = offsets[1:][chosen] - starts
     taken = offsets_of(lengths)
     return np.arange(taken[-1]) + np.repeat(starts - taken[:-1], lengths), taken
-
-
-def concatenate(
-    items: Sequence[NDArray[Any]], offsets: Sequence[NDArray[Any]]
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    used = [some[ranges[0] : ranges[-1]] for some, ranges in zip(items, offsets, strict=True)]
-    return np.concatenate(used), offsets_of(np.concatenate([np.diff(some) for some in offsets]))

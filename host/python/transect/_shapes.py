@@ -249,11 +249,12 @@ class Polygons(Shapes):
     def _joined_extras(cls, parts: Sequence["Polygons"]) -> dict[str, Any]:
         if all(part.starts_part is None for part in parts):
             return {}
-        flags = [
-            np.zeros(len(part.ring_offsets), bool) if part.starts_part is None else part.starts_part
-            for part in parts
-        ]
-        return {"starts_part": _ragged.concatenate(flags, [p.polygon_offsets for p in parts])[0]}
+        flags = []
+        for part in parts:
+            first, last = part.polygon_offsets[[0, -1]]
+            given = part.starts_part
+            flags.append(np.zeros(last - first, bool) if given is None else given[first:last])
+        return {"starts_part": np.concatenate(flags)}
 
 
 @dataclass(eq=False, repr=False)
