@@ -2,18 +2,17 @@
 
 Usage: earcut_peer.py POLYGONS RINGS < polygon offsets, ring offsets, coordinates
 
-Prints the triangles' area, then the seconds of one run after another until the reader closes the
-pipe. The cost of as many calls on an empty polygon is taken off each, to leave earcut's own time.
+The summary is the triangles' area. The cost of as many calls on an empty polygon is taken off each
+run, to leave earcut's own time.
 """
 
-import signal
 import sys
-import time
 from itertools import pairwise
 from typing import Any
 
 import mapbox_earcut
 import numpy as np
+from child import seconds_of, serve
 from numpy.typing import NDArray
 
 Polygon = tuple[NDArray[Any], NDArray[Any]]
@@ -32,10 +31,8 @@ def read_polygons(polygon_count: int, ring_count: int) -> list[Polygon]:
     ]
 
 
-def triangulate(polygons: list[Polygon]) -> tuple[float, list[NDArray[Any]]]:
-    start = time.perf_counter()
-    indices = [mapbox_earcut.triangulate_float64(points, ends) for points, ends in polygons]
-    return time.perf_counter() - start, indices
+def triangulate(polygons: list[Polygon]) -> list[NDArray[Any]]:
+    return [mapbox_earcut.triangulate_float64(points, ends) for points, ends in polygons]
 
 
 def area(points: NDArray[Any], indices: NDArray[Any]) -> float:
@@ -47,12 +44,9 @@ def area(points: NDArray[Any], indices: NDArray[Any]) -> float:
 def main() -> None:
     polygons = read_polygons(int(sys.argv[1]), int(sys.argv[2]))
     empty = [(np.zeros((0, 2)), np.zeros(0, np.uint32))] * len(polygons)
-    overhead = min(triangulate(empty)[0] for _ in range(5))
-    _, triangles = triangulate(polygons)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    print(sum(map(area, (points for points, _ in polygons), triangles)), flush=True)
-    while True:
-        print(triangulate(polygons)[0] - overhead, flush=True)
+    overhead = min(seconds_of(lambda: triangulate(empty)) for _ in range(5))
+    total = sum(map(area, (points for points, _ in polygons), triangulate(polygons)))
+    serve([total], lambda: triangulate(polygons), overhead)
 
 
 if __name__ == "__main__":

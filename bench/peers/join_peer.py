@@ -2,16 +2,14 @@
 
 Usage: join_peer.py WALLS < the walls, then any queries, as float64 x0, y0, x1, y1
 
-Prints the number of pairs that meet, then the seconds of one run after another until the reader
-closes the pipe. Making the geometries is not timed.
+The summary is the number of pairs that meet. Making the geometries is not timed.
 """
 
-import signal
 import sys
-import time
 
 import numpy as np
 import shapely
+from child import serve
 
 
 def main() -> None:
@@ -25,12 +23,7 @@ def main() -> None:
         first, second = tree.query(walls, predicate="intersects")
         return int(np.count_nonzero(first < second))
 
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    print(count_pairs(), flush=True)
-    while True:
-        start = time.perf_counter()
-        count_pairs()
-        print(time.perf_counter() - start, flush=True)
+    serve([count_pairs()], count_pairs)
 
 
 if __name__ == "__main__":

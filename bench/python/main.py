@@ -1,17 +1,22 @@
-"""Times each Python call beside its peer on tiny and large input, and prints a Markdown table.
+"""Times each Python call beside its peer on tiny and large input, and on hard input.
 
 Usage: main.py [PATTERN]   A regular expression that picks calls by name.
 
 Both sides use one thread. A peer gets its input in its own form, such as Shapely geometries, and
-making that is not timed.
+making that is not timed. The output is Markdown.
 """
 
 import re
 import sys
+from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "peers"))
+
+import hard_input
 import polygon_races
 import raster_races
 import segment_races
+from race import best_seconds
 
 
 def duration(seconds: float) -> str:
@@ -24,7 +29,11 @@ def factor(ratio: float) -> str:
     return f"{ratio:,.1f}×" if ratio >= 1 else f"{ratio:.2g}×"
 
 
-def main(pattern: str = "") -> None:
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_races(pattern: str) -> None:
     print("| Call | Input | Transect | Peer | Its time | Times as fast |")
     print("|---|---|--:|---|--:|--:|")
     for family in (segment_races, raster_races, polygon_races):
@@ -35,8 +44,31 @@ def main(pattern: str = "") -> None:
                 race.check()
                 ours, *theirs = race.seconds()
                 peer = [duration(theirs[0]), factor(theirs[0] / ours)] if theirs else ["", ""]
-                cells = [f"`{race.call}`", race.input, duration(ours), race.peer, *peer]
-                print(f"| {' | '.join(cells)} |", flush=True)
+                print_row(f"`{race.call}`", race.input, duration(ours), race.peer, *peer)
+
+
+def print_hard_input(cases: hard_input.Cases, pattern: str) -> None:
+    """The time for each item, over that of ordinary input."""
+    for row, (case, hard, ordinary) in enumerate(cases):
+        names = [name for name in hard if re.search(pattern, name)]
+        if not names:
+            return
+        if row == 0:
+            print()
+            print_row("Against ordinary input", *(f"`{name}`" for name in names))
+            print("|---|" + "--:|" * len(names))
+        ratios = []
+        for name in names:
+            (run, items), (usual_run, usual_items) = hard[name], ordinary[name]
+            seconds, usual_seconds = best_seconds(run, usual_run)
+            ratios.append(f"{seconds / items / (usual_seconds / usual_items):.1f}")
+        print_row(case, *ratios)
+
+
+def main(pattern: str = "") -> None:
+    print_races(pattern)
+    for cases in hard_input.FAMILIES:
+        print_hard_input(cases(), pattern)
 
 
 if __name__ == "__main__":

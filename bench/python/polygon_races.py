@@ -7,24 +7,13 @@ import mapbox_earcut
 import numpy as np
 import shapely
 import shapely.ops
+from inputs import rings_in_a_row, rough_radii
 from numpy.typing import NDArray
 from race import ONE_THREAD, Race
 
 import transect as ts
 
 ELL = np.array([[[0.0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]]) - 0.6
-
-
-def islands(count: int, corners: int) -> NDArray[Any]:
-    """Rough rings about a unit wide, side by side along the x axis."""
-    random = np.random.default_rng(1)
-    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
-    radii = np.ones((count, corners))
-    for wave in range(2, corners // 3):
-        radii += 0.25 / wave * np.sin(wave * angles + random.uniform(0, 7, (count, 1)))
-    return np.dstack(
-        [radii * np.cos(angles) + 5 * np.arange(count)[:, None], radii * np.sin(angles)]
-    )
 
 
 def our_area(polygons: ts.Polygons) -> float:
@@ -36,7 +25,7 @@ def their_area(geometries: Any) -> float:
 
 
 def races(large: bool) -> Iterator[Race]:
-    rings = islands(2000, 100) if large else ELL
+    rings = rings_in_a_row(rough_radii(2000, 100)) if large else ELL
     size = f"{len(rings):,} of {rings.shape[1]} vertices"
     geometries = shapely.polygons(rings)
     polygons = ts.Polygons.from_shapely(geometries)
@@ -107,14 +96,28 @@ def races(large: bool) -> Iterator[Race]:
     )
     shells = shapely.get_exterior_ring(geometries)
     yield fact(
-        "areas", lambda: ts.areas(polygons, context=one), "area", lambda: shapely.area(geometries)
+        "signed_areas",
+        lambda: ts.signed_areas(polygons, context=one),
+        "area",
+        lambda: shapely.area(geometries),
     )
-    # Transect's area is that of the region, which Shapely's is only for a valid polygon.
+    # `areas` is that of the region, which Shapely's is only for a valid polygon.
     yield fact(
         "areas",
         lambda: ts.areas(polygons, context=one),
         "area(make_valid)",
         lambda: shapely.area(shapely.make_valid(geometries)),
+    )
+    # Shapely found its boxes when it made the geometries, so NumPy is the peer that reads vertices.
+    coords, starts = polygons.coords, polygons.ring_offsets[:-1]
+    yield Race(
+        "bounds",
+        size,
+        lambda: ts.bounds(polygons, context=one),
+        np.sum,
+        "NumPy `reduceat`",
+        lambda: (np.minimum.reduceat(coords, starts), np.maximum.reduceat(coords, starts)),
+        np.sum,
     )
     yield fact(
         "bounds",

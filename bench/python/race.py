@@ -11,7 +11,7 @@ import transect as ts
 ONE_THREAD = ts.Context("cpu", threads=1)
 ROUNDS = 7
 SECONDS_PER_ROUND = 0.02  # A quick call is repeated for this long.
-SECONDS_PER_RACE = 4  # A slow peer gets fewer rounds, but at least two.
+SECONDS_PER_RACE = 2  # A slow peer gets fewer rounds, but at least two.
 
 
 @dataclass
@@ -35,21 +35,24 @@ class Race:
             raise SystemExit(f"{self.call}, {self.input}: {ours}, but {self.peer} has {theirs}")
 
     def seconds(self) -> list[float]:
-        """The best time of each side. They take turns, so that both see the same machine."""
-        runs = [run for run in (self.run, self.peer_run) if run is not None]
-        best = [_timed(run, 1) for run in runs]
-        start = time.perf_counter()
-        for done in range(ROUNDS):
-            if done >= 2 and time.perf_counter() - start > SECONDS_PER_RACE:
-                break
-            for side, run in enumerate(runs):
-                best[side] = min(best[side], _timed(run, math.ceil(SECONDS_PER_ROUND / best[side])))
-        return best
+        return best_seconds(*(run for run in (self.run, self.peer_run) if run is not None))
+
+
+def best_seconds(*runs: Callable[[], Any]) -> list[float]:
+    """The best time of each. They take turns, so that all see the same machine."""
+    best = [_timed(run, 1) for run in runs]
+    start = time.perf_counter()
+    for done in range(ROUNDS):
+        if done >= 2 and time.perf_counter() - start > SECONDS_PER_RACE:
+            break
+        for side, run in enumerate(runs):
+            best[side] = min(best[side], _timed(run, math.ceil(SECONDS_PER_ROUND / best[side])))
+    return best
 
 
 def _timed(run: Callable[[], Any], repeats: int) -> float:
-    """Includes allocating and freeing the result."""
-    start = time.perf_counter()
+    """Processor time, which other programs disturb less. It includes freeing the result."""
+    start = time.thread_time()
     for _ in range(repeats):
         run()
-    return (time.perf_counter() - start) / repeats
+    return (time.thread_time() - start) / repeats

@@ -3,42 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-import contourpy
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from contourers import cave, flying_edges, generator, trace_cave
+from inputs import fractal
 from race import ONE_THREAD, Race
-from vtkmodules.util.numpy_support import numpy_to_vtk
-from vtkmodules.vtkCommonCore import vtkSMPTools
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
-from vtkmodules.vtkFiltersCore import vtkFlyingEdges2D
 
 import transect as ts
 
 CAVE = "sin(0.021*x)*cos(0.017*y) + 0.5*sin(0.043*x + 0.051*y) + 0.25*sin(0.11*x - 0.093*y) - 0.1"
-
-
-def cave(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
-    z = np.sin(0.021 * x) * np.cos(0.017 * y) + 0.5 * np.sin(0.043 * x + 0.051 * y)
-    return z + 0.25 * np.sin(0.11 * x - 0.093 * y) - 0.1
-
-
-def fractal(side: int) -> NDArray[Any]:
-    """Random phases and amplitude k^-1.8, scaled to a deviation of 1."""
-    k = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side))
-    k[0, 0] = np.inf
-    z = np.fft.irfft2(k**-1.8 * np.exp(2j * np.pi * np.random.default_rng(1).random(k.shape)))
-    return z / z.std()
-
-
-def generator(*grid: NDArray[Any] | None) -> contourpy.ContourGenerator:
-    return contourpy.contour_generator(
-        *grid,
-        name="serial",
-        corner_mask=False,
-        line_type="ChunkCombinedOffset",
-        fill_type="ChunkCombinedOffsetOffset",
-    )
 
 
 def shape_count(levels: list[Any]) -> int:
@@ -50,25 +23,11 @@ def area(chunks: Any) -> float:
     return float(ts.areas(ts.Polygons(points, rings, outers)).sum())
 
 
-def flying_edges(image: vtkImageData, levels: list[float]) -> vtkPolyData:
-    edges = vtkFlyingEdges2D()
-    edges.SetInputData(image)
-    edges.ComputeScalarsOff()
-    for index, level in enumerate(levels):
-        edges.SetValue(index, level)
-    edges.Update()
-    return edges.GetOutput()
-
-
 def races(large: bool) -> Iterator[Race]:
     z = fractal(2048) if large else np.array([[-1.0, 1], [-1, 2]])
     levels = np.linspace(-2, 2, 20).tolist() if large else [0.0]
     edges = levels if large else [0.0, 9.0]
     size = f"{len(z)}², {len(levels)} level{'s' * large}"
-    vtkSMPTools.SetBackend("Sequential")
-    image = vtkImageData()
-    image.SetDimensions(len(z), len(z), 1)
-    image.GetPointData().SetScalars(numpy_to_vtk(z.ravel(), deep=True))
 
     def lines() -> ts.Lines:
         return ts.isolines(z, levels, context=ONE_THREAD)
@@ -79,7 +38,7 @@ def races(large: bool) -> Iterator[Race]:
         lines,
         len,
         "ContourPy",
-        lambda: generator(None, None, z).multi_lines(levels),
+        lambda: generator(z).multi_lines(levels),
         shape_count,
     )
     yield Race(
@@ -88,8 +47,8 @@ def races(large: bool) -> Iterator[Race]:
         lines,
         lambda found: len(found.coords) - len(found),
         "VTK, loose segments",
-        lambda: flying_edges(image, levels),
-        vtkPolyData.GetNumberOfLines,
+        flying_edges(z, levels),
+        lambda loose: loose.GetNumberOfLines(),
     )
     yield Race(
         "isobands",
@@ -97,7 +56,7 @@ def races(large: bool) -> Iterator[Race]:
         lambda: ts.isobands(z, edges, context=ONE_THREAD),
         len,
         "ContourPy",
-        lambda: generator(None, None, z).multi_filled(edges),
+        lambda: generator(z).multi_filled(edges),
         shape_count,
     )
     yield Race(
@@ -126,20 +85,17 @@ def races(large: bool) -> Iterator[Race]:
 
 
 def traces(cells: int) -> Iterator[Race]:
-    def sample_and_contour() -> Any:
-        axis = np.linspace(0, 4 * cells, cells + 1)
-        return generator(axis, axis, cave(axis[None, :], axis[:, None])).filled(-np.inf, 0)
-
-    for kind, f in (("expression", CAVE), ("function", cave)):
+    # A function is given every point, so only a peer that does not broadcast does the same sums.
+    for f, broadcast in ((CAVE, True), (cave, False), (cave, True)):
         yield Race(
             "trace",
-            f"{cells}² cells, {kind}",
+            f"{cells}² cells, {'expression' if f is CAVE else 'function'}",
             lambda f=f: ts.trace(
                 f, bounds=(0, 0, 4 * cells, 4 * cells), cell=4, refine=0, context=ONE_THREAD
             ),
             lambda region: ts.areas(region).sum(),
-            "NumPy + ContourPy",
-            sample_and_contour,
+            f"NumPy {'broadcasting' if broadcast else 'on every point'} + ContourPy",
+            lambda broadcast=broadcast: trace_cave(cells, broadcast),
             area,
             1e-4,
         )

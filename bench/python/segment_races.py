@@ -5,19 +5,11 @@ from typing import Any
 
 import numpy as np
 import shapely
+from inputs import segments
 from numpy.typing import NDArray
 from race import ONE_THREAD, Race
 
 import transect as ts
-
-
-def segments(count: int, length: float, seed: int) -> NDArray[Any]:
-    """In the unit square. A single one goes through its middle, so that it meets the others."""
-    random = np.random.default_rng(seed)
-    middles = random.random((count, 2)) if count > 1 else np.full((1, 2), 0.5)
-    angles = random.uniform(0, 2 * np.pi, count)
-    halves = np.c_[np.cos(angles), np.sin(angles)] * length / 2
-    return np.hstack([middles - halves, middles + halves]).astype(np.float32)
 
 
 def line_strings(batch: NDArray[Any]) -> NDArray[Any]:
