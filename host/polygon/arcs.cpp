@@ -11,7 +11,7 @@ namespace {
 class ArcFinder {
  public:
   ArcFinder(const cpu::Workers& workers, const Paths& paths) : workers_(workers), paths_(paths) {
-    builder_.start(paths.vertices(), graph_);
+    builder_.start(paths.vertices(), graph_, &workers);
     for (std::size_t i = 0; i < paths.size(); ++i) {
       builder_.connect_path(paths_.start_of(i), paths[i].size(), paths.all_rings, 1);
     }

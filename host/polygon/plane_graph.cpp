@@ -50,14 +50,14 @@ void PlaneGraph::drop_weightless_edges() {
   if (edges.size() != count) index_edges();
 }
 
-void GraphBuilder::start(Path points, PlaneGraph& graph) {
+void GraphBuilder::start(Path points, PlaneGraph& graph, const cpu::Workers* workers) {
   check_graph_size(points.size());
   edges_.clear();
   edges_.reserve(points.size());
   vertex_of_.resize(points.size());
   graph.points.resize(points.size());
   if (points.empty()) return;
-  const auto sorted = sorter_.sort(points);
+  const auto sorted = sorter_.sort(points, workers);
   Index latest = 0;
   Vertex previous = sorted[0].point;
   for (const NumberedPoint& item : sorted) {
@@ -80,7 +80,14 @@ void GraphBuilder::finish(PlaneGraph& graph) {
   for (const Edge& edge : edges_) ++first[edge.low];
   std::partial_sum(first.begin(), first.end(), first.begin());
   graph.edges.resize(edges_.size());
-  for (const Edge& edge : edges_) graph.edges[--first[edge.low]] = edge;
+  for (std::size_t i = 0; i < edges_.size(); ++i) {
+    // In a large graph, both of these are out of the cache.
+    if (i + 32 < edges_.size()) {
+      __builtin_prefetch(&first[edges_[i + 32].low]);
+      __builtin_prefetch(&graph.edges[first[edges_[i + 16].low] - 1]);
+    }
+    graph.edges[--first[edges_[i].low]] = edges_[i];
+  }
 }
 
 void GraphBuilder::build(const Rings& rings, PlaneGraph& graph) {

@@ -37,7 +37,7 @@ struct PlaneGraph {
 class GraphBuilder {
  public:
   /// Begins a graph with these points, which may repeat and must not be the graph's own.
-  void start(Path points, PlaneGraph& graph);
+  void start(Path points, PlaneGraph& graph, const cpu::Workers* workers = nullptr);
   /// The graph's number for one of the points that it was started with.
   [[nodiscard]] Index vertex_of(std::size_t point) const { return vertex_of_[point]; }
   /// Adds an edge between two of the starting points, unless they are equal.

@@ -1,15 +1,18 @@
 #pragma once
 
+#include "cpu/workers.hpp"
 #include "polygon/rings.hpp"
 
 namespace transect::polygon {
 
-/// Sorts points into the order of `sweeps_before`, keeping its memory from one call to the next.
+/// A distribution sort into the order of `sweeps_before`, which keeps its memory from one call to
+/// the next.
 class SweepSorter {
  public:
   /// Each point with its place in `points`, of which there are under `vertex_limit`. The result
-  /// lasts until the next call.
-  std::span<const NumberedPoint> sort(Path points);
+  /// lasts until the next call. Many points are sorted slab by slab, on the workers if there are
+  /// any.
+  std::span<const NumberedPoint> sort(Path points, const cpu::Workers* workers = nullptr);
 
  private:
   Array<NumberedPoint> sorted_;

@@ -196,6 +196,11 @@ bool TriangleSweep::run(PlaneGraph& graph, Mesh& mesh) {
   for (Index v = 0; v < graph.size(); ++v) {
     const std::span rising(graph.edges.data() + graph.first_edge[v],
                            graph.edges.data() + graph.first_edge[v + 1]);
+    // In a large graph, the far ends of edges are out of the cache.
+    if (const std::size_t ahead = graph.first_edge[v] + 16; ahead < graph.edges.size()) {
+      __builtin_prefetch(&arrivals_[graph.edges[ahead].high]);
+      __builtin_prefetch(points_ + graph.edges[ahead].high);
+    }
     const bool usual = (rising.size() == 1) & (arrivals_[v].count == 1);
     if (!(usual ? pass(v, rising[0]) : turn(v, rising))) return false;
   }
