@@ -11,10 +11,11 @@ from samples import assert_same, hills
 import transect as ts
 
 # Each of these would take many minutes.
-CIRCLE = ts.regular_polygon(1, 100_000)
 TANGLE = np.random.default_rng(1).random((400_000, 4))
 ENDLESS = {
-    "contains": lambda context: ts.contains(CIRCLE, np.zeros((4_000_000, 2)), context=context),
+    "contains": lambda context: ts.contains(
+        TANGLE[:2000, :2], np.full((4_000_000, 2), 0.5), context=context
+    ),
     "trace": lambda context: ts.trace(
         "+".join(["noise(x, y)"] * 4000), bounds=(0, 0, 9000, 9000), cell=1, context=context
     ),

@@ -15,6 +15,11 @@ def test_a_peak_has_one_closed_line():
     assert (lines.offsets.tolist(), lines.level.tolist()) == ([0, 5], [2])
 
 
+def test_levels_come_in_many_forms():
+    for levels in (2.0, [2], (2, 2.0), np.array([2]), np.float32(2)):
+        assert_same(ts.isolines(PEAK, levels), ts.isolines(PEAK, np.array([2.0])))
+
+
 def test_bands_tile_the_raster():
     bands = ts.isobands(PEAK, [-np.inf, 2, np.inf])
     assert ts.areas(bands).tolist() == [3.5, 0.5]

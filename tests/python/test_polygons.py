@@ -52,6 +52,15 @@ def test_measures():
     assert ts.contains(FRAME, [[2, 2], [1, 2], [0.5, 2]]).tolist() == [False, True, True]
 
 
+def test_many_points_in_one_long_ring_are_found_as_shapely_finds_them():
+    ring = ts.regular_polygon(40, 700) * np.random.default_rng(1).uniform(0.5, 1, (700, 1))
+    points = np.vstack([ring[:50], np.random.default_rng(2).uniform(-40, 40, (500, 2))])
+    assert_same(ts.contains(ring, points), shapely.intersects_xy(shapely.Polygon(ring), *points.T))
+    points[99, 1] = np.nan
+    with pytest.raises(ts.InvalidInput, match="point 99 "):
+        ts.contains(ring, points)
+
+
 def test_classes():
     shapes = [SQUARE[:2], SQUARE[:3], ELL, BOW_TIE]
     classes = ts.inspect(ts.Polygons.from_rings([ring] for ring in shapes))

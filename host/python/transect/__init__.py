@@ -10,28 +10,14 @@ from ._bake import Baked, bake
 from ._clip import ConvexPolygons, clip
 from ._context import Context, CudaDevice, CudaSupport, cuda_support, instruction_sets
 from ._contours import isobands, isolines, levels_at_interval, value_range
+from ._decompose import decompose, triangulate
 from ._device import DeviceArray
 from ._errors import Error, ExpressionError, InvalidInput, OutOfDeviceMemory, Unavailable
 from ._indexes import ConvexIndex, PolygonIndex
 from ._matches import BitMatrix, Matches
+from ._measure import areas, bounds, contains, extreme_vertices, inspect, signed_areas, windings
 from ._pairs import classify, intersect
-from ._polygons import (
-    areas,
-    bounds,
-    contains,
-    cut,
-    decompose,
-    extreme_vertices,
-    inflate,
-    inspect,
-    rectangle,
-    regular_polygon,
-    signed_areas,
-    simplify,
-    transformed,
-    triangulate,
-    windings,
-)
+from ._polygons import rectangle, regular_polygon
 from ._rasters import GeoTransform
 from ._records import (
     Bodies,
@@ -41,10 +27,10 @@ from ._records import (
     Intersections,
     Place,
     RayHits,
-    Relation,
     Side,
-    among,
 )
+from ._relations import Relation, among
+from ._reshape import cut, inflate, simplify, transformed
 from ._shapes import Bands, Lines, Pieces, Polygons, Region, Triangles
 from ._streaming import RasterStream
 from ._trace import Expression, trace

@@ -11,7 +11,8 @@ from ._context import DEFAULT, Context
 from ._core import narrow_indices, point_precision, segment_precision
 from ._device import Array, DeviceArray, on_host
 from ._matches import BitMatrix, Matches, page
-from ._records import Intersections, RayHits, Relations, relation_mask
+from ._records import Intersections, RayHits
+from ._relations import Relations, relation_mask
 from ._shapes import Lines
 
 

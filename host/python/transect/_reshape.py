@@ -1,0 +1,145 @@
+"""Simplifying, moving, cutting and inflating. These calls run on the CPU."""
+
+import dataclasses
+from typing import Any, Literal, TypeVar, overload
+
+import numpy as np
+
+from . import _core, _numbers
+from ._arguments import (
+    AnyArray,
+    few_floats,
+    host_numbers,
+    require_one_each,
+)
+from ._context import DEFAULT, Context
+from ._options import choice, real
+from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
+from ._shapes import Lines, Pieces, Polygons, Region
+
+LinesOrPolygons = TypeVar("LinesOrPolygons", bound=Lines | Polygons)
+
+
+@overload
+def simplify(  # type: ignore[overload-overlap]
+    shapes: LinesOrPolygons,
+    tolerance: float,
+    *,
+    plain: bool = ...,
+    pinned: AnyArray | None = ...,
+    context: Context | None = ...,
+) -> LinesOrPolygons: ...
+@overload
+def simplify(
+    shapes: AnyArray,
+    tolerance: float,
+    *,
+    plain: bool = ...,
+    pinned: AnyArray | None = ...,
+    context: Context | None = ...,
+) -> Polygons: ...
+def simplify(
+    shapes: Lines | AnyPolygons,
+    tolerance: float,
+    *,
+    plain: bool = False,
+    pinned: AnyArray | None = None,
+    context: Context | None = None,
+) -> Lines | Polygons:
+    """Drops vertices that lie within the tolerance. Every shape keeps its number and its values.
+
+    The whole batch keeps its topology: no new crossing, no ring collapsed or moved to the other
+    side of another, and shared borders still shared. A `Region` also keeps its seams and bounds.
+
+    Args:
+        plain: Take each ring or line alone, which is quicker and keeps none of that.
+        pinned: For each row of `coords`, whether the vertex must stay.
+    """
+    context = context or DEFAULT
+    tolerance, plain = real("tolerance", tolerance), bool(plain)
+    pins = None
+    if pinned is not None:
+        pins = _numbers.aligned(np.ma.filled(host_numbers("pinned", pinned) != 0, False), np.uint8)
+    if isinstance(shapes, Lines):
+        lines = shapes.to_host()
+        level = _numbers.floats("level", lines.level)
+        coords, offsets, _ = _core.simplify_lines(
+            context, lines.coords, lines.offsets, level, tolerance, plain, pins
+        )
+        return dataclasses.replace(lines, coords=coords, offsets=offsets)
+    arrays = polygon_arrays(shapes)
+    tiles = None
+    if isinstance(shapes, Region):
+        tiles = _numbers.integers("tile", host_numbers("tile", shapes.tile), np.int32)
+        require_one_each("tile", tiles.reshape(-1), 2 * len(shapes))
+    return _moved(shapes, _core.simplify_polygons(context, arrays, tiles, tolerance, plain, pins))
+
+
+def transformed(
+    polygons: AnyPolygons, matrix: AnyArray, *, context: Context | None = None
+) -> Polygons:
+    """Takes each (x, y) to (xx x + xy y + x0, yx x + yy y + y0). Shapes keep their values.
+
+    The matrix is [[xx, xy, x0], [yx, yy, y0]]. A reflection reverses windings.
+    """
+    six = few_floats("matrix", matrix, 6)
+    return _moved(polygons, _core.transformed(context or DEFAULT, polygon_arrays(polygons), six))
+
+
+def _moved(polygons: AnyPolygons, arrays: list[Any]) -> Polygons:
+    """The same polygons and rings, with other vertices."""
+    if not isinstance(polygons, Polygons) or (
+        type(polygons) is Polygons and polygons.starts_part is None
+    ):
+        return Polygons(*arrays)
+    host = polygons.to_host()
+    starts_part = host.starts_part
+    if starts_part is not None and len(starts_part) != len(arrays[1]) - 1:
+        starts_part = starts_part[host.polygon_offsets[0] : host.polygon_offsets[-1]]
+    return dataclasses.replace(
+        host,
+        coords=arrays[0],
+        ring_offsets=arrays[1],
+        polygon_offsets=arrays[2],
+        starts_part=starts_part,
+    )
+
+
+def cut(
+    polygons: AnyPolygons,
+    blade: AnyArray,
+    *,
+    reach: Literal["line", "ray", "segment"] = "line",
+    fill: Fill = "even-odd",
+    context: Context | None = None,
+) -> Pieces:
+    """The connected parts of each polygon once a blade, x0, y0, x1, y1, has gone through.
+
+    The blade reaches both ways, beyond its end only, or just from its start to its end.
+    """
+    return Pieces(
+        *_core.cut(
+            context or DEFAULT,
+            polygon_arrays(polygons),
+            few_floats("blade", blade, 4),
+            choice("reach", reach, ("line", "ray", "segment")),
+            is_non_zero(fill),
+        )
+    )
+
+
+def inflate(
+    polygons: AnyPolygons,
+    distance: float,
+    *,
+    mitre_limit: float = 5.0,
+    fill: Fill = "even-odd",
+    context: Context | None = None,
+) -> Pieces:
+    """Moves each boundary outwards, or inwards for a negative distance, with mitre joins.
+
+    A mitre is cut square at `mitre_limit` distances from its corner. Parts of one polygon may
+    merge, divide or vanish, but different polygons do not merge.
+    """
+    options = real("distance", distance), real("mitre_limit", mitre_limit), is_non_zero(fill)
+    return Pieces(*_core.inflate(context or DEFAULT, polygon_arrays(polygons), *options))
