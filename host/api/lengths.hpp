@@ -7,10 +7,11 @@
 
 namespace transect::detail {
 
-/// Refuses an array of a row-by-row batch that is not as long as its segments.
-inline void require_length(std::size_t segments, std::size_t length, const char* what) {
-  if (length == segments) return;
-  throw InvalidInput("mismatched lengths: " + std::to_string(segments) + " segments but " +
+/// Refuses an array of a row-by-row batch that is not as long as its items.
+inline void require_length(std::size_t count, std::size_t length, const char* what,
+                           const char* items = "segments") {
+  if (length == count) return;
+  throw InvalidInput("mismatched lengths: " + std::to_string(count) + " " + items + " but " +
                      std::to_string(length) + " " + what);
 }
 

@@ -110,13 +110,8 @@ std::size_t PolygonIndex<Where>::size() const {
 
 template <Memory Where>
 void PolygonIndex<Where>::locate(Points points, SpanIn<Where, std::int32_t> out) const {
-  if (points.size() != out.size()) {
-    throw InvalidInput("mismatched lengths: " + std::to_string(points.size()) + " points but " +
-                       std::to_string(out.size()) + " places for results");
-  }
-  // All are checked first, so that a refusal leaves `out` as it was.
+  detail::require_length(points.size(), out.size(), "places for results", "points");
   const auto queries = detail::as_segments<Where>(points.data(), points.size());
-  require_valid(*state_->template at_home<Where>().steps, queries, "point");
   static_cast<void>(search(*state_, queries, "point", {Wanted::lowest_items}, {}, out.data()));
 }
 

@@ -54,7 +54,7 @@ Leaders unite_where_boxes_meet(const Rings& paths) {
     double y = -rules::endless<double>;
     Index path = none;
   };
-  Array<Roof> roofs(east > west ? column_of(east) + 1 : 1, {});
+  Array<Roof> roofs(column_of(east) + 1, {});
   Leaders leaders(paths.size());
   SweepSorter sorter;
   for (const auto& [low, place] : sorter.sort(lower_left)) {

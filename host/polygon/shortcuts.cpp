@@ -11,6 +11,10 @@
 namespace transect::polygon {
 namespace {
 
+/// Each vertex that is put back can obstruct another shortcut. After this many such rounds, every
+/// vertex of other stretches counts as an obstacle, kept or not, which ends the chain.
+constexpr int rounds_before_caution = 24;
+
 /// Where a stretch and its shortcut may enclose a point: in their box, and in a band along the
 /// shortcut.
 class Corridor {

@@ -5,10 +5,6 @@
 
 namespace transect::polygon {
 
-/// Each vertex that is put back can obstruct another shortcut. After this many such rounds, every
-/// vertex of other stretches counts as an obstacle, kept or not, which ends the chain.
-inline constexpr int rounds_before_caution = 24;
-
 /// Marks the vertices to keep. No kept vertex then lies on a shortcut, or between it and the
 /// stretch that it replaces, which preserves the topology: Saalfeld, "Topologically consistent line
 /// simplification with the Douglas-Peucker algorithm".

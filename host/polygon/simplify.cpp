@@ -94,8 +94,9 @@ Region simplify(const Context& context, const Region& region, double tolerance,
                 const SimplifyOptions& options) {
   polygon::check(region);
   polygon::check_pins(options, region.coords);
-  if (region.tile.size() != region.size())
+  if (region.tile.size() != region.size()) {
     throw InvalidInput("a region needs a tile for each polygon");
+  }
   std::vector<std::uint8_t> pinned(options.pinned.begin(), options.pinned.end());
   pinned.resize(region.coords.size());
   for (std::size_t first = 0, last = 1; last <= region.size(); ++last) {

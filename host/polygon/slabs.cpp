@@ -79,7 +79,10 @@ Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last)
 
 Meetings find_meetings_in_slabs(const cpu::Workers& workers, const PlaneGraph& graph) {
   constexpr Index least_vertices = 1 << 13;  // About half a millisecond.
-  const std::int64_t count = std::min(workers.threads(), graph.size() / least_vertices);
+  // Each slab finds the crossings of long edges again, and more would gain the caller little.
+  constexpr int most_slabs = 8;
+  const std::int64_t count =
+      std::min({workers.threads(), most_slabs, graph.size() / least_vertices});
   if (count < 2) return find_meetings(graph);
   std::vector<Meetings> slabs(count);
   workers.for_each(count, [&](std::int64_t i) {
