@@ -7,28 +7,33 @@ namespace transect::polygon {
 
 double signed_area(Path ring) {
   if (ring.size() < 3) return 0;
-  // The products x y' and y x' about the first vertex. Two sums take turns, and so need not wait.
-  Lanes sums[2] = {};
-  Lanes sizes[2] = {};
-  const Lanes origin = lanes_of(ring[0]);
-  Lanes from{};
-#pragma GCC unroll 2
-  for (const Vertex& p : ring.subspan(1)) {
-    const Lanes to = lanes_of(p) - origin;
-    const Lanes products = std::exchange(from, to) * Lanes{to[1], to[0]};
-    sums[0] = std::exchange(sums[1], sums[0] + products);
-    sizes[0] =
-        std::exchange(sizes[1], sizes[0] + Lanes{std::fabs(products[0]), std::fabs(products[1])});
+  // The products x y' and y x' about the first vertex, for two edges at a time so that the sums
+  // wait less. Those of the first edge and of the closing one are zero.
+  Lanes sums{};
+  Lanes sizes{};
+  const auto at = [&, origin = lanes_of(ring[0])](std::size_t i) {
+    return lanes_of(ring[i]) - origin;
+  };
+  const auto magnitudes = [](Lanes p) { return Lanes{std::fabs(p[0]), std::fabs(p[1])}; };
+  std::size_t i = (ring.size() - 1) % 2;
+  for (Lanes from = at(i); i + 2 < ring.size(); i += 2) {
+    const Lanes middle{at(i + 1)[1], at(i + 1)[0]};
+    const Lanes arriving = from * middle;
+    from = at(i + 2);
+    const Lanes leaving = from * middle;
+    sums += arriving - leaving;
+    sizes += magnitudes(arriving) + magnitudes(leaving);
   }
-  double sum = (sums[0][0] - sums[0][1]) + (sums[1][0] - sums[1][1]);
-  const double size = (sizes[0][0] + sizes[0][1]) + (sizes[1][0] + sizes[1][1]);
+  double sum = sums[0] - sums[1];
+  const double size = sizes[0] + sizes[1];
   // Each product has three roundings of its own, and one for each addition after it.
   if (std::fabs(sum) <= 2 * rules::roundoff<double> * static_cast<double>(ring.size() + 3) * size) {
     // The parts do not overlap, and the products' bits lie within 2^-504..2^430.
     rules::Expansion<1024> exact;
-    for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
-      exact.add_product(ring[before].x, ring[i].y);
-      exact.add_product(-ring[before].y, ring[i].x);
+    for (Vertex before = ring.back(); const Vertex& p : ring) {
+      exact.add_product(before.x, p.y);
+      exact.add_product(-before.y, p.x);
+      before = p;
     }
     sum = exact.rounded();
   }
