@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "polygon/rings.hpp"
+#include "polygon/share_out.hpp"
 #include "transect/box.hpp"
 
 namespace transect::polygon {
@@ -10,7 +11,7 @@ namespace transect::polygon {
 /// A k-d tree over a fixed set of points.
 class PointTree {
  public:
-  explicit PointTree(Array<NumberedPoint> entries);
+  explicit PointTree(Array<NumberedPoint> entries, const cpu::Workers* workers = nullptr);
 
   /// In an order that keeps near points together.
   [[nodiscard]] std::span<const NumberedPoint> entries() const { return entries_; }
@@ -36,6 +37,9 @@ class PointTree {
   }
 
  private:
+  static constexpr std::size_t leaf_size = 12;
+
+  Box halve(std::size_t leaf, std::size_t width);
   [[nodiscard]] std::size_t start_of(std::size_t leaf) const {
     return leaf * entries_.size() >> std::countr_zero(leaves_);
   }

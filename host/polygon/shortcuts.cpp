@@ -115,7 +115,7 @@ void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance)
             entries.push_back({arcs.points[i], static_cast<Index>(i)});
         }
       }
-      obstacles.emplace_back(std::move(entries));
+      obstacles.emplace_back(std::move(entries), &workers);
     } else {
       cleared.clear();
     }

@@ -89,11 +89,7 @@ std::span<const NumberedPoint> SweepSorter::sort(Path points, const cpu::Workers
                     bucket_end, items);
     }
   };
-  if (workers != nullptr) {
-    workers->for_ranges(bucket_end_.size(), 1, sort_slabs);
-  } else {
-    sort_slabs(0, bucket_end_.size());
-  }
+  share_out(workers, bucket_end_.size(), 1, sort_slabs);
   return sorted_;
 }
 

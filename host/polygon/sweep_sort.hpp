@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "polygon/rings.hpp"
+#include "polygon/share_out.hpp"
 
 namespace transect::polygon {
 
