@@ -66,7 +66,7 @@ target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL
   PRIVATE CLI11::CLI11 TBB::tbb Threads::Threads)
-transect_compile_together(transect_commands 13)
+transect_compile_together(transect_commands 14)
 # Parsing takes no time to run, and much to optimise.
 set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
