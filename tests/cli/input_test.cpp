@@ -171,7 +171,7 @@ TEST_F(Input, GeoJsonThatGdalWouldReadInPartIsRefused) {
            {"LineString", "[[0,0],[1]]", "lacks y"},
            {"Polygon", '[' + shell + ",[[1,1],[2,1,null],[1,2]]]", "null"},
            {"MultiPolygon", '[' + shell + ']', "within 3 arrays, where a MultiPolygon takes 4"},
-           {"MultiPolygon", "[[" + shell + "]," + shell + ']', "nested"},
+           {"MultiPolygon", "[[" + shell + "],[[0,0],[1,0],[0,1]]]", "nested"},
            {"Line", shell, "\"Line\" is no geometry type"}}) {
     std::string geometry = "\n{\"coordinates\":";
     geometry.append(coordinates).append(R"(,"type":")").append(type).append("\"}");
