@@ -52,17 +52,22 @@ void for_line_events(Stream& stream, detail::Outlines outlines, Meet meet) {
                });
 }
 
-/// Calls `meet(node, event)` for the topmost arc of each left and right side.
-template <class Meet>
+/// Calls `meet(node, event)` for the topmost arc of each left and right side or, if `FirstOnly`,
+/// for any that could be a ring's first.
+template <bool FirstOnly, class Meet>
 void for_border_events(Stream& stream, RingView view, Meet meet) {
   for_each(stream, view.outlines.side_count, [=] TRANSECT_STEP(std::size_t i) {
-    const rules::BorderKey key = view.outlines.border[i].key;
-    const unsigned side = rules::side_of(key);
+    const rules::BorderSide listed = view.outlines.border[i];
+    const unsigned side = rules::side_of(listed.key);
     if (side != rules::left && side != rules::right) return;
-    const rules::BorderEnds ends(key, view.outlines.mirrored);
-    const std::size_t arc = ends.from < ends.to ? view.first_arc[i] : view.first_arc[i + 1] - 1;
-    meet(view.line_nodes() + arc,
-         event_at(rules::lesser(ends.from, ends.to), false, side == rules::left));
+    const bool mirrored = view.outlines.mirrored;
+    for (std::int64_t step = 0; step <= listed.skipped; ++step) {
+      if (FirstOnly && step > 1) step = listed.skipped;
+      const rules::BorderEnds ends(listed.key_after(step, mirrored), mirrored);
+      const bool is_first = step == 0 && ends.from < ends.to;
+      meet(view.line_nodes() + (is_first ? view.first_arc[i] : view.first_arc[i + 1] - 1),
+           event_at(rules::lesser(ends.from, ends.to), false, side == rules::left));
+    }
   });
 }
 
@@ -97,7 +102,7 @@ Scratch<SortKey> list_holes(Stream& stream, RingView view, std::uint32_t ring_co
     if (event != no_event) atomic_min(first_events + view.ring(node), event);
   };
   for_line_events<true>(stream, view.outlines, keep_first);
-  for_border_events(stream, view, keep_first);
+  for_border_events<true>(stream, view, keep_first);
 
   Scratch<SortKey> holes = collect<SortKey>(
       stream, nodes,
@@ -142,7 +147,7 @@ Scratch<std::uint32_t> find_left_neighbours(Stream& stream, RingView view, std::
     }
   };
   for_line_events<false>(stream, view.outlines, keep_nearest);
-  for_border_events(stream, view, keep_nearest);
+  for_border_events<false>(stream, view, keep_nearest);
   return tabulate<std::uint32_t>(stream, ring_count, [=] TRANSECT_STEP(std::size_t ring) {
     return static_cast<std::uint32_t>(nearest[ring] == no_event ? ring : nearest[ring]);
   });

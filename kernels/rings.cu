@@ -53,7 +53,9 @@ void link_arcs(Stream& stream, Border border, std::size_t arc_count, Rings::Arc*
           next[border.line_nodes + arc] = static_cast<std::uint32_t>(border.line_nodes + arc + 1);
         }
         if (last != border.first_arc[side + 1]) return;
-        const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
+        const BorderSide from = border.sides[side];
+        const rules::BorderTurns turns(from.key_after(from.skipped, border.mirrored),
+                                       border.mirrored);
         std::size_t after = border.find(turns.straight, side);
         if (after == border.size) after = border.find(turns.left, side);
         if (after == border.size) after = border.find(turns.right, side);

@@ -15,10 +15,6 @@ using rules::Cell;
 using rules::LevelRange;
 using rules::Passage;
 
-Cell cell_at(const std::int32_t* upper, const std::int32_t* lower, std::size_t column) {
-  return {{upper[column], upper[column + 1], lower[column + 1], lower[column]}};
-}
-
 /// Of the corners of `select_width` cells. This costs far less than testing each cell.
 bool have_one_rank(const std::int32_t* upper, const std::int32_t* lower) {
   const std::int32_t rank = upper[select_width];
@@ -61,9 +57,8 @@ CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
     : field_(field),
       instruction_set_(instruction_set),
       decoder_{RankRow::column_bits(field.columns), 0},
-      upper_(field.columns, RankRow::fold(field.columns, field.rows + 1)),
-      lower_(field.columns, upper_.rows()),
-      active_(select_room(upper_.padded_size())),
+      rows_(field),
+      active_(select_room(rows_.upper().padded_size())),
       top_base_(field.columns + 1) {
   std::ranges::fill(top_base_, 0);
 }
@@ -76,24 +71,18 @@ void CrossingGraph::link(std::int32_t first_row, std::int32_t last_row) {
   size_ = 0;
   heads_.clear();
   decoder_.origin = rules::grid_point(first_row - 1, -1);
-  upper_.clear();
-  lower_.clear();
-  const std::int32_t fold = lower_.rows();
-  for (std::int32_t row = first_row; row <= last_row + 1; row += fold) {
-    std::swap(upper_, lower_);
-    field_.rank_rows(row, std::min(fold, last_row + 1 - row), lower_);
-    upper_.move_down_to(lower_);
-    const auto upcoming =
-        row < last_row && fold == 1 ? field_.row_memory(row + 1) : std::span<std::byte>();
+  rows_.sweep(first_row, last_row, [&](std::int32_t row) {
+    const bool fetches = row < last_row && rows_.lower().rows() == 1;
+    const auto upcoming = fetches ? field_.row_memory(row + 1) : std::span<std::byte>();
     vectorised(instruction_set_, [&] { link_row(row - first_row, upcoming); });
-  }
+  });
 }
 
 inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std::byte> upcoming) {
-  const std::int32_t* upper = upper_.padded();
-  const std::int32_t* lower = lower_.padded();
+  const std::int32_t* upper = rows_.upper().padded();
+  const std::int32_t* lower = rows_.lower().padded();
   // Fetching the next row a little at a time hides the wait for memory behind this loop.
-  const std::size_t cell_count = upper_.padded_size() - 1;
+  const std::size_t cell_count = rows_.upper().padded_size() - 2;
   const std::size_t sample_size = upcoming.size() / field_.columns;
   const std::size_t active_count = select(
       cell_count, [&](std::size_t i) { return cell_at(upper, lower, i).levels().size() > 0; },
@@ -105,9 +94,9 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
           asm volatile("");  // Or the compiler drops the loop as having no effect.
         }
         const std::size_t before = first == 0 ? 0 : first - 1;
-        const std::int32_t flat = upper_.flat(first);
-        return ((flat != RankRow::mixed) & (lower_.flat(first) == flat) &
-                (upper_.flat(before) == flat) & (lower_.flat(before) == flat)) ||
+        const std::int32_t flat = rows_.upper().flat(first);
+        return ((flat != RankRow::mixed) & (rows_.lower().flat(first) == flat) &
+                (rows_.upper().flat(before) == flat) & (rows_.lower().flat(before) == flat)) ||
                have_one_rank(upper + first, lower + first);
       });
 
@@ -141,8 +130,8 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
 
 // NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it cannot see that padded_size >= size.
 inline void CrossingGraph::number_crossings(CellBatch& batch) {
-  const std::int32_t* upper = upper_.padded();
-  const std::int32_t* lower = lower_.padded();
+  const std::int32_t* upper = rows_.upper().padded();
+  const std::int32_t* lower = rows_.lower().padded();
   const std::uint32_t* columns = batch.columns;
   const std::size_t size = batch.size;
   const std::size_t padded_size = batch.padded_size;

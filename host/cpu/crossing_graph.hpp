@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "cpu/field.hpp"
+#include "cpu/cell_rows.hpp"
 #include "transect/buffer.hpp"
 #include "transect/context.hpp"
 
@@ -65,8 +65,7 @@ class CrossingGraph {
   const Field& field_;
   InstructionSet instruction_set_;
   Decoder decoder_;
-  RankRow upper_;  // Above and below the current row of cells.
-  RankRow lower_;
+  CellRows rows_;
   Buffer<std::uint32_t> active_;
   Buffer<std::uint32_t> top_base_;  // For each column: the top side's crossing, less its level.
   Buffer<Crossing> crossings_;

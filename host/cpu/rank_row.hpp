@@ -27,7 +27,7 @@ class RankRow {
   explicit RankRow(std::int32_t columns, std::int32_t rows = 1)
       : rows_(rows),
         pitch_(rows == 1 ? columns : 1 << column_bits(columns)),
-        padded_((rows * pitch_ / select_width + 1) * select_width + 1),
+        padded_((size() / select_width + 1) * select_width + 2),
         flat_(padded_.size() / piece + 1) {
     clear();
   }
@@ -43,6 +43,7 @@ class RankRow {
 
   [[nodiscard]] std::int32_t rows() const { return rows_; }
   [[nodiscard]] std::int32_t pitch() const { return pitch_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(rows_) * pitch_; }
 
   /// Becomes the rows just above those of `lower`, having held the rows before them.
   void move_down_to(const RankRow& lower) {

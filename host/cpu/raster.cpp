@@ -17,7 +17,9 @@ template <class Sample>
 class RasterReader final : public Field {
  public:
   RasterReader(const rules::RasterField<Sample>& raster, InstructionSet instruction_set)
-      : Field(raster.samples.rows, raster.samples.columns, raster.passages),
+      : Field(raster.samples.rows, raster.samples.columns, raster.passages,
+              raster.first_row > 0 || raster.goes_on || raster.first_column > 0 ||
+                  raster.goes_on_right),
         raster_(raster),
         ranker_(raster),
         instruction_set_(instruction_set) {}

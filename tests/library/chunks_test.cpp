@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "support/awkward_rings.hpp"
 #include "support/backend_test.hpp"
 #include "support/refusal.hpp"
 #include "support/terrain.hpp"
@@ -134,7 +135,7 @@ void expect_as_whole(const Context& context, const Samples16& grid,
 
 TEST_P(Chunks, WithTiesAndVoidsOnEverySeamGiveTheShapesOfAWholeRun) {
   const std::vector<double> level_sets[] = {{0, 1, 2, 2.5, 4}, {1, 2}, {0.5, 1, 3}, {1}};
-  const int runs = GetParam().processor == Processor::cpu ? 120 : 8;
+  const int runs = GetParam().processor == Processor::cpu ? scaled_count(40) : 8;
   for (int seed = 0; seed < runs; ++seed) {
     SCOPED_TRACE(seed);
     auto grid = integer_noise<std::int16_t>(2 + seed % 23, 2 + seed % 17, 1 + seed % 3, seed);

@@ -84,6 +84,22 @@ TEST_P(Isobands, OfLargeRoughRastersWithManyVoidsAreValid) {
   }
 }
 
+TEST_P(Isobands, BesideLongStraightBordersKeepTheirHoles) {
+  // The last two are tall enough for the CPU to find their borders in parts.
+  const std::pair<int, int> shapes[] = {{2, 900}, {900, 2}, {60, 70}, {2300, 60}, {1100, 130}};
+  for (int seed = 0; seed < (GetParam().processor == Processor::cpu ? 10 : 6); ++seed) {
+    const auto [rows, columns] = shapes[seed / 2];
+    auto grid = make_grid<std::int16_t>(rows, columns, [](int, int) { return 1; });
+    for (const int rare : {0, 3, +no_data})
+      scatter<std::int16_t>(grid, rare, 400, seed + 20 + rare);
+    const Raster raster = with_voids(grid, seed % 2 == 0 ? GeoTransform{} : north_up);
+    const std::vector<double> levels = {0, 0.5, 2, 4};
+    const Bands bands = runner().isobands(raster, levels);
+    EXPECT_EQ(oracle::first_fault(bands), "") << seed;
+    EXPECT_TRUE(same_bytes(bands, Runner::plainest().isobands(raster, levels))) << seed;
+  }
+}
+
 TEST_P(Isobands, HaveExactlyTheLinesVerticesAndTheCorners) {
   const auto grid = hills<float>(40, 50, 1);
   const std::vector<double> levels = even_levels(-10, 12, 11);

@@ -22,6 +22,11 @@ TRANSECT_RULE BorderKey side_across(BorderKey key) {
   return border_key(cell_of(key) + step_across(side_of(key)), side_of(key) ^ 2);
 }
 
+/// The side of a cell towards which the border runs along another.
+TRANSECT_RULE unsigned side_ahead(unsigned side, bool mirrored) {
+  return (side + (mirrored ? 3 : 1)) % 4;
+}
+
 /// The samples at the ends of a side, in the direction of travel.
 struct BorderEnds {
   GridPoint from;
@@ -39,7 +44,15 @@ struct BorderSide {
   std::int32_t from_rank;
   std::int32_t to_rank;
   Point<double> end;  ///< In output coordinates.
+  /// So many sides after it may be left out of a list: they go straight on, and no level crosses
+  /// them.
+  std::int64_t skipped = 0;
 
+  /// Of the side so many steps straight on.
+  [[nodiscard]] TRANSECT_RULE BorderKey key_after(std::int64_t steps, bool mirrored) const {
+    const GridPoint step = step_across(side_ahead(side_of(key), mirrored));
+    return border_key(cell_of(key) + static_cast<GridPoint>(steps) * step, side_of(key));
+  }
   [[nodiscard]] TRANSECT_RULE bool rises() const { return to_rank > from_rank; }
   [[nodiscard]] TRANSECT_RULE LevelRange levels() const {
     return levels_between(from_rank, to_rank);
@@ -63,7 +76,7 @@ struct BorderTurns {
 
   TRANSECT_RULE BorderTurns(BorderKey key, bool mirrored) {
     const unsigned side = side_of(key);
-    const unsigned ahead = (side + (mirrored ? 3 : 1)) % 4;
+    const unsigned ahead = side_ahead(side, mirrored);
     const GridPoint next = cell_of(key) + step_across(ahead);
     left = border_key(cell_of(key), ahead);
     straight = border_key(next, side);

@@ -12,7 +12,7 @@
 namespace transect::rules {
 
 template <class T>
-inline constexpr T moderate_limit = sizeof(T) == 4 ? 0x1p40 : 0x1p200;
+inline constexpr T moderate_limit = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p200);
 
 /// Whether the compensated level can take a coordinate: no product of two differences overflows,
 /// or has a bit below the smallest normal number. For float64 this is the range of valid input.

@@ -6,7 +6,7 @@
 namespace transect::rules {
 
 /// What stands for a hit's wall, or for `blocked`, if the ray is left to the exact level.
-inline constexpr std::int8_t left_open = -2;
+inline constexpr std::int32_t left_open = -2;
 
 /// Valid rays to cast. All pointers are in the back end's memory.
 template <class T>
@@ -19,7 +19,7 @@ struct RayBatch {
   std::uint8_t* blocked;       ///< Written if `hits` is null.
 
   [[nodiscard]] TRANSECT_RULE bool is_left_open(std::size_t i) const {
-    return (hits != nullptr ? hits[i].wall : static_cast<std::int8_t>(blocked[i])) == left_open;
+    return hits != nullptr ? hits[i].wall == left_open : blocked[i] > 1;
   }
 };
 
@@ -53,7 +53,8 @@ class Cast {
     if (Most != Effort::exact && found.t == undecided) return give_up();
     if (found.t == Contact<T>::missed) return true;
     if (wall_ >= 0) {
-      const int sign = order<Most>(ray_, walk_.start(), walls[number], found, walls[wall_], nearest_);
+      const int sign =
+          order<Most>(ray_, walk_.start(), walls[number], found, walls[wall_], nearest_);
       if (sign == unordered) return give_up();
       if (sign > 0 || (sign == 0 && number > wall_)) return true;
     }
@@ -67,7 +68,8 @@ class Cast {
     if (batch.hits != nullptr) {
       batch.hits[i] = {nearest_.t, wall_, static_cast<WallSide>(nearest_.side), {}};
     } else {
-      batch.blocked[i] = wall_ == left_open ? static_cast<std::uint8_t>(left_open) : (wall_ >= 0 ? 1 : 0);
+      batch.blocked[i] =
+          wall_ == left_open ? static_cast<std::uint8_t>(left_open) : (wall_ >= 0 ? 1 : 0);
     }
   }
 
