@@ -76,14 +76,16 @@ install-check: all
 	@TRANSECT_CUDA=$(TRANSECT_CUDA) CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/check-install.sh \
 	  $(BUILD) $(or $(ONLY),cmake-package debian subdirectory fetch-content wheel sdist pip-git)
 
-# The twin runs the kernels here, and this is also the check of a build without CUDA.
+# The twin runs the kernels here, and this is also the check of a build without CUDA. Left out are
+# long tests that take the same paths as others do.
+repeats := ^(Clips|Pairs|Isolines|Isobands|IdenticalBytes)[.].*/twin_host$$|RealTileOfMountains
 sanitize: override TRANSECT_CUDA := OFF
 sanitize:
 	@$(install) $(cli_packages) $(test_packages)
 	@$(call configure,$(BUILD)/sanitize,CLI TESTS) -DTRANSECT_SANITIZE=address,undefined \
 	  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
 	@$(call build,$(BUILD)/sanitize)
-	@$(call run_tests,$(BUILD)/sanitize)
+	@$(call run_tests,$(BUILD)/sanitize) --exclude-regex '$(repeats)'
 
 # Each fuzzer keeps its corpus, and any input that breaks it, in $(BUILD)/fuzz.
 fuzz: override TRANSECT_CUDA := OFF

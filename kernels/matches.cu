@@ -132,7 +132,7 @@ Numbering<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>
 
   const rules::Enclosure* enclosures = array.data();
   const std::uint32_t* polygons = index.ring_polygons.data();
-  const int deciding_bits = index.fill == Fill::even_odd ? 1 : -1;
+  const bool even_odd = index.fill == Fill::even_odd;
   return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
     const auto belongs = [&](std::size_t other) {
       return pairs[other].query == pairs[i].query &&
@@ -144,7 +144,7 @@ Numbering<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>
       if (enclosures[ring].on_ring) return true;
       winding += enclosures[ring].winding;
     }
-    return (winding & deciding_bits) != 0;
+    return rules::is_filled(winding, even_odd);
   });
 }
 

@@ -112,6 +112,8 @@ template <Memory Where>
 void PolygonIndex<Where>::locate(Points points, SpanIn<Where, std::int32_t> out) const {
   detail::require_length(points.size(), out.size(), "places for results", "points");
   const auto queries = detail::as_segments<Where>(points.data(), points.size());
+  // All are checked first, so that a refusal leaves `out` as it was.
+  require_valid(*state_->template at_home<Where>().steps, queries, "point");
   static_cast<void>(search(*state_, queries, "point", {Wanted::lowest_items}, {}, out.data()));
 }
 

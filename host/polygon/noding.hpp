@@ -1,6 +1,7 @@
 #pragma once
 
 #include "polygon/plane_graph.hpp"
+#include "transect/rules/winding.hpp"
 
 namespace transect::polygon {
 
@@ -16,8 +17,7 @@ inline Inside inside_of(Fill fill) {
 }
 
 inline bool is_inside(int winding, Inside rule) {
-  if (rule == Inside::odd) return winding % 2 != 0;
-  return rule == Inside::positive ? winding > 0 : winding != 0;
+  return rule == Inside::positive ? winding > 0 : rules::is_filled(winding, rule == Inside::odd);
 }
 
 /// Nodes a graph of closed rings and keeps the region's boundary, with winding number 1 inside.

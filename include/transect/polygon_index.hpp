@@ -46,7 +46,6 @@ class PolygonIndex {
   [[nodiscard]] std::size_t size() const;
 
   /// Writes the lowest-numbered polygon that contains each point, or -1.
-  /// A refusal may leave `out` partly written.
   void locate(Points points, SpanIn<Where, std::int32_t> out) const;
 
   /// Every polygon that contains each point.

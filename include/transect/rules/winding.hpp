@@ -14,6 +14,11 @@ TRANSECT_RULE bool sweeps_before(const Point<double>& p, const Point<double>& q)
   return (p.y < q.y) | ((p.y == q.y) & (p.x < q.x));
 }
 
+/// Whether a winding number is inside by the even-odd rule, or else by the non-zero one.
+TRANSECT_RULE bool is_filled(int winding, bool even_odd) {
+  return (even_odd ? winding % 2 : winding) != 0;
+}
+
 struct Enclosure {
   int winding = 0;  ///< Has no meaning if the point is on the ring.
   bool on_ring = false;
