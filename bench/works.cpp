@@ -53,20 +53,15 @@ Work<LineInput> fractal_lines(const char* name, int side, int levels) {
           [=] { return LineInput{fractal(side), fractal_levels(levels)}; }};
 }
 
+template <auto levels_over>
 LineInput real_tile() {
   const auto tile = test::read_srtm_tile("N44W072");
-  return {tile, levels_at_interval(value_range(Context::cpu(), tile.raster()).value(), 20, 0.3)};
+  return {tile, levels_over(value_range(Context::cpu(), tile.raster()).value(), 20, 0.3)};
 }
 
 LineInput white_noise() {
   Random random(3);
   return {test::make_grid<float>(2048, 2048, [&](int, int) { return random.real(-1, 1); }), {0.0}};
-}
-
-LineInput real_tile_bands() {
-  const auto tile = test::read_srtm_tile("N44W072");
-  const ValueRange range = value_range(Context::cpu(), tile.raster()).value_or(ValueRange{});
-  return {tile, band_levels_at_interval(range, 20, 0.3)};
 }
 
 }  // namespace
@@ -157,14 +152,15 @@ const FloatClips clip_one_by_one = clips<float>("clip-batch-of-one", single_call
 const Work<ClipInput<double>> clip_float64 =
     clips<double>("clip-float64", usual_size, Ends::random, 1);
 
-const Work<LineInput> lines_real_tile("lines-N44W072", 1201 * 1201, real_tile);
+const Work<LineInput> lines_real_tile("lines-N44W072", 1201 * 1201, real_tile<levels_at_interval>);
 const Work<LineInput> lines_fractal_1 = fractal_lines("lines-fractal-1", 4096, 1);
 const Work<LineInput> lines_fractal_20 = fractal_lines("lines-fractal-20", 4096, 20);
 const Work<LineInput> lines_noise("lines-noise", 2048 * 2048, white_noise);
 const Work<LineInput> lines_ties("lines-noise-ties", std::size_t{2048} * 2048, [] {
   return LineInput{test::integer_noise<std::int16_t>(2048, 2048, 2, 4), {1.0}};
 });
-const Work<LineInput> bands_real_tile("bands-N44W072", std::size_t{1201} * 1201, real_tile_bands);
+const Work<LineInput> bands_real_tile("bands-N44W072", std::size_t{1201} * 1201,
+                                      real_tile<band_levels_at_interval>);
 const Work<LineInput> bands_noise("bands-noise", std::size_t{2048} * 2048,
                                   [] { return LineInput{white_noise().grid, {-2, 0, 2}}; });
 const Work<TraceInput> trace_expression = cave_work("trace-expression", 1024, 0);

@@ -52,6 +52,9 @@ target_include_directories(transect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 target_link_libraries(transect PRIVATE TBB::tbb Threads::Threads)
 set_source_files_properties(host/api/context.cpp PROPERTIES
                             COMPILE_DEFINITIONS TRANSECT_VERSION="${PROJECT_VERSION}")
+if(TRANSECT_SANITIZE MATCHES address)
+  target_compile_definitions(transect PRIVATE TRANSECT_SANITIZE_ADDRESS)
+endif()
 set_target_properties(transect PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # Identical bytes need every rounding to be the one that is written, in users' code too.

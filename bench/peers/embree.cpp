@@ -46,13 +46,20 @@ Buffer<float> cast(const Scene& scene, const std::vector<Segment<float>>& rays) 
   return t;
 }
 
+Device one_thread_device() {
+  Device device(rtcNewDevice("threads=1"), rtcReleaseDevice);
+  require(device != nullptr, "Embree does not start");
+  return device;
+}
+
 }  // namespace
 
+Run prepare_embree_build(const RayInput& input) {
+  return timed([device = one_thread_device(), &input] { return build(device, input.walls); });
+}
+
 Run prepare_embree(const RayInput& input) {
-  const Device device(rtcNewDevice("threads=1"), rtcReleaseDevice);
-  require(device != nullptr, "Embree does not start");
-  if (input.rays.empty()) return timed([device, &input] { return build(device, input.walls); });
-  const Scene scene = build(device, input.walls);
+  const Scene scene = build(one_thread_device(), input.walls);
   require_same_hits(input, cast(scene, input.rays));
   return timed([scene, &input] { return cast(scene, input.rays); });
 }

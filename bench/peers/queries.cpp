@@ -34,7 +34,9 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
     require(test::same_bytes(theirs, run_join(Context::cpu(), input)), "the pairs differ");
     return timed([&input] { return join_with_cgal(input); });
   });
-  if (std::getenv("TRANSECT_PYTHON") == nullptr) return;
+  if (std::getenv("TRANSECT_PYTHON") == nullptr) {
+    return note_skipped("Shapely", "TRANSECT_PYTHON names no interpreter that has it");
+  }
   work.add(peer("Shapely", shapely_target), [](const JoinInput<double>& input) {
     const auto child =
         std::make_shared<PythonChild>(TRANSECT_JOIN_PEER, std::to_string(input.walls.size()),
@@ -60,7 +62,10 @@ void require_same_hits(const RayInput& input, const Buffer<float>& theirs) {
 
 void add_query_peer_rows() {
   add_join_peers(join_random, 4, 12);
-  if (!test::has_shared_data()) return;
+  if (!test::has_shared_data()) {
+    return note_skipped("the level and the borders",
+                        "no data in " + test::shared_path("").string());
+  }
   constexpr std::size_t edges = 540'628;
   const Work<JoinInput<double>> borders(
       "join-countries", edges, [] { return JoinInput<double>{country_edges<double>(), {}}; });
@@ -82,7 +87,7 @@ void add_query_peer_rows() {
       return timed([context, &input] { return Walls(context, input.walls); });
     });
   }
-  index.add(peer("Embree", 2), prepare_embree);
+  index.add(peer("Embree", 2), prepare_embree_build);
 }
 
 }  // namespace transect::bench

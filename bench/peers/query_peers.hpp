@@ -9,7 +9,8 @@ namespace transect::bench {
 /// The pairs that meet, through `box_intersection_d` and exact predicates, in no order.
 std::vector<Match> join_with_cgal(const JoinInput<double>& input);
 
-/// Walls stand upright as quads. Building is timed if there are no rays.
+/// Walls stand upright as quads.
+Run prepare_embree_build(const RayInput& input);
 Run prepare_embree(const RayInput& input);
 Run prepare_box2d(const RayInput& input);
 

@@ -3,6 +3,7 @@
 #include "transect/buffer.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -11,11 +12,19 @@
 #include <mutex>
 #include <new>
 #include <span>
+#include <utility>
 
 namespace transect::detail {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+/// AddressSanitizer guards only what comes from `malloc`.
+#ifdef TRANSECT_SANITIZE_ADDRESS
+constexpr std::size_t smallest_mapped = ~std::size_t{0};
+#else
+constexpr std::size_t smallest_mapped = huge_page;
+#endif
 
 std::size_t pages_for(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page; }
 
@@ -36,8 +45,14 @@ char* map_pages(std::size_t pages) {
   return aligned;
 }
 
-/// All are used up before any fresh page is, so they add nothing to the peak of the arrays' memory.
-/// Nobody waits for the lock: after a fork, its holder may be gone.
+/// Under a cap, spare pages would count against memory that is needed.
+bool is_capped(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
+/// They are used before fresh pages are, and so add little to the peak of the arrays' memory.
+/// Whoever finds the lock taken does without: after a fork, its holder may be gone.
 class SparePages {
  public:
   char* take(std::size_t wanted) {
@@ -53,8 +68,13 @@ class SparePages {
     for (std::size_t i = 0; i < top.size(); ++i) {
       if (mremap(pages_[count_ - 1], huge_page, huge_page, MREMAP_MAYMOVE | MREMAP_FIXED,
                  data + i * huge_page) == MAP_FAILED) {
-        unmap(data, data + wanted * huge_page);
-        throw std::bad_alloc();
+        // Such as a page that its user has locked in part. The target may have a hole now.
+        for (char* page : std::span(pages_).first(std::exchange(count_, 0))) {
+          unmap(page, page + huge_page);
+        }
+        unmap(data, data + i * huge_page);
+        unmap(data + (i + 1) * huge_page, data + wanted * huge_page);
+        return map_pages(wanted);
       }
       --count_;
     }
@@ -63,7 +83,8 @@ class SparePages {
 
   void give(char* data, std::size_t pages) {
     std::size_t kept = 0;
-    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+    const bool capped = is_capped(RLIMIT_AS) || is_capped(RLIMIT_DATA);
+    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && !capped) {
       kept = std::min(pages, pages_.size() - count_);
       // The system takes them back if it runs short.
       madvise(data, kept * huge_page, MADV_FREE);
@@ -87,13 +108,13 @@ void* allocate_host(std::size_t count, std::size_t item_size) {
   std::ptrdiff_t size = 0;
   if (__builtin_mul_overflow(count, item_size, &size)) throw std::bad_alloc();
   const auto bytes = static_cast<std::size_t>(size);
-  void* data = bytes < huge_page ? std::malloc(bytes) : spare_pages.take(pages_for(bytes));
+  void* data = bytes < smallest_mapped ? std::malloc(bytes) : spare_pages.take(pages_for(bytes));
   if (data == nullptr) throw std::bad_alloc();
   return data;
 }
 
 void free_host(void* data, std::size_t bytes) noexcept {
-  if (bytes < huge_page) return std::free(data);
+  if (bytes < smallest_mapped) return std::free(data);
   spare_pages.give(static_cast<char*>(data), pages_for(bytes));
 }
 

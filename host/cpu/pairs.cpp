@@ -137,17 +137,26 @@ Undecided settle_easy(const Segment<T>* ab, const Segment<T>* cd, std::size_t co
   return hard;
 }
 
+/// Parallel segments get the same record from any level, so for those the summed one may go first.
+enum class Round : std::uint8_t { parallel, quick, compensated, summed };
+
 /// Takes the undecided pairs through the rounds from `first` on.
 template <class T, class Record>
 void settle_hard(const Segment<T>* ab, const Segment<T>* cd, Undecided& hard, Record* out,
-                 int first) {
-  constexpr Effort levels[] = {Effort::summed, Effort::quick, Effort::compensated, Effort::summed};
-  for (int round = first; round < 4 && hard.size() != 0; ++round) {
+                 Round first) {
+#pragma GCC unroll 1
+  for (const Round round : {Round::parallel, Round::quick, Round::compensated, Round::summed}) {
+    if (hard.size() == 0) return;
+    if (round < first) continue;
     Attempt<T> attempt(ab, cd, hard.size(), hard);
-    if (levels[round] == Effort::quick) attempt.template run<Effort::quick>(out, hard);
-    if (levels[round] == Effort::compensated) attempt.template run<Effort::compensated>(out, hard);
-    if (levels[round] == Effort::summed) attempt.template run<Effort::summed>(out, hard, ab, cd);
-    if (round == 0) attempt.keep_to_parallel();
+    if (round == Round::quick) {
+      attempt.template run<Effort::quick>(out, hard);
+    } else if (round == Round::compensated) {
+      attempt.template run<Effort::compensated>(out, hard);
+    } else {
+      attempt.template run<Effort::summed>(out, hard, ab, cd);
+    }
+    if (round == Round::parallel) attempt.keep_to_parallel();
     hard.keep(attempt.undecided_pairs());
   }
   if constexpr (sizeof(T) == 4) {
@@ -168,11 +177,10 @@ void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Re
     for (std::size_t i = 0; i < count; ++i) settle(ab[i], cd[i], out[i], false);
     return;
   }
-  // Parallel segments get the same record from any level, so the summed one may go first.
   const bool slanted = seem_to_share_a_slanted_line(ab[0], cd[0]) &&
                        seem_to_share_a_slanted_line(ab[count / 2], cd[count / 2]);
   Undecided hard = slanted ? Undecided(count) : settle_easy(ab, cd, count, out);
-  settle_hard(ab, cd, hard, out, slanted ? 0 : 2);
+  settle_hard(ab, cd, hard, out, slanted ? Round::parallel : Round::compensated);
 }
 
 }  // namespace

@@ -12,7 +12,8 @@
 
 // Row-by-row batches go through the CPU in blocks: a vector loop tries a rule on the whole block,
 // the items that it leaves undecided get a second loop with more effort, and the rest are settled
-// one by one. Each item so meets the same rules in the same order as it would on a GPU.
+// one by one. Each item so gets its answer from the same level as it would on a GPU, or from one
+// that gives the same bits.
 namespace transect::cpu {
 
 /// Small enough that a block's input, scratch and output stay in the first-level cache.

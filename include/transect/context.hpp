@@ -40,7 +40,8 @@ struct TransferTimes {
 /// Says where work runs. Copies share their state, and several threads may use one at once.
 ///
 /// A call on host memory returns when its result is there. A call on device memory queues work on
-/// the context's stream, and its result is ready in stream order.
+/// the context's stream, and its result is ready in stream order. Only `classify`, `intersect`
+/// and `clip` never wait on the stream; the others do, to learn sizes.
 class Context {
  public:
   /// Device data goes to the GPU. Host data goes where its size suggests it will finish sooner.

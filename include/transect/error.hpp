@@ -10,7 +10,8 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The arguments break the call's contract or pass a stated limit. Nothing has been written.
+/// The arguments break the call's contract or pass a stated limit. Nothing has been written, but a
+/// stream may have delivered its earlier batches.
 class InvalidInput : public Error {
  public:
   using Error::Error;

@@ -3,16 +3,13 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
+#include "support/grid.hpp"
 #include "support/random.hpp"
 #include "transect/iso_function.hpp"
 
 namespace transect::test {
-
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// Every pair of awkward numbers, then random points of all sizes. The count suits no vector width.
 struct AwkwardPoints {

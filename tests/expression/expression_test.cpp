@@ -84,7 +84,7 @@ TEST(Expression, OperatorsBindAsInMathematics) {
 }
 
 TEST(Expression, KeepsItsBitsWithMoreFixedValuesThanAreSaved) {
-  const Expression sum("y" + repeated(" + 1.5 * sin(x + 0.25) * (y - 3)", 12));
+  const Expression sum(repeated("1.5 * sin(x + 0.25) * (y - 3) + ", 12) + "y");
   for (const InstructionSet set : instruction_sets()) expect_same_on_a_grid(sum, sum, set);
 }
 
@@ -151,7 +151,7 @@ TEST(Expression, ASyntaxErrorPointsAtItsColumn) {
 
 TEST(Expression, LengthIsLimited) {
   const std::size_t terms = max_expression_length / 2;
-  const std::string longest = "x" + repeated("+x", terms - 1) + ' ';
+  const std::string longest = repeated("x+", terms - 1) + "x ";
   EXPECT_EQ(value_of(longest), 3 * terms);
   expect_error(longest + ' ', max_expression_length + 1, "65536");
 }

@@ -105,7 +105,6 @@ TEST(Functions, NoiseIsBoundedSmoothAndUnrelatedBetweenSeeds) {
   EXPECT_TRUE(std::isnan(math::noise(infinity, 0)) && std::isnan(math::noise(0, 0, not_a_number)));
 }
 
-/// Users keep seeds, so a change to these bits changes their worlds.
 TEST(Functions, MinAndMaxGiveOnlyThePositiveZero) {
   for (const double other : {0.0, -0.0}) {
     EXPECT_FALSE(std::signbit(math::min(-0.0, other)) || std::signbit(math::min(other, -0.0)));
@@ -113,6 +112,7 @@ TEST(Functions, MinAndMaxGiveOnlyThePositiveZero) {
   }
 }
 
+/// Users keep seeds, so a change to these bits changes their worlds.
 TEST(Functions, EveryInstructionSetGivesTheStoredBits) {
   const AwkwardPoints points;
   for (const InstructionSet set : instruction_sets()) {

@@ -16,7 +16,7 @@
 namespace transect::fuzz {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+using test::infinity;
 
 const Context& context() {
   static const Context one_thread = Context::cpu(1);
@@ -78,7 +78,7 @@ void check_streaming(const test::Grid<T>& grid, Raster raster, const std::vector
 template <class T>
 void check_contours(Choices& choices) {
   const int rows = 1 + choices.below(9);
-  const int columns = 1 + choices.one_of({0, 1, 2, 3, 4, 5, 6, 7, 17, 33});
+  const int columns = 1 + choices.one_of({0, 1, 2, 3, 4, 5, 6, 7, 17, 33, 62, 63, 129});
   const auto transform = choices.one_of<GeoTransform>(
       {{}, {500, 1, 0, 700, 0, -1}, {9, 0.8, 0.6, -5, 0.6, -0.8}, {4e5, -1, 0, 5e6, 0, 1}});
   const auto nodata = choices.one_of<std::optional<double>>({std::nullopt, 7});

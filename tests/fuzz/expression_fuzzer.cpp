@@ -38,6 +38,12 @@ void compare_with_vector_loops(const Expression& expression) {
     for (std::size_t i = 0; i < x.size(); ++i) {
       expect(same_value(values[i], expression(x[i], y[i])), "vector loops give the same value");
     }
+    std::array<double, x.size() * y.size()> all{};
+    const rules::SamplePoints grid{x.data(), y.data(), x.size(), all.size(), all.data()};
+    IsoFunction(expression).evaluate(set, grid);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      expect(same_value(all[i], expression(grid[i].x, grid[i].y)), "grids give the same value");
+    }
   }
 }
 

@@ -1,7 +1,10 @@
 #include "transect/buffer.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <limits>
 #include <vector>
 
@@ -30,6 +33,24 @@ TEST(Buffers, MadeFromThePagesOfOthersNeverShareOne) {
       }
     }
   }
+}
+
+TEST(BuffersDeathTest, ThatWereFreedLeaveTheirRoomUnderAMemoryCap) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer holds freed memory back";
+#endif
+  const auto allocate_in_turn = [] {
+    constexpr std::size_t mebibyte = 1 << 20;
+    const Buffer<char> spare_pages(256 * mebibyte);
+    std::size_t pages_in_use = 0;
+    std::ifstream("/proc/self/statm") >> pages_in_use;
+    const rlim_t cap = pages_in_use * getpagesize() + 300 * mebibyte;
+    const rlimit limit{cap, cap};
+    if (setrlimit(RLIMIT_AS, &limit) != 0) _exit(1);
+    for (const std::size_t size : {200, 250}) static_cast<void>(Buffer<char>(size * mebibyte));
+    _exit(0);
+  };
+  EXPECT_EXIT(allocate_in_turn(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

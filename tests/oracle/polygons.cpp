@@ -1,24 +1,15 @@
 #include "oracle/polygons.hpp"
 
-#include <gmpxx.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include "oracle/rational.hpp"
+#include "oracle/segments.hpp"
 
 namespace transect::oracle {
 namespace {
 
 using Wide = long double;
-
-struct Vector {
-  mpq_class x;
-  mpq_class y;
-
-  Vector(const Point<double>& from, const Point<double>& to)
-      : x(mpq_class(to.x) - from.x), y(mpq_class(to.y) - from.y) {}
-  [[nodiscard]] mpq_class cross(const Vector& v) const { return x * v.y - y * v.x; }
-  [[nodiscard]] mpq_class dot(const Vector& v) const { return x * v.x + y * v.y; }
-};
 
 /// An edge that is not level, from its lower end. `step` is the change of winding from left to
 /// right.
@@ -89,46 +80,50 @@ int turn(const Point<double>& a, const Point<double>& b, const Point<double>& c)
   const double left = (b.x - a.x) * (c.y - a.y);
   const double right = (b.y - a.y) * (c.x - a.x);
   if (std::abs(left - right) > 1e-6 * std::abs(left)) return left > right ? 1 : -1;
-  return sgn(Vector(a, b).cross(Vector(a, c)));
+  return orientation(a, b, c);
 }
 
 bool in_circle(const Point<double>& a, const Point<double>& b, const Point<double>& c,
                const Point<double>& p) {
-  const Vector u(p, a);
-  const Vector v(p, b);
-  const Vector w(p, c);
-  return u.dot(u) * v.cross(w) + v.dot(v) * w.cross(u) + w.dot(w) * u.cross(v) > 0;
+  const Vector u = exact(a) - exact(p);
+  const Vector v = exact(b) - exact(p);
+  const Vector w = exact(c) - exact(p);
+  return dot(u, u) * cross(v, w) + dot(v, v) * cross(w, u) + dot(w, w) * cross(u, v) > 0;
 }
 
 bool within(const Segment<double>& edge, const Point<double>& p, double distance) {
-  const Vector along(edge.start, edge.end);
-  Vector gap(edge.start, p);
-  if (const mpq_class ahead = along.dot(gap); ahead > 0) {
-    const mpq_class t = std::min(mpq_class(ahead / along.dot(along)), mpq_class(1));
+  const Vector along = exact(edge.end) - exact(edge.start);
+  Vector gap = exact(p) - exact(edge.start);
+  if (const Rational ahead = dot(along, gap); ahead > 0) {
+    const Rational t = std::min(Rational(ahead / dot(along, along)), Rational(1));
     gap.x -= t * along.x;
     gap.y -= t * along.y;
   }
-  return gap.dot(gap) <= mpq_class(distance) * distance;
+  return dot(gap, gap) <= Rational(distance) * distance;
 }
 
 int area_sign(test::RingSpan ring) {
-  mpq_class sum = 0;
+  Rational sum = 0;
   for (std::size_t i = 2; i < ring.size(); ++i) {
-    sum += Vector(ring[0], ring[i - 1]).cross(Vector(ring[0], ring[i]));
+    sum += cross(exact(ring[i - 1]) - exact(ring[0]), exact(ring[i]) - exact(ring[0]));
   }
   return sgn(sum);
 }
 
-double signed_area(const PolygonView& polygons) {
+double signed_area(test::RingSpan ring) {
   Wide sum = 0;
-  for (const test::RingSpan ring : test::rings_in(polygons)) {
-    for (std::size_t i = 2; i < ring.size(); ++i) {
-      const Wide x = ring[0].x;
-      const Wide y = ring[0].y;
-      sum += (ring[i - 1].x - x) * (ring[i].y - y) - (ring[i - 1].y - y) * (ring[i].x - x);
-    }
+  for (std::size_t i = 2; i < ring.size(); ++i) {
+    const Wide x = ring[0].x;
+    const Wide y = ring[0].y;
+    sum += (ring[i - 1].x - x) * (ring[i].y - y) - (ring[i - 1].y - y) * (ring[i].x - x);
   }
   return static_cast<double>(sum / 2);
+}
+
+double signed_area(const PolygonView& polygons) {
+  Wide sum = 0;
+  for (const test::RingSpan ring : test::rings_in(polygons)) sum += signed_area(ring);
+  return static_cast<double>(sum);
 }
 
 double region_area(const PolygonView& polygon, Fill fill) {

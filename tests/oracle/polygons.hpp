@@ -14,7 +14,9 @@ bool within(const Segment<double>& edge, const Point<double>& p, double distance
 /// The exact sign of a ring's signed area.
 int area_sign(test::RingSpan ring);
 
-/// The sum of the rings' signed areas, in extended precision.
+/// In extended precision.
+double signed_area(test::RingSpan ring);
+/// The sum for all rings.
 double signed_area(const PolygonView& polygons);
 /// The area that rings enclose, slab by slab between vertices and crossings, in extended precision.
 double region_area(const PolygonView& polygon, Fill fill);

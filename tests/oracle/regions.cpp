@@ -1,68 +1,24 @@
 #include "oracle/regions.hpp"
 
-#include <geos_c.h>
-
 #include <algorithm>
 #include <numeric>
-#include <span>
+#include <utility>
+
+#include "oracle/geos_shape.hpp"
+#include "oracle/polygons.hpp"
 
 namespace transect::oracle {
 namespace {
 
-using Ring = std::span<const Point<double>>;
-
-Ring ring_at(const Polygons& polygons, std::int64_t ring) {
-  return {&polygons.coords[polygons.ring_offsets[ring]],
-          polygons.coords.data() + polygons.ring_offsets[ring + 1]};
+std::string geos_fault(const GeosShape& shape) {
+  if (shape.valid()) return "";
+  char* text = GEOSisValidReason_r(geos_context(), shape.get());
+  std::string reason = text;
+  GEOSFree_r(geos_context(), text);
+  return reason;
 }
 
-double signed_area(Ring ring) {
-  long double twice = 0;
-  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
-    twice += static_cast<long double>(ring[i].x - ring[0].x) * (ring[i + 1].y - ring[0].y) -
-             static_cast<long double>(ring[i].y - ring[0].y) * (ring[i + 1].x - ring[0].x);
-  }
-  return static_cast<double>(twice / 2);
-}
-
-class GeosPolygons {
- public:
-  explicit GeosPolygons(const Polygons& polygons) : geos_(GEOS_init_r()) {
-    for (std::size_t i = 0; i < polygons.size(); ++i) {
-      std::vector<GEOSGeometry*> rings;
-      for (auto r = polygons.polygon_offsets[i]; r < polygons.polygon_offsets[i + 1]; ++r) {
-        const Ring ring = ring_at(polygons, r);
-        rings.push_back(GEOSGeom_createLinearRing_r(
-            geos_, GEOSCoordSeq_copyFromBuffer_r(geos_, &ring.front().x, ring.size(), 0, 0)));
-      }
-      all_.push_back(GEOSGeom_createPolygon_r(geos_, rings[0], rings.data() + 1, rings.size() - 1));
-    }
-  }
-  GeosPolygons(const GeosPolygons&) = delete;
-  GeosPolygons& operator=(const GeosPolygons&) = delete;
-  ~GeosPolygons() {
-    for (GEOSGeometry* polygon : all_) GEOSGeom_destroy_r(geos_, polygon);
-    GEOS_finish_r(geos_);
-  }
-
-  [[nodiscard]] std::string fault(std::size_t i) const {
-    if (GEOSisValid_r(geos_, all_[i]) == 1) return "";
-    char* text = GEOSisValidReason_r(geos_, all_[i]);
-    std::string reason = text;
-    GEOSFree_r(geos_, text);
-    return reason;
-  }
-
-  [[nodiscard]] bool overlap(std::size_t i, std::size_t j) const {
-    return GEOSRelatePattern_r(geos_, all_[i], all_[j], "F********") != 1;
-  }
-
- private:
-  GEOSContextHandle_t geos_;
-  std::vector<GEOSGeometry*> all_;
-};
-
-std::string ring_fault(Ring ring, bool is_shell) {
+std::string ring_fault(test::RingSpan ring, bool is_shell) {
   if (ring.size() < 4 || ring.front() != ring.back()) return "a ring is not closed";
   if (std::ranges::adjacent_find(ring) != ring.end()) return "a vertex repeats";
   const double area = signed_area(ring);
@@ -76,25 +32,22 @@ std::string first_fault(const Polygons& polygons) {
     return "polygon " + std::to_string(i) + ": " + fault;
   };
   for (std::size_t i = 0; i < polygons.size(); ++i) {
-    for (auto r = polygons.polygon_offsets[i]; r < polygons.polygon_offsets[i + 1]; ++r) {
-      const std::string fault = ring_fault(ring_at(polygons, r), r == polygons.polygon_offsets[i]);
+    const PolygonView polygon = test::slice(polygons, i);
+    bool is_shell = true;
+    for (const test::RingSpan ring : test::rings_in(polygon)) {
+      const std::string fault = ring_fault(ring, std::exchange(is_shell, false));
       if (!fault.empty()) return named(i, fault);
     }
-  }
-  const GeosPolygons geos(polygons);
-  for (std::size_t i = 0; i < polygons.size(); ++i) {
-    if (const std::string fault = geos.fault(i); !fault.empty()) return named(i, fault);
+    if (const std::string fault = geos_fault(GeosShape(polygon)); !fault.empty()) {
+      return named(i, fault);
+    }
   }
   return "";
 }
 
 std::vector<double> areas(const Polygons& polygons) {
   std::vector<double> each(polygons.size());
-  for (std::size_t i = 0; i < polygons.size(); ++i) {
-    for (auto r = polygons.polygon_offsets[i]; r < polygons.polygon_offsets[i + 1]; ++r) {
-      each[i] += signed_area(ring_at(polygons, r));
-    }
-  }
+  for (std::size_t i = 0; i < each.size(); ++i) each[i] = signed_area(test::slice(polygons, i));
   return each;
 }
 
@@ -104,11 +57,14 @@ double total_area(const Polygons& polygons) {
 }
 
 bool interiors_are_disjoint(const Polygons& polygons) {
-  const GeosPolygons geos(polygons);
+  std::vector<GeosShape> earlier;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (geos.overlap(i, j)) return false;
+    const GeosShape shape(test::slice(polygons, i));
+    for (const GeosShape& other : earlier) {
+      if (GEOSRelatePattern_r(geos_context(), shape.get(), other.get(), "F********") != 1)
+        return false;
     }
+    earlier.push_back(shape);
   }
   return true;
 }

@@ -1,27 +1,17 @@
 #include "oracle/segments.hpp"
 
-#include <gmpxx.h>
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <type_traits>
 
+#include "oracle/rational.hpp"
+
 namespace transect::oracle {
 namespace {
 
-using Rational = mpq_class;
+using oracle::exact;
 
-struct Vector {
-  Rational x;
-  Rational y;
-
-  bool operator==(const Vector& other) const { return x == other.x && y == other.y; }
-  Vector operator-(const Vector& other) const { return {x - other.x, y - other.y}; }
-};
-
-Rational cross(const Vector& u, const Vector& v) { return u.x * v.y - u.y * v.x; }
-Rational dot(const Vector& u, const Vector& v) { return u.x * v.x + u.y * v.y; }
 bool within_unit(const Rational& t) { return t >= 0 && t <= 1; }
 bool is_end(const Rational& t) { return t == 0 || t == 1; }
 Parameter rounded(const Rational& t) { return {t.get_d(), is_end(t), within_unit(t)}; }
@@ -44,11 +34,6 @@ struct ExactSegment {
     return std::nullopt;
   }
 };
-
-template <class T>
-Vector exact(Point<T> p) {
-  return {static_cast<double>(p.x), static_cast<double>(p.y)};
-}
 
 template <class T>
 ExactSegment exact(const Segment<T>& segment) {

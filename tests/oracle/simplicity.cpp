@@ -1,11 +1,11 @@
 #include "oracle/simplicity.hpp"
 
-#include <geos_c.h>
-
 #include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "oracle/geos_shape.hpp"
 
 namespace transect::oracle {
 namespace {
@@ -30,19 +30,16 @@ bool vertices_are_distinct(const Lines& lines) {
 
 bool simple_and_disjoint(const Lines& lines) {
   if (!vertices_are_distinct(lines)) return false;
-  GEOSContextHandle_t geos = GEOS_init_r();
+  GEOSContextHandle_t geos = geos_context();
   std::vector<GEOSGeometry*> parts;
   for (std::size_t line = 0; line < lines.size(); ++line) {
     const auto vertices = vertices_of(lines, line);
     parts.push_back(GEOSGeom_createLineString_r(
         geos, GEOSCoordSeq_copyFromBuffer_r(geos, &vertices.front().x, vertices.size(), 0, 0)));
   }
-  GEOSGeometry* all =
-      GEOSGeom_createCollection_r(geos, GEOS_MULTILINESTRING, parts.data(), parts.size());
-  const bool simple = GEOSisSimple_r(geos, all) == 1;
-  GEOSGeom_destroy_r(geos, all);
-  GEOS_finish_r(geos);
-  return simple;
+  const GeosShape all(
+      GEOSGeom_createCollection_r(geos, GEOS_MULTILINESTRING, parts.data(), parts.size()));
+  return GEOSisSimple_r(geos, all.get()) == 1;
 }
 
 }  // namespace transect::oracle

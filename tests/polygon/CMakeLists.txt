@@ -6,13 +6,11 @@ add_executable(polygon_tests
   reshape_test.cpp
   rounding_test.cpp
   simplify_checks.cpp
-  simplify_test.cpp
-  ../oracle/polygons.cpp)
+  simplify_test.cpp)
 # Some tests reach the fallbacks directly, since little input does.
 target_include_directories(polygon_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(polygon_tests PRIVATE
-  transect::transect transect_twin GTest::gtest_main
-  ${GMPXX_LIBRARY} ${GMP_LIBRARY} ${GEOS_C_LIBRARY})
+  transect::transect transect_twin transect_oracle GTest::gtest_main)
 target_compile_options(polygon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The maps are read through GDAL, which only the command line brings.

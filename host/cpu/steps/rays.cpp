@@ -185,8 +185,9 @@ class Wavefront {
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
   if (batch.size < fewest_for_queues) {
-    return for_each(stream, batch.size,
-                    [&](std::size_t i) { rules::cast_alone<rules::Effort::exact>(tree, batch, i, batch.rays[i]); });
+    return for_each(stream, batch.size, [&](std::size_t i) {
+      rules::cast_alone<rules::Effort::exact>(tree, batch, i, batch.rays[i]);
+    });
   }
   for_ranges(stream, batch.size, [&](std::size_t first, std::size_t last) {
     Wavefront<T>(tree, batch).run(first, last);

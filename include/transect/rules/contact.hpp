@@ -115,8 +115,8 @@ TRANSECT_RULE int order_by_sides(Word<T> on_wall, T start_side, T end_side, Word
 }
 
 template <Effort Most, class T>
-TRANSECT_RULE int close_order(Segment<T> ray, T start, Segment<T> p, Contact<T> at_p,
-                                  Segment<T> q, Contact<T> at_q) {
+TRANSECT_RULE int close_order(Segment<T> ray, T start, Segment<T> p, Contact<T> at_p, Segment<T> q,
+                              Contact<T> at_q) {
   if (at_p.side != 0 && at_q.side != 0) {
     // Orientations are enough unless the walls cross, and so at any corner.
     Sides<T> side = sides<Effort::compensated>(p, q);
