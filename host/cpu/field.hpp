@@ -12,8 +12,9 @@ namespace transect::cpu {
 /// A `RasterField` of any sample type, read a batch at a time.
 class Field {
  public:
-  Field(std::int32_t row_count, std::int32_t column_count, rules::Passages directions, bool part)
-      : rows(row_count), columns(column_count), passages(directions), has_seams(part) {}
+  Field(std::int32_t row_count, std::int32_t column_count, rules::Passages directions,
+        unsigned seam_sides)
+      : rows(row_count), columns(column_count), passages(directions), seams(seam_sides) {}
   virtual ~Field() = default;
 
   /// What `rank_rows` will read, so that it can be fetched ahead.
@@ -31,7 +32,7 @@ class Field {
   const std::int32_t rows;
   const std::int32_t columns;
   const rules::Passages passages;
-  const bool has_seams;  ///< It is a window or chunk of a larger raster.
+  const unsigned seams;  ///< A bit for each side on which a larger raster goes on.
 };
 
 }  // namespace transect::cpu

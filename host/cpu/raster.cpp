@@ -14,12 +14,16 @@ using rules::GridEdge;
 using rules::GridPoint;
 
 template <class Sample>
+unsigned seams_of(const rules::RasterField<Sample>& raster) {
+  return (raster.first_row > 0) << rules::top | raster.goes_on_right << rules::right |
+         raster.goes_on << rules::bottom | (raster.first_column > 0) << rules::left;
+}
+
+template <class Sample>
 class RasterReader final : public Field {
  public:
   RasterReader(const rules::RasterField<Sample>& raster, InstructionSet instruction_set)
-      : Field(raster.samples.rows, raster.samples.columns, raster.passages,
-              raster.first_row > 0 || raster.goes_on || raster.first_column > 0 ||
-                  raster.goes_on_right),
+      : Field(raster.samples.rows, raster.samples.columns, raster.passages, seams_of(raster)),
         raster_(raster),
         ranker_(raster),
         instruction_set_(instruction_set) {}

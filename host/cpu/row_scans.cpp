@@ -50,6 +50,7 @@ class BorderRows {
                  tabulate_cells(rows, &cells_[(row + 1 - first_row) * pitch_], describe);
                });
     find_sides();
+    list_seams(last_row - first_row);
   }
 
   void list(std::vector<rules::BorderSide>& out) const {
@@ -85,7 +86,7 @@ class BorderRows {
     return cell.has_void() ? 0 : bits;
   }
 
-  /// Leaves in `cells_` the sides to be listed. Those on a seam must all be, to meet their match.
+  /// Leaves in `cells_` the sides to be listed.
   void find_sides() {
     std::uint8_t* __restrict cells = cells_.data();
     std::uint8_t* __restrict sides = sides_.data();
@@ -100,13 +101,28 @@ class BorderRows {
       sides[i] = open(i - pitch, rules::top) | open(i + 1, rules::right) |
                  open(i + pitch, rules::bottom) | open(i - 1, rules::left);
     }
-    const std::uint8_t across = field_.has_seams ? 0 : 1 << rules::top | 1 << rules::bottom;
-    const std::uint8_t down = field_.has_seams ? 0 : 1 << rules::left | 1 << rules::right;
+    constexpr std::uint8_t across = 1 << rules::top | 1 << rules::bottom;
+    constexpr std::uint8_t down = 1 << rules::left | 1 << rules::right;
     for (std::size_t i = 2 * pitch; i < end; ++i) {
       const std::uint8_t straight =
           (sides[i - 1] & sides[i + 1] & across) | (sides[i - pitch] & sides[i + pitch] & down);
       cells[i] = sides[i] & ~(straight & cells[i]);
     }
+  }
+
+  /// Each side on a seam is listed, to meet its match.
+  void list_seams(std::int32_t rows) {
+    const auto list_along = [&](unsigned side, std::size_t first, std::size_t count,
+                                std::size_t step) {
+      if ((field_.seams >> side & 1) == 0) return;
+      for (std::size_t i = 2 * pitch_ + first; count-- > 0; i += step)
+        cells_[i] |= sides_[i] & 1 << side;
+    };
+    const std::size_t columns = field_.columns - 1;
+    if (first_row_ == 0) list_along(rules::top, 0, columns, 1);
+    if (first_row_ + rows == field_.rows - 1) list_along(rules::bottom, size_ - pitch_, columns, 1);
+    list_along(rules::left, 0, rows, pitch_);
+    list_along(rules::right, columns - 1, rows, pitch_);
   }
 
   [[nodiscard]] std::int32_t skipped_after(std::size_t cell, unsigned side) const {

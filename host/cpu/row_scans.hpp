@@ -9,7 +9,7 @@
 // Quick passes over a field's ranks. The field has at least one cell.
 namespace transect::cpu {
 
-/// Sorted by key. Unless the field has seams, most sides of a straight stretch are `skipped`.
+/// Sorted by key. Except on a seam, most sides of a straight stretch are `skipped`.
 [[nodiscard]] Buffer<rules::BorderSide> find_border(const Workers& workers, const Field& field);
 
 /// For each row of cells, how many line segments it has at the most.

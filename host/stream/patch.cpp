@@ -18,7 +18,8 @@ auto picked(const Items& items, std::span<const std::size_t> places) {
 std::vector<std::size_t> sides_in_loops(const Patch& patch, std::span<const std::uint8_t> wanted) {
   const Buffer<rules::BorderSide>& border = patch.contours.border;
   const auto following = [&](std::size_t side) {
-    const rules::BorderTurns turns(border[side].key, patch.mirrored);
+    const rules::BorderTurns turns(border[side].key_after(border[side].skipped, patch.mirrored),
+                                   patch.mirrored);
     for (const rules::BorderKey key : {turns.straight, turns.left, turns.right}) {
       const auto* found = std::ranges::lower_bound(border, key, {}, &rules::BorderSide::key);
       if (found != border.end() && found->key == key) {
