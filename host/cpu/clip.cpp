@@ -25,11 +25,10 @@ struct Circuit {
   std::int32_t first;
   std::int32_t step;
 
+  /// The points are the end of its lowest edge, and the start of the next.
   template <class T>
-  static Circuit of(const Segment<T>* edges, std::int32_t first, std::int32_t size) {
-    const bool forwards = edges[first].end == edges[first + 1].start;
-    return {forwards ? first : first + size - 1, forwards ? 1 : -1};
-  }
+  Circuit(std::int32_t lowest, std::int32_t size, const Point<T>& end, const Point<T>& start)
+      : first(end == start ? lowest : lowest + size - 1), step(end == start ? 1 : -1) {}
 };
 
 /// Clips some segments of a block with one level of effort, a segment in each vector lane.
@@ -116,11 +115,16 @@ class ClipAttempt {
             known ? quick.t : found.t};
   }
 
+  [[nodiscard]] Segment<T> line(std::size_t k) const {
+    return {segments_[k].start, {line_x_[k], segments_[k].end.y}};
+  }
+
   /// `vertex(k)` starts the circuit.
   template <class Vertex>
   void start_at(const Vertex& vertex) {
     for (std::size_t k = 0, padded = BlockColumns<T>::padded(count_); k < padded; ++k) {
-      side_[k] = rules::side_of_line<Level>(segments_[k], vertex(k));
+      line_x_[k] = rules::line_of(segments_[k]).end.x;
+      side_[k] = rules::side_of_line<Level>(line(k), vertex(k));
       chord_[0][k] = chord_[1][k] = Chord<T>::none;
     }
   }
@@ -128,7 +132,7 @@ class ClipAttempt {
   template <class Vertex, class Edge>
   void go_to(const Vertex& vertex, const Edge& edge) {
     for (std::size_t k = 0, padded = BlockColumns<T>::padded(count_); k < padded; ++k) {
-      const Word<T> side = rules::side_of_line<Level>(segments_[k], vertex(k));
+      const Word<T> side = rules::side_of_line<Level>(line(k), vertex(k));
       Chord<T> chord{chord_[0][k], chord_[1][k]};
       chord.take(side_[k], side, edge(k));
       side_[k] = side;
@@ -139,7 +143,7 @@ class ClipAttempt {
 
   void find_chords() {
     const std::int32_t size = polygons_.offsets[1];
-    const Circuit circuit = Circuit::of(polygons_.edges, 0, size);
+    const Circuit circuit(0, size, polygons_.edges[0].end, polygons_.edges[1].start);
     start_at([vertex = polygons_.edges[circuit.first].start](std::size_t) { return vertex; });
     for (std::int32_t step = 0, edge = circuit.first; step < size; ++step, edge += circuit.step) {
       go_to([vertex = polygons_.edges[edge].end](std::size_t) { return vertex; },
@@ -153,21 +157,29 @@ class ClipAttempt {
     alignas(64) std::int32_t index[block_size];
     alignas(64) std::int32_t direction[block_size];
     alignas(64) std::int32_t sizes[block_size];  // 0 for a polygon that is set aside.
+    const std::int32_t* all_offsets = polygons_.offsets;
+    const std::uint32_t polygon_count = polygons_.polygon_count;
+    for (std::size_t k = 0; k < count_; ++k) {
+      const std::uint32_t polygon = which[item_(k)];
+      const std::int32_t* offsets = all_offsets + (polygon < polygon_count ? polygon : 0);
+      index[k] = offsets[0];
+      sizes[k] = polygon < polygon_count ? offsets[1] - offsets[0] : 0;
+    }
+    std::fill(index + count_, index + padded, 0);
+    std::fill(sizes + count_, sizes + padded, 0);
+    BlockColumns<T> edges;
+    // A first edge's end, and the next edge's start.
+    edges.read(padded, [&](std::size_t k) { return &all_edges[index[k]].end; });
     std::int32_t steps = 0;
     for (std::size_t k = 0; k < padded; ++k) {
-      const std::uint32_t polygon = which[item_(std::min(k, count_ - 1))];
-      const bool exists = polygon < polygons_.polygon_count;
-      const std::int32_t* offsets = polygons_.offsets + (exists ? polygon : 0);
-      const std::int32_t size = offsets[1] - offsets[0];
-      const Circuit circuit = Circuit::of(all_edges, offsets[0], size);
+      sizes[k] = sizes[k] <= most_edges_in_a_lane ? sizes[k] : 0;
+      Circuit circuit(index[k], rules::greater(sizes[k], 1), edges[k].start, edges[k].end);
       index[k] = circuit.first;
       direction[k] = circuit.step;
-      sizes[k] = exists && size <= most_edges_in_a_lane ? size : 0;
-      steps = std::max(steps, sizes[k]);
+      steps = rules::greater(steps, sizes[k]);
     }
     // A lane that has run out of edges goes to its last vertex again, which changes nothing.
     for (std::int32_t step = 0; step == 0 || step < steps; ++step) {
-      BlockColumns<T> edges;
       edges.read(padded, [&](std::size_t k) { return all_edges + index[k]; });
       if (step == 0) start_at([&](std::size_t k) { return edges[k].start; });
       go_to([&](std::size_t k) { return edges[k].end; }, [&](std::size_t k) { return index[k]; });
@@ -177,6 +189,7 @@ class ClipAttempt {
   }
 
   BlockColumns<T> segments_;
+  alignas(64) T line_x_[block_size];          // Of its end.
   alignas(64) Word<T> chord_[2][block_size];  // Where it enters, then where it leaves.
   alignas(64) Word<T> side_[block_size];      // Of the last vertex.
   rules::ConvexEdges<T> polygons_;

@@ -17,14 +17,17 @@ struct ConvexEdges {
   std::uint32_t polygon_count;
 };
 
-/// 0, 1 or 2 for a vertex right of, on or left of a segment's line; or `undecided`. A point has the
-/// line that runs through it along the x axis.
+/// The segment itself or, since any line through a point will do, a level one.
+template <class T>
+TRANSECT_RULE Segment<T> line_of(const Segment<T>& segment) {
+  const T elsewhere = segment.start.x == 0 ? T{1} : T{0};
+  return {segment.start, {segment.start == segment.end ? elsewhere : segment.end.x, segment.end.y}};
+}
+
+/// 0, 1 or 2 for a vertex right of, on or left of a line; or `undecided`.
 template <Effort Level, class T>
 TRANSECT_RULE Word<T> side_of_line(const Segment<T>& line, const Point<T>& vertex) {
-  const auto side = [&](auto area) -> Word<T> {
-    area = line.start == line.end ? vertex.y - line.start.y : area;
-    return area > 0 ? 2 : (area < 0 ? 0 : 1);
-  };
+  const auto side = [](auto area) -> Word<T> { return area > 0 ? 2 : (area < 0 ? 0 : 1); };
   if constexpr (Level == Effort::quick) {
     Rough<T> area = quick_cross(line.start, line.end, line.start, vertex);
     return (area.value > 0 ? 2 : 0) | (area.sign_known() ? 0 : undecided);
@@ -142,11 +145,12 @@ TRANSECT_RULE Clip<T> clip(const Segment<T>& segment, const ConvexEdges<T>& poly
   const Word<T> first = polygons.offsets[which];
   const Word<T> last = polygons.offsets[which + 1];
 
-  Chord<T> chord = find_chord<Effort::quick>(segment, edges, first, last);
+  const Segment<T> line = line_of(segment);
+  Chord<T> chord = find_chord<Effort::quick>(line, edges, first, last);
   if (chord.enter == undecided && moderate(segment)) {
-    chord = find_chord<Effort::compensated>(segment, edges, first, last);
+    chord = find_chord<Effort::compensated>(line, edges, first, last);
   }
-  if (chord.enter == undecided) chord = exact_chord(segment, edges, first, last);
+  if (chord.enter == undecided) chord = exact_chord(line, edges, first, last);
   if (chord.enter == Chord<T>::none) return no_hit<T>(ClipStatus::miss);
   return clipped(segment, true, gate(segment, edges[chord.enter]), gate(segment, edges[chord.exit]),
                  polygons.numbers[chord.enter], polygons.numbers[chord.exit]);
