@@ -91,7 +91,8 @@ sanitize:
 fuzz: override TRANSECT_CUDA := OFF
 fuzz: override TRANSECT_WERROR := OFF
 fuzz:
-	@$(install) $(test_packages) clang-$(LLVM_VERSION) libclang-rt-$(LLVM_VERSION)-dev
+	@$(install) $(test_packages) clang-$(LLVM_VERSION) llvm-$(LLVM_VERSION) \
+	  libclang-rt-$(LLVM_VERSION)-dev
 	@$(call configure,$(BUILD)/fuzz,TESTS) -DCMAKE_CXX_COMPILER=clang++-$(LLVM_VERSION) \
 	  -DTRANSECT_SANITIZE=fuzzer-no-link,address,undefined -DCMAKE_BUILD_TYPE=None \
 	  -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only -w'
