@@ -1,7 +1,6 @@
 #include "cpu/crossing_graph.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 
 #include "cpu/select.hpp"
@@ -44,13 +43,17 @@ struct CrossingGraph::CellBatch {
   std::size_t padded_size;
   const std::uint32_t* columns;
   std::uint32_t row_entry;
-  alignas(64) Cell cells[capacity];
+  alignas(64) std::int32_t ranks[4][capacity];  ///< Of each corner.
   std::uint32_t entry[capacity];
   // A side's crossing at level k is its base plus k. A cell's left base is the right base before.
   std::uint32_t top[capacity];
   std::uint32_t bottom[capacity];
   std::uint32_t left[capacity + 1];
   std::uint32_t has_more[capacity];
+
+  [[nodiscard]] Cell cell(std::size_t i) const {
+    return {{ranks[0][i], ranks[1][i], ranks[2][i], ranks[3][i]}};
+  }
 };
 
 CrossingGraph::CrossingGraph(const Field& field, InstructionSet instruction_set)
@@ -119,10 +122,10 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
     for (const std::uint32_t i : std::span(unfinished, select(batch.size, has_more, unfinished))) {
       const std::uint32_t base[] = {batch.top[i], batch.left[i + 1], batch.bottom[i],
                                     batch.left[i]};
-      if (batch.cells[i].has_void()) {
-        link_void(batch.cells[i], batch.entry[i], base);
+      if (batch.cell(i).has_void()) {
+        link_void(batch.cell(i), batch.entry[i], base);
       } else {
-        link_other_levels(batch.cells[i], batch.entry[i], base);
+        link_other_levels(batch.cell(i), batch.entry[i], base);
       }
     }
   }
@@ -135,23 +138,17 @@ inline void CrossingGraph::number_crossings(CellBatch& batch) {
   const std::uint32_t* columns = batch.columns;
   const std::size_t size = batch.size;
   const std::size_t padded_size = batch.padded_size;
-  struct Pair {
-    std::int32_t left;
-    std::int32_t right;
-  };
-  alignas(64) Pair above[CellBatch::capacity];
-  alignas(64) Pair below[CellBatch::capacity];
   for (std::size_t i = 0; i < size; ++i) {
-    std::memcpy(above + i, upper + columns[i], sizeof(Pair));
-    std::memcpy(below + i, lower + columns[i], sizeof(Pair));
+    Cell cell = cell_at(upper, lower, columns[i]);
+    for (int corner = 0; corner < 4; ++corner) batch.ranks[corner][i] = cell.rank[corner];
+    asm volatile("");  // As a vector loop, this would be slower.
   }
-  for (std::size_t i = size; i < padded_size; ++i) above[i] = below[i] = {0, 0};
+  for (std::int32_t* corner : batch.ranks) std::fill(corner + size, corner + padded_size, 0);
 
   alignas(64) std::uint32_t owned[CellBatch::capacity];
   std::uint32_t all_owned = 0;
   for (std::size_t i = 0; i < padded_size; ++i) {
-    Cell cell{{above[i].left, above[i].right, below[i].right, below[i].left}};
-    for (int corner = 0; corner < 4; ++corner) batch.cells[i].rank[corner] = cell.rank[corner];
+    Cell cell = batch.cell(i);
     LevelRange right = crossed(cell.rank[1], cell.rank[2]);
     LevelRange bottom = crossed(cell.rank[2], cell.rank[3]);
     batch.left[i + 1] = -right.first;
@@ -188,12 +185,12 @@ inline void CrossingGraph::link_first_levels(CellBatch& batch) {
   std::int32_t* levels = levels_.data();
   for (std::int32_t round = 0; round < first_levels; ++round) {
     alignas(64) std::uint32_t from[CellBatch::capacity];
-    alignas(64) Crossing link[CellBatch::capacity];
+    alignas(64) std::uint32_t next[CellBatch::capacity];
+    alignas(64) std::uint32_t entry[CellBatch::capacity];
     alignas(64) std::int32_t level_of[CellBatch::capacity];
     std::int32_t levels_left = 0;
     for (std::size_t i = 0; i < padded_size; ++i) {
-      Cell cell{{batch.cells[i].rank[0], batch.cells[i].rank[1], batch.cells[i].rank[2],
-                 batch.cells[i].rank[3]}};
+      Cell cell = batch.cell(i);
       const std::uint32_t top = batch.top[i];
       const std::uint32_t right = batch.left[i + 1];
       const std::uint32_t bottom = batch.bottom[i];
@@ -206,8 +203,8 @@ inline void CrossingGraph::link_first_levels(CellBatch& batch) {
       const std::int32_t level = rules::lesser(range.first + round, range.last - 1);
       Passage passage = passages(cell.inside(level));
       from[i] = cell.has_void() ? spare : base(passage.entry) + level;
-      link[i].next = base(passage.exit) + level;
-      link[i].entry = batch.entry[i] + passage.entry;
+      next[i] = base(passage.exit) + level;
+      entry[i] = batch.entry[i] + passage.entry;
       level_of[i] = level;
       levels_left += range.size() > round + 1 ? 1 : 0;
       batch.has_more[i] =
@@ -215,7 +212,7 @@ inline void CrossingGraph::link_first_levels(CellBatch& batch) {
     }
     for (std::size_t i = 0; i < size; ++i) {
       const std::uint32_t crossing = from[i];
-      crossings[crossing] = link[i];
+      crossings[crossing] = {next[i], entry[i]};
       levels[crossing] = level_of[i];
     }
     // A few cells with another level are cheaper to finish one by one.
