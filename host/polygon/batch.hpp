@@ -36,12 +36,14 @@ struct Nothing {};
 const cpu::Workers& workers_of(const Context& context);
 
 /// Checks the batch, and calls `work(scratch, output, i)` for each polygon. Returns outputs that
-/// hold consecutive polygons, in order. The failure of the first polygon that fails is rethrown.
+/// hold consecutive polygons or none, in order. The first polygon's failure is rethrown.
 template <class Scratch, class Output, class Work>
 std::vector<Output> for_each_polygon(const Context& context, const PolygonView& polygons,
                                      const Work& work) {
   check(polygons);
   constexpr std::size_t vertices_per_task = 4096;
+  // Where one thread takes them, so that the output is large enough for pages that are used again.
+  constexpr std::size_t tasks_per_output = 128;
   Array<std::size_t> starts{0};
   for (std::size_t i = 1; i <= polygons.size(); ++i) {
     const std::size_t vertices = rings_of(polygons, starts.back(), i).vertices().size();
@@ -55,8 +57,9 @@ std::vector<Output> for_each_polygon(const Context& context, const PolygonView& 
     Scratch scratch;
     for (std::size_t task = first; task < last; ++task) {
       std::size_t i = starts[task];
+      Output& output = outputs[std::max(first, task - task % tasks_per_output)];
       try {
-        for (; i < starts[task + 1]; ++i) work(scratch, outputs[task], i);
+        for (; i < starts[task + 1]; ++i) work(scratch, output, i);
       } catch (const InvalidInput& error) {
         const std::scoped_lock lock(mutex);
         first_refused = std::min(first_refused, i);
