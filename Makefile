@@ -78,7 +78,8 @@ install-check: all
 
 # The twin runs the kernels here, and this is also the check of a build without CUDA. Left out are
 # long tests that take the same paths as others do.
-repeats := ^(Clips|Pairs|Isolines|Isobands|IdenticalBytes)[.].*/twin_host$$|RealTileOfMountains
+host_twins := ^(Clips|Pairs|Isolines|Isobands|Trace|IdenticalBytes)[.].*/twin_host$$
+repeats := $(host_twins)|RealTile|TheDemo|ThousandsOfVertices.*/twin
 sanitize: override TRANSECT_CUDA := OFF
 sanitize:
 	@$(install) $(cli_packages) $(test_packages)

@@ -90,8 +90,9 @@ TEST_P(Isobands, BesideLongStraightBordersKeepTheirHoles) {
   for (int seed = 0; seed < (GetParam().processor == Processor::cpu ? 10 : 6); ++seed) {
     const auto [rows, columns] = shapes[seed / 2];
     auto grid = make_grid<std::int16_t>(rows, columns, [](int, int) { return 1; });
-    for (const int rare : {0, 3, +no_data})
-      scatter<std::int16_t>(grid, rare, 400, seed + 20 + rare);
+    for (const std::int16_t rare : std::array<std::int16_t, 3>{0, 3, no_data}) {
+      scatter(grid, rare, 400, seed + 20 + rare);
+    }
     const Raster raster = with_voids(grid, seed % 2 == 0 ? GeoTransform{} : north_up);
     const std::vector<double> levels = {0, 0.5, 2, 4};
     const Bands bands = runner().isobands(raster, levels);
