@@ -10,8 +10,9 @@ void run_batch(Stream& stream, const rules::PairBatch<T, Relation>& batch) {
   const SegmentReader<T> ab(batch.ab);
   const SegmentReader<T> cd(batch.cd);
   Relation* out = batch.out;
-  for_each(stream, batch.size,
-           [=] TRANSECT_STEP(std::size_t i) { out[i] = rules::classify(ab[i], cd[i]); });
+  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    out[i] = rules::classify<rules::cheapest<T>>(ab[i], cd[i]);
+  });
 }
 
 template <class T>
@@ -33,7 +34,8 @@ void run_batch(Stream& stream, const rules::ClipBatch<T>& batch) {
     // The edges start an allocation. Knowing that, the compiler loads each in one piece.
     rules::ConvexEdges<T> aligned = polygons;
     aligned.edges = static_cast<const Segment<T>*>(__builtin_assume_aligned(polygons.edges, 16));
-    write(i, rules::clip(segments[i], aligned, which != nullptr ? which[i] : 0));
+    write(i,
+          rules::clip<rules::cheapest<T>>(segments[i], aligned, which != nullptr ? which[i] : 0));
   });
 }
 

@@ -8,17 +8,33 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-/// Calls `found(item)` for each item from `least` upwards that a query may meet.
-template <class T, class Found>
-TRANSECT_RULE void find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
+/// Calls `found(item)` for each item from `least` upwards that a query may meet. A walk with times
+/// narrower than T may give up, and then returns false.
+template <class Time, class T, class Found>
+TRANSECT_RULE bool find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
                               const Found& found) {
-  rules::Walk<T, tree_width> walk;
+  constexpr bool is_coarse = !std::is_same_v<T, Time>;
+  if (is_coarse && !rules::fits_float32(query)) return false;
+  rules::Walk<T, tree_width, Time> walk;
   rules::Trail<tree_width> trail;
   walk.begin({query, 0}, trail);
+  std::uint32_t items = 0;
+  const auto within_limit = [&] { return !is_coarse || items <= rules::most_coarse_items; };
   walk_through(tree, walk, [&](std::uint32_t item) {
     if (item >= least) found(item);
-    return true;
+    ++items;
+    return within_limit();
   });
+  return within_limit();
+}
+
+/// The same, with float32 times first. `restart()` takes back what was found with those.
+template <class T, class Found, class Restart>
+TRANSECT_RULE void find_all_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
+                                  const Found& found, const Restart& restart) {
+  if (find_items<float>(tree, query, least, found)) return;
+  restart();
+  find_items<T>(tree, query, least, found);
 }
 
 }  // namespace
@@ -46,7 +62,9 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
   for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
     const std::size_t i = order[thread];
     std::uint32_t count = 0;
-    find_items(tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t) { ++count; });
+    find_all_items(
+        tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t) { ++count; },
+        [&] { count = 0; });
     starts[i] = count;
   });
   prefix_sum(stream, starts, pass.size + 1);
@@ -58,9 +76,13 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
   for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
     const std::size_t i = order[thread];
     if (starts[i] == starts[i + 1]) return;
-    SortKey* out = keys + starts[i];
-    find_items(tree, queries[i], self ? after_first + i : 0,
-               [&](std::uint32_t item) { *out++ = {i, item}; });
+    std::uint64_t place = starts[i];
+    const std::uint64_t end = starts[i + 1];
+    const auto write = [&](std::uint32_t item) {
+      // A walk that will be taken back may find more than was counted.
+      if (place < end) keys[place++] = {i, item};
+    };
+    find_all_items(tree, queries[i], self ? after_first + i : 0, write, [&] { place = starts[i]; });
   });
   sort(stream, keys, total);
   return tabulate<Match>(stream, total, [=] TRANSECT_STEP(std::size_t i) {

@@ -205,10 +205,10 @@ Undecided attempt(const rules::ClipBatch<T>& block, const Segment<T>* segments, 
 
 template <class T>
 void clip_block(const rules::ClipBatch<T>& block, const Segment<T>* segments) {
-  Undecided left(block.size);
-  if (left.size() >= fewest_for_vectors) {
-    left = attempt<Effort::quick>(block, segments, block.size, in_order, segments, block.out);
-  }
+  Undecided left =
+      block.size < fewest_for_vectors
+          ? Undecided(block.size)
+          : attempt<Effort::quick>(block, segments, block.size, in_order, segments, block.out);
   if (left.size() >= fewest_for_vectors) {
     left.keep(attempt<Effort::compensated>(block, segments, left.size(), std::cref(left)));
   }

@@ -103,7 +103,7 @@ Intersection<float> narrowed(const Intersection<double>& wide) {
           {}};
 }
 
-/// Float32 gets one more vector loop, in float64. It decides what the limbs have no room for.
+/// Float32 gets one more vector loop, in float64. It decides coordinates of any size.
 template <class Record, class Item>
 void settle_widened(const Segment<float>* ab, const Segment<float>* cd, std::size_t count,
                     const Item& item, Record* out) {
@@ -137,15 +137,16 @@ Undecided settle_easy(const Segment<T>* ab, const Segment<T>* cd, std::size_t co
   return hard;
 }
 
-/// Parallel segments get the same record from any level, so for those the summed one may go first.
-enum class Round : std::uint8_t { parallel, quick, compensated, summed };
+/// Parallel segments get the same record from any level, so for those the extended one may go
+/// first.
+enum class Round : std::uint8_t { parallel, quick, compensated, extended };
 
 /// Takes the undecided pairs through the rounds from `first` on.
 template <class T, class Record>
 void settle_hard(const Segment<T>* ab, const Segment<T>* cd, Undecided& hard, Record* out,
                  Round first) {
 #pragma GCC unroll 1
-  for (const Round round : {Round::parallel, Round::quick, Round::compensated, Round::summed}) {
+  for (const Round round : {Round::parallel, Round::quick, Round::compensated, Round::extended}) {
     if (hard.size() == 0) return;
     if (round < first) continue;
     Attempt<T> attempt(ab, cd, hard.size(), hard);
@@ -154,7 +155,7 @@ void settle_hard(const Segment<T>* ab, const Segment<T>* cd, Undecided& hard, Re
     } else if (round == Round::compensated) {
       attempt.template run<Effort::compensated>(out, hard);
     } else {
-      attempt.template run<Effort::summed>(out, hard, ab, cd);
+      attempt.template run<Effort::extended>(out, hard, ab, cd);
     }
     if (round == Round::parallel) attempt.keep_to_parallel();
     hard.keep(attempt.undecided_pairs());

@@ -14,7 +14,7 @@ SUITE_ON_EVERY_BACKEND(IdenticalBytes);
 
 /// Of the answers to the whole workload. It changes only with a rule or with the generators, and
 /// then the tests against the oracle say whether the new answers are right.
-constexpr std::uint64_t stored_hash = 1881297502448479872U;
+constexpr std::uint64_t stored_hash = 12328791591342228360U;
 
 /// FNV-1a over every answer of one runner.
 class Workload {

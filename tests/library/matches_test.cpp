@@ -62,6 +62,15 @@ TEST_P(Joins, AwkwardScenesAgreeWithBruteForce) {
   }
 }
 
+TEST_P(Joins, Float64BeyondTheReachOfFloat32LosesNoPair) {
+  check_joins(runner(), distant_scene(1), relations::meet, false);
+  const Scene<double> scene = awkward_scene<double>(Family::shared_ends, 16, 2);
+  for_each_stretch_past_float32([&](const auto& stretched) {
+    check_joins<double>(runner(), {stretched(scene.walls), stretched(scene.queries)},
+                        relations::meet, false);
+  });
+}
+
 TEST_P(Joins, AnUnevenTreeLosesNoPair) {
   const auto check = [&]<class T>(const std::vector<Segment<T>>& walls) {
     Scene<T> scene{walls, {}};

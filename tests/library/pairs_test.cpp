@@ -9,6 +9,7 @@
 #include "support/describe.hpp"
 #include "support/refusal.hpp"
 #include "support/same_bytes.hpp"
+#include "support/scenes.hpp"
 #include "support/segment_layouts.hpp"
 #include "support/shapes.hpp"
 #include "support/shared_data.hpp"
@@ -73,6 +74,13 @@ TEST_P(Pairs, PairsFarFromTheOriginAreExact) { expect_exact(runner(), Family::fa
 TEST_P(Pairs, TinyAndHugePairsAreExact) { expect_exact(runner(), Family::scaled_lattice); }
 TEST_P(Pairs, MixedExtremeMagnitudesAreExact) { expect_exact(runner(), Family::extreme); }
 TEST_P(Pairs, InvalidPairsLeaveNeighboursAlone) { expect_exact(runner(), Family::partly_invalid); }
+
+TEST_P(Pairs, Float64PairsBeyondTheReachOfFloat32AreExact) {
+  const auto batch = Shapes<double>(Family::t_junctions, 5).pairs(100);
+  for_each_stretch_past_float32([&](const auto& stretched) {
+    expect_exact<double>(runner(), {stretched(batch.ab), stretched(batch.cd)});
+  });
+}
 
 TEST(PairFamilies, ReachEveryRelationAndEveryPairOfPlaces) {
   const auto [ab, cd] = Shapes<float>(Family::partly_invalid, 1).pairs(4000);

@@ -73,6 +73,32 @@ std::vector<Segment<T>> uneven_walls(std::uint64_t seed) {
   return walls;
 }
 
+/// Stretches float64 segments to where float32 underflows or overflows, on either axis or both.
+/// Calls `check(stretched)`, which maps a list of segments, for each way of doing so.
+template <class Check>
+void for_each_stretch_past_float32(const Check& check) {
+  for (const int x : {-146, -128, -60, 126, 129}) {
+    for (const int y : {x, 0, 125}) {
+      check([=](std::vector<Segment<double>> segments) {
+        for (Segment<double>& segment : segments) {
+          for (Point<double>* end : {&segment.start, &segment.end}) {
+            *end = {std::ldexp(end->x, x), std::ldexp(end->y, y)};
+          }
+        }
+        return segments;
+      });
+    }
+  }
+}
+
+/// Queries that come from so far away that, to float32, they meet all walls at once.
+inline Scene<double> distant_scene(std::uint64_t seed) {
+  Random random(seed);
+  Scene<double> scene{scattered<double>(random, 200, 0.05), scattered<double>(random, 20, 1e9)};
+  for (Segment<double>& query : scene.queries) std::swap(query.start, query.end);
+  return scene;
+}
+
 template <class T>
 std::vector<Segment<T>> read_level(const std::string& name) {
   std::vector<Segment<T>> walls;

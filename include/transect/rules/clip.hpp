@@ -28,8 +28,8 @@ TRANSECT_RULE Segment<T> line_of(const Segment<T>& segment) {
 template <Effort Level, class T>
 TRANSECT_RULE Word<T> side_of_line(const Segment<T>& line, const Point<T>& vertex) {
   const auto side = [](auto area) -> Word<T> { return area > 0 ? 2 : (area < 0 ? 0 : 1); };
-  if constexpr (Level == Effort::quick) {
-    Rough<T> area = quick_cross(line.start, line.end, line.start, vertex);
+  if constexpr (Level <= Effort::quick) {
+    auto area = rough_cross<Level>(line.start, line.end, line.start, vertex);
     return (area.value > 0 ? 2 : 0) | (area.sign_known() ? 0 : undecided);
   } else if constexpr (Level == Effort::compensated) {
     Estimate<T> area = compensated_cross<T>({line.start, line.end}, {line.start, vertex})
@@ -137,7 +137,8 @@ TRANSECT_RULE Clip<T> clipped(const Segment<T>& segment, bool has_chord, const G
           {}};
 }
 
-template <class T>
+/// A chord is the same whichever level comes first.
+template <Effort First = Effort::quick, class T>
 TRANSECT_RULE Clip<T> clip(const Segment<T>& segment, const ConvexEdges<T>& polygons,
                            std::uint32_t which) {
   if (!valid(segment) || which >= polygons.polygon_count) return no_hit<T>(ClipStatus::invalid);
@@ -146,7 +147,7 @@ TRANSECT_RULE Clip<T> clip(const Segment<T>& segment, const ConvexEdges<T>& poly
   const Word<T> last = polygons.offsets[which + 1];
 
   const Segment<T> line = line_of(segment);
-  Chord<T> chord = find_chord<Effort::quick>(line, edges, first, last);
+  Chord<T> chord = find_chord<First>(line, edges, first, last);
   if (chord.enter == undecided && moderate(segment)) {
     chord = find_chord<Effort::compensated>(line, edges, first, last);
   }

@@ -57,24 +57,25 @@ TRANSECT_RULE Word<T> relation(const Segment<T>& ab, const Segment<T>& cd, const
   return meet ? answer : code<T>(Relation::disjoint);
 }
 
-/// At the quick level, where no side is zero.
+/// Up to the quick level, where no side is zero.
 template <class T>
 TRANSECT_RULE Word<T> general_relation(const Sides<T>& side) {
   return straddle_each_other(side) ? code<T>(Relation::cross) : code<T>(Relation::disjoint);
 }
 
-/// The check that the quick level leaves out. A float32 that is not finite fails by itself.
+/// The check that the first two levels leave out. A float32 that is not finite fails by itself.
 template <Effort Level, class T>
 TRANSECT_RULE bool in_range(const Segment<T>& ab, const Segment<T>& cd) {
-  if constexpr (Level == Effort::quick && sizeof(T) == 8) return valid(ab) & valid(cd);
+  if constexpr (Level <= Effort::quick && sizeof(T) == 8) return valid(ab) & valid(cd);
   return true;
 }
 
 /// The code of a `Relation`, or `undecided`.
 template <Effort Level, class T>
 TRANSECT_RULE Word<T> try_classify(const Segment<T>& ab, const Segment<T>& cd) {
-  Sides<T> side = sides<Level>(ab, cd);
-  const Word<T> answer = Level == Effort::quick ? general_relation(side) : relation(ab, cd, side);
+  auto side = sides<Level>(ab, cd);
+  Word<T> answer = general_relation(side);
+  if constexpr (Level > Effort::quick) answer = relation(ab, cd, side);
   return (side.known & in_range<Level>(ab, cd)) ? answer : undecided;
 }
 
@@ -91,9 +92,10 @@ TRANSECT_RARE Relation classify_exactly(Segment<T> ab, Segment<T> cd) {
   return static_cast<Relation>(relation(widened(ab), widened(cd), sides<Effort::exact>(ab, cd)));
 }
 
-template <class T>
+/// A relation is the same whichever level comes first.
+template <Effort First = Effort::quick, class T>
 TRANSECT_RULE Relation classify(const Segment<T>& ab, const Segment<T>& cd) {
-  Word<T> answer = try_classify<Effort::quick>(ab, cd);
+  Word<T> answer = try_classify<First>(ab, cd);
   if (answer == undecided) answer = try_classify<Effort::compensated>(ab, cd);
   return answer == undecided ? classify_exactly(ab, cd) : static_cast<Relation>(answer);
 }
@@ -203,11 +205,10 @@ TRANSECT_RARE Intersection<T> intersect_exactly(Segment<T> ab, Segment<T> cd) {
     return {
         undefined<T>, undefined<T>, undefined<T>, Relation::invalid, Place::none, Place::none, {}};
   }
-  Meeting<T> summed = try_intersect<Effort::summed>(ab, cd);
-  if (summed.codes != undecided) return summed.template record<T>();
+  Meeting<T> extended = try_intersect<Effort::extended>(ab, cd);
+  if (extended.codes != undecided) return extended.template record<T>();
   Segment<double> p = widened(ab);
   Segment<double> q = widened(cd);
-  // In float64, differences of float32 are nearly always exact.
   Meeting<double> answer{0, 0, 0, undecided};
   if constexpr (sizeof(T) == 4) answer = try_intersect<Effort::compensated>(p, q);
   if (answer.codes == undecided) {

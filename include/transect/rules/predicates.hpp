@@ -2,11 +2,13 @@
 
 #include "transect/rules/arithmetic.hpp"
 
-// Cross products of coordinate differences, at four levels of effort:
+// Cross products of coordinate differences, at five levels of effort:
+//   coarse       for a GPU: signs of float64 input from float32 products, which on consumer cards
+//                are 32 to 64 times as fast.
 //   quick        plain arithmetic and an error bound; decides points in general position.
 //   compensated  carries each rounding error along; also decides shared ends, lattices, walls
 //                along an axis and nearly all near misses. Still branch-free.
-//   summed       exact in limbs of fixed size (limbs.hpp); also decides points on one slanted line,
+//   extended     in float64 or in limbs (extended.hpp); also decides points on one slanted line,
 //                unless their coordinates differ vastly in size. Branch-free too.
 //   exact        expansions in float64; decides everything.
 namespace transect::rules {
@@ -18,8 +20,10 @@ inline constexpr T moderate_limit = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1
 /// or has a bit below the smallest normal number. For float64 this is the range of valid input.
 template <class T>
 TRANSECT_RULE bool moderate(T coordinate) {
-  const T size = std::fabs(coordinate);
-  return (size <= moderate_limit<T>)&((size >= 1 / moderate_limit<T>) | (size == 0));
+  // Magnitudes are ordered as their bits are, and a GPU compares integers far faster than float64.
+  const auto size = [](T value) { return __builtin_bit_cast(Word<T>, value) & largest<Word<T>>; };
+  return (size(coordinate) <= size(moderate_limit<T>)) &
+         ((size(coordinate) >= size(1 / moderate_limit<T>)) | (size(coordinate) == 0));
 }
 
 template <class T>
@@ -76,6 +80,24 @@ TRANSECT_RULE Rough<T> quick_cross(const Point<T>& p, const Point<T>& q, const P
   return {left - right, left + right};
 }
 
+/// Only the sign of (q - p) x (s - r). Narrowing takes the place of a difference's rounding, or is
+/// off by 2^-150 at most if it underflows; the sum grows to cover that.
+TRANSECT_RULE Rough<float> coarse_cross(const Point<double>& p, const Point<double>& q,
+                                        const Point<double>& r, const Point<double>& s) {
+  Point<float> u{static_cast<float>(q.x - p.x), static_cast<float>(q.y - p.y)};
+  Point<float> v{static_cast<float>(s.x - r.x), static_cast<float>(s.y - r.y)};
+  Rough<float> cross = quick_cross<float>({0, 0}, u, {0, 0}, v);
+  const float factors = (std::fabs(u.x) + std::fabs(u.y)) + (std::fabs(v.x) + std::fabs(v.y));
+  return {cross.value, std::fabs(cross.sum) + smallest_normal<float> * factors};
+}
+
+/// u x v by Kahan's method, which is within 2u (Jeannerod, Louvet and Muller).
+template <class T>
+TRANSECT_RULE T determinant(const Point<T>& u, const Point<T>& v) {
+  Unrounded<T> right = exact_product(u.y, v.x);
+  return std::fma(u.x, v.y, -right.head) - right.tail;
+}
+
 /// The exact vector from one point to another.
 template <class T>
 struct Offset {
@@ -110,18 +132,16 @@ struct Estimate {
   }
 };
 
-/// u x v for moderate points. The heads go through Kahan's determinant, which is within 2u of
-/// their true product (Jeannerod, Louvet and Muller). Rounding the tails' first-order terms and
-/// leaving out the second-order ones costs under 13u^2 (|left| + |right|).
+/// u x v for moderate points. Rounding the tails' first-order terms and leaving out the
+/// second-order ones costs under 13u^2 (|left| + |right|).
 template <class T>
 TRANSECT_RULE Estimate<T> compensated_cross(const Offset<T>& u, const Offset<T>& v) {
-  Unrounded<T> right = exact_product(u.y.head, v.x.head);
-  const T heads = std::fma(u.x.head, v.y.head, -right.head) - right.tail;
+  const T heads = determinant<T>({u.x.head, u.y.head}, {v.x.head, v.y.head});
   T tails = u.x.head * v.y.tail;
   tails = std::fma(u.x.tail, v.y.head, tails);
   tails = std::fma(-u.y.head, v.x.tail, tails);
   tails = std::fma(-u.y.tail, v.x.head, tails);
-  return {heads + tails, (u.rounded() | v.rounded()) ? std::fabs(right.head) : T{0}};
+  return {heads + tails, (u.rounded() | v.rounded()) ? std::fabs(u.y.head * v.x.head) : T{0}};
 }
 
 /// (q - p) x (s - r) for valid points, with the exact sign and within 36u.

@@ -23,11 +23,16 @@ struct RayBatch {
   }
 };
 
-/// One ray of a batch on its way through a tree of walls, with up to a level of effort.
+/// One ray of a batch on its way through a tree of walls, with up to a level of effort. Short of
+/// the exact level, its walk is in float32.
 template <class T, int Width, Effort Most = Effort::exact>
 class Cast {
+  using Time = std::conditional_t<Most == Effort::exact, T, float>;
+
  public:
-  [[nodiscard]] TRANSECT_RULE Walk<T, Width>& walk() { return walk_; }
+  static constexpr bool is_coarse = !std::is_same_v<T, Time>;
+
+  [[nodiscard]] TRANSECT_RULE Walk<T, Width, Time>& walk() { return walk_; }
   [[nodiscard]] TRANSECT_RULE const Segment<T>& ray() const { return ray_; }
 
   TRANSECT_RULE void begin(const RayBatch<T>& batch, std::size_t i, const Segment<T>& ray,
@@ -73,17 +78,17 @@ class Cast {
     }
   }
 
- private:
   TRANSECT_RULE bool give_up() {
     wall_ = left_open;
     return false;
   }
 
+ private:
   Segment<T> ray_;
   Contact<T> nearest_;
   std::int32_t wall_;
   std::int32_t ignored_;
-  Walk<T, Width> walk_;
+  Walk<T, Width, Time> walk_;
 };
 
 /// Takes ray i all the way, and writes its answer.
@@ -93,11 +98,18 @@ TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const RayBatch<T>& bat
   Cast<T, Width, Most> cast;
   Trail<Width> trail;
   cast.begin(batch, i, ray, trail);
-  walk_through(tree, cast.walk(), [&](std::uint32_t item) {
+  std::uint32_t items = 0;
+  const auto visit = [&](std::uint32_t item) {
+    if (cast.is_coarse && ++items > most_coarse_items) return cast.give_up();
     const std::int32_t wall = cast.wall_of(tree.twins, item);
     return cast.visit(batch, tree.items, wall,
                       try_contact<Effort::quick>(ray, tree.items[wall], cast.walk().start()));
-  });
+  };
+  if (cast.is_coarse && !fits_float32(ray)) {
+    cast.give_up();
+  } else {
+    walk_through(tree, cast.walk(), visit);
+  }
   cast.finish(batch, i);
 }
 

@@ -1,14 +1,28 @@
 #pragma once
 
-#include "transect/rules/limbs.hpp"
+#include "transect/rules/extended.hpp"
 
 // The four orientations that decide how two segments meet, at each level of effort.
 namespace transect::rules {
 
-enum class Effort : std::uint8_t { quick, compensated, summed, exact };
+enum class Effort : std::uint8_t { coarse, quick, compensated, extended, exact };
 
 /// What a rule answers in place of a code or an index when its level of effort is not enough.
 inline constexpr int undecided = -1;
+
+/// The level at which a GPU starts.
+template <class T>
+inline constexpr Effort cheapest = sizeof(T) == 8 ? Effort::coarse : Effort::quick;
+
+template <Effort Level, class T>
+TRANSECT_RULE auto rough_cross(const Point<T>& p, const Point<T>& q, const Point<T>& r,
+                               const Point<T>& s) {
+  if constexpr (Level == Effort::coarse) {
+    return coarse_cross(p, q, r, s);
+  } else {
+    return quick_cross(p, q, r, s);
+  }
+}
 
 /// Twice the signed area that each end of AB and CD spans with the other segment: positive when
 /// the end is on its left. The signs are exact if `known`.
@@ -39,29 +53,51 @@ struct SideEstimates {
   }
 };
 
-/// The quick level knows only areas that are not zero, and does not check that float64 input is in
-/// range. What a caller does not read costs nothing.
+TRANSECT_RULE SideEstimates<Estimate<float>> extended_sides(const Segment<float>& ab,
+                                                            const Segment<float>& cd,
+                                                            const Magnitudes<float>& x,
+                                                            const Magnitudes<float>& y) {
+  Segment<double> p = widened(ab);
+  Segment<double> q = widened(cd);
+  return {widened_cross(p.start, q.start, q.start, q.end),
+          widened_cross(q.start, q.end, q.start, p.end),
+          widened_cross(p.start, p.end, p.start, q.start),
+          widened_cross(p.start, p.end, p.start, q.end),
+          widened_cross(p.start, p.end, q.start, q.end),
+          static_cast<bool>(subtract_exactly_when_widened(x) & subtract_exactly_when_widened(y))};
+}
+
+TRANSECT_RULE SideEstimates<Estimate<double>> extended_sides(const Segment<double>& ab,
+                                                             const Segment<double>& cd,
+                                                             const Magnitudes<double>& x,
+                                                             const Magnitudes<double>& y) {
+  LimbGrid grid(x, y);
+  Limbs ac = grid.cross(ab.start, cd.start);
+  Limbs ad = grid.cross(ab.start, cd.end);
+  Limbs bc = grid.cross(ab.end, cd.start);
+  Limbs bd = grid.cross(ab.end, cd.end);
+  Limbs of_ab = grid.cross(ab.start, ab.end);
+  Limbs of_cd = grid.cross(cd.start, cd.end);
+  return {(of_cd + (ac - ad)).estimate(),     (of_cd + (bc - bd)).estimate(),
+          (of_ab + (bc - ac)).estimate(),     (of_ab + (bd - ad)).estimate(),
+          ((ac - ad) - (bc - bd)).estimate(), grid.fits()};
+}
+
+/// The first two levels know only areas that are not zero, and do not check that float64 input is
+/// in range. What a caller does not read costs nothing.
 template <Effort Level, class T>
 TRANSECT_RULE auto estimate_sides(const Segment<T>& ab, const Segment<T>& cd) {
-  if constexpr (Level == Effort::quick) {
-    return SideEstimates<Rough<T>>{quick_cross(ab.start, cd.start, cd.start, cd.end),
-                                   quick_cross(cd.start, cd.end, cd.start, ab.end),
-                                   quick_cross(ab.start, ab.end, ab.start, cd.start),
-                                   quick_cross(ab.start, ab.end, ab.start, cd.end),
-                                   quick_cross(ab.start, ab.end, cd.start, cd.end),
-                                   true};
-  } else if constexpr (Level == Effort::summed) {
-    LimbGrid<T> grid(ab, cd);
-    Limbs<T> ac = grid.cross(ab.start, cd.start);
-    Limbs<T> ad = grid.cross(ab.start, cd.end);
-    Limbs<T> bc = grid.cross(ab.end, cd.start);
-    Limbs<T> bd = grid.cross(ab.end, cd.end);
-    Limbs<T> of_ab = grid.cross(ab.start, ab.end);
-    Limbs<T> of_cd = grid.cross(cd.start, cd.end);
-    return SideEstimates<Estimate<T>>{
-        (of_cd + (ac - ad)).estimate(),     (of_cd + (bc - bd)).estimate(),
-        (of_ab + (bc - ac)).estimate(),     (of_ab + (bd - ad)).estimate(),
-        ((ac - ad) - (bc - bd)).estimate(), grid.fits()};
+  if constexpr (Level <= Effort::quick) {
+    using Area = decltype(rough_cross<Level>(ab.start, ab.end, cd.start, cd.end));
+    return SideEstimates<Area>{rough_cross<Level>(ab.start, cd.start, cd.start, cd.end),
+                               rough_cross<Level>(cd.start, cd.end, cd.start, ab.end),
+                               rough_cross<Level>(ab.start, ab.end, ab.start, cd.start),
+                               rough_cross<Level>(ab.start, ab.end, ab.start, cd.end),
+                               rough_cross<Level>(ab.start, ab.end, cd.start, cd.end),
+                               true};
+  } else if constexpr (Level == Effort::extended) {
+    return extended_sides(ab, cd, {ab.start.x, ab.end.x, cd.start.x, cd.end.x},
+                          {ab.start.y, ab.end.y, cd.start.y, cd.end.y});
   } else {
     Offset<T> along_ab(ab.start, ab.end);
     Offset<T> along_cd(cd.start, cd.end);

@@ -100,31 +100,45 @@ struct Tree {
   Twins twins;
 };
 
-/// When a moving coordinate reaches a value. Each time has four roundings.
-template <class T>
+/// When a moving coordinate reaches a value. Each time has four roundings. Times may be float32
+/// where coordinates are float64, if the step `fits_float32`.
+template <class T, class Time = T>
 class Slab {
+  // A narrowed distance may be off by 2^-150, which a rate of 2^60 at most makes 2^-90.
+  static constexpr Time shortest = std::is_same_v<T, Time> ? smallest_normal<Time> : 0x1p-60;
+
  public:
+  static constexpr Time underflow = std::is_same_v<T, Time> ? smallest_normal<Time> : 0x1p-88;
+
   Slab() = default;
   TRANSECT_RULE Slab(T from, T to) {
-    const T step = to - from;
-    constexpr T longest = 1 / smallest_normal<T>;
-    // Where the reciprocal would not be a normal number, times come out too small. The padding then
-    // puts every exit that is ahead beyond the segment's end. Otherwise it covers underflow.
-    const bool still = std::fabs(step) < smallest_normal<T>;
+    const auto step = static_cast<Time>(to - from);
+    constexpr Time longest = 1 / smallest_normal<Time>;
+    // Outside these bounds, times come out too small. The padding then puts every exit that is
+    // ahead beyond the segment's end.
+    const bool still = std::fabs(step) < shortest;
     const bool vast = std::fabs(step) > longest;
     origin_ = vast ? T{0} : from;
-    rate_ = vast ? T{0} : 1 / std::copysign(greater(std::fabs(step), smallest_normal<T>), step);
-    padding_ = (still | vast) ? T{2} : smallest_normal<T>;
+    rate_ = vast ? Time{0} : 1 / std::copysign(greater(std::fabs(step), shortest), step);
+    padding_ = (still | vast) ? Time{2} : underflow;
   }
 
-  [[nodiscard]] TRANSECT_RULE T time(T at) const { return (at - origin_) * rate_; }
-  [[nodiscard]] TRANSECT_RULE T padding() const { return padding_; }
+  [[nodiscard]] TRANSECT_RULE Time time(T at) const {
+    return static_cast<Time>(at - origin_) * rate_;
+  }
+  [[nodiscard]] TRANSECT_RULE Time padding() const { return padding_; }
 
  private:
   T origin_;
-  T rate_;
-  T padding_;
+  Time rate_;
+  Time padding_;
 };
+
+template <class T>
+TRANSECT_RULE bool fits_float32(const Segment<T>& s) {
+  return greater(std::fabs(static_cast<float>(s.end.x - s.start.x)),
+                 std::fabs(static_cast<float>(s.end.y - s.start.y))) <= 1 / smallest_normal<float>;
+}
 
 /// When a segment, drawn on without end, enters a lane's box: never negative, and at most 5u too
 /// late.
@@ -135,39 +149,39 @@ struct Approach {
 };
 
 /// A valid segment from a parameter onwards, ready to be tested against many lanes.
-template <class T>
+template <class T, class Time = T>
 struct Probe {
-  static constexpr T slack = 16 * roundoff<T>;
+  static constexpr Time slack = 16 * roundoff<Time>;
   /// A lane that is entered after this lies beyond the segment.
-  static constexpr T end = 1 + slack;
+  static constexpr Time end = 1 + slack;
 
-  Slab<T> x;
-  Slab<T> y;
+  Slab<T, Time> x;
+  Slab<T, Time> y;
   T start;
-  T doubt;  ///< Beside rounding, in the difference of a time on one axis and one on the other.
+  Time doubt;  ///< Beside rounding, in the difference of a time on one axis and one on the other.
 
   Probe() = default;
   TRANSECT_RULE Probe(const Segment<T>& segment, T from)
       : x(segment.start.x, segment.end.x),
         y(segment.start.y, segment.end.y),
         start(from + 0),
-        doubt(x.padding() + y.padding() < 1 ? smallest_normal<T> : endless<T>) {}
+        doubt(x.padding() + y.padding() < 1 ? Slab<T, Time>::underflow : endless<Time>) {}
 
   template <Kind Lanes>
-  [[nodiscard]] TRANSECT_RULE Approach<T> approach(const Segment<T>& lane) const {
-    Point<T> from{x.time(lane.start.x), y.time(lane.start.y)};
-    Point<T> to{x.time(lane.end.x), y.time(lane.end.y)};
-    Point<T> near{lesser(from.x, to.x), lesser(from.y, to.y)};
-    Point<T> far{greater(from.x, to.x), greater(from.y, to.y)};
-    const T entry = greater(greater(near.x, near.y), start);
-    const T exit = lesser(far.x + x.padding(), far.y + y.padding());
+  [[nodiscard]] TRANSECT_RULE Approach<Time> approach(const Segment<T>& lane) const {
+    Point<Time> from{x.time(lane.start.x), y.time(lane.start.y)};
+    Point<Time> to{x.time(lane.end.x), y.time(lane.end.y)};
+    Point<Time> near{lesser(from.x, to.x), lesser(from.y, to.y)};
+    Point<Time> far{greater(from.x, to.x), greater(from.y, to.y)};
+    const Time entry = greater(greater(near.x, near.y), static_cast<Time>(start));
+    const Time exit = lesser(far.x + x.padding(), far.y + y.padding());
     // `lesser` gives its second argument if that is NaN, so an unused lane fails.
     const bool meets_box = entry <= exit * (1 + slack);
     if constexpr (Lanes == Kind::boxes) return {entry, meets_box};
 
     // The segment's line is where the two times are equal. A wall that is all on one side is
     // missed.
-    const T margin = slack * greater(greater(far.x, far.y), -lesser(near.x, near.y)) + doubt;
+    const Time margin = slack * greater(greater(far.x, far.y), -lesser(near.x, near.y)) + doubt;
     const bool aside = (lesser(from.x - from.y, to.x - to.y) > margin) |
                        (greater(from.x - from.y, to.x - to.y) < -margin);
     return {entry, static_cast<bool>(meets_box & !aside)};

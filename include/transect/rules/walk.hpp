@@ -41,29 +41,34 @@ struct Trail {
 /// A segment's way through a tree, nearest lane first. A step is `open` or `go_back`, which return
 /// a block's keys; `nearest_lanes` on those; and `follow`, which returns the next branch. A GPU
 /// thread loops over the steps, while the CPU interleaves those of many walks.
-template <class T, int Width>
+template <class T, int Width, class Time = T>
 class Walk {
   using Fork = typename Trail<Width>::Fork;
 
  public:
-  TRANSECT_RULE void begin(const Probe<T>& probe, Trail<Width>& trail) {
+  TRANSECT_RULE void begin(const Probe<T, Time>& probe, Trail<Width>& trail) {
     probe_ = probe;
     fork_ = trail.forks;
     nearest_behind_ = no_lane;
-    limit_ = key(Probe<T>::end, Width - 1);
+    limit_ = key(Probe<T, Time>::end, Width - 1);
   }
 
   [[nodiscard]] TRANSECT_RULE T start() const { return probe_.start; }
 
   /// Leaves out whatever is entered after t.
-  TRANSECT_RULE void shorten(T t) { limit_ = lesser(limit_, key(t, Width - 1)); }
+  TRANSECT_RULE void shorten(T t) {
+    auto time = static_cast<Time>(t);
+    if constexpr (!std::is_same_v<T, Time>)
+      time = time * Probe<T, Time>::end + Slab<T, Time>::underflow;
+    limit_ = lesser(limit_, key(time, Width - 1));
+  }
 
   template <Kind Lanes>
   TRANSECT_RULE const LaneKey* open(const Block<T, Width>& block) {
     Fork& fork = *fork_;
     TRANSECT_LANES
     for (int lane = 0; lane < Width; ++lane) {
-      Approach<T> approach = probe_.template approach<Lanes>(block[lane]);
+      Approach<Time> approach = probe_.template approach<Lanes>(block[lane]);
       fork.keys[lane] = key(approach.entry, lane) | (approach.may_meet ? 0 : no_lane);
     }
     fork.branches = block.branches;
@@ -103,19 +108,23 @@ class Walk {
   }
 
  private:
-  static TRANSECT_RULE LaneKey key(T t, int lane) {
+  static TRANSECT_RULE LaneKey key(Time t, int lane) {
     return (__builtin_bit_cast(LaneKey, static_cast<float>(t)) & ~LaneKey{Width - 1}) | lane;
   }
 
-  Probe<T> probe_;
+  Probe<T, Time> probe_;
   LaneKey limit_;
   LaneKey nearest_behind_;
   Fork* fork_;  ///< Where the next block goes.
 };
 
+/// Float32 times cannot tell apart float64 walls that are tiny beside their distance from a
+/// segment's start. A walk that they let through to more items than this is redone in float64.
+inline constexpr std::uint32_t most_coarse_items = 32;
+
 /// Walks a whole tree. `visit(item)` returns whether to go on, and may shorten the walk.
-template <class T, int Width, class Visit>
-TRANSECT_RULE void walk_through(const Tree<T, Width>& tree, Walk<T, Width>& walk,
+template <class T, int Width, class Time, class Visit>
+TRANSECT_RULE void walk_through(const Tree<T, Width>& tree, Walk<T, Width, Time>& walk,
                                 const Visit& visit) {
   // Told the alignment, the compiler loads a whole plane at once.
   const auto* blocks =
