@@ -116,7 +116,7 @@ struct Share {
   void add_pieces(const std::vector<Piece>& all, double thickness, const Placement& placement) {
     for (const Piece& piece : all) {
       const bool thin = is_thinner(piece, thickness);
-      (thin ? sliver_area : area) += signed_area(piece);
+      (thin ? sliver_area : area) += polygon::signed_area(piece);
       if (thin) continue;
       placement.add_ring(piece, pieces);
       pieces.end_piece();

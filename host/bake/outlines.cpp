@@ -75,7 +75,7 @@ Islands trace_islands(const Context& context, const Image& image, const BakeOpti
       ring.resize(rings[r].size());
       std::ranges::transform(rings[r], ring.begin(), [&](Vertex p) { return on_grid(p, image); });
       add_with_corners(polygon::opened(ring), mask, kept.list);
-      area += signed_area(kept.list.rings()[rings_before + r]);
+      area += polygon::signed_area(kept.list.rings()[rings_before + r]);
     }
     if (area < options.min_island) {
       dropped[i] = area;
@@ -92,14 +92,6 @@ Islands trace_islands(const Context& context, const Image& image, const BakeOpti
   Buffer<TileIndex> one_tile = buffer_of(std::vector<TileIndex>(kept.size()));
   return {{std::move(kept), std::move(one_tile)},
           std::accumulate(dropped.begin(), dropped.end(), 0.0)};
-}
-
-double signed_area(Path ring) {
-  double twice = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i) {
-    twice += rules::quick_cross(ring[0], ring[i - 1], ring[0], ring[i]).value;
-  }
-  return twice / 2;
 }
 
 }  // namespace transect::sprite

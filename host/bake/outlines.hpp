@@ -1,6 +1,5 @@
 #pragma once
 
-#include "polygon/rings.hpp"
 #include "transect/bake.hpp"
 #include "transect/trace.hpp"
 
@@ -15,7 +14,5 @@ struct Islands {
 /// The image is checked and not empty.
 [[nodiscard]] Islands trace_islands(const Context& context, const Image& image,
                                     const BakeOptions& options);
-
-[[nodiscard]] double signed_area(polygon::Path ring);
 
 }  // namespace transect::sprite

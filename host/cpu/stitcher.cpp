@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
+#include "cpu/bucket_sort.hpp"
 #include "transect/rules/raster_field.hpp"
 
 namespace transect::cpu {
@@ -92,17 +92,9 @@ void Strip::sort_lines() {
            shift;
   };
   std::vector<std::uint32_t> ends(4 * lines.size() + 1);
-  for (const Line& line : lines) ++ends[bucket(line)];
-  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
   std::vector<Line> sorted(lines.size());
-  for (const Line& line : lines) sorted[ends[bucket(line)]++] = line;
-  for (auto fall = sorted.begin();
-       (fall = std::is_sorted_until(fall, sorted.end(), is_before)) != sorted.end();) {
-    const std::uint64_t crowded = bucket(*fall);
-    std::sort(sorted.begin() + (crowded == 0 ? 0 : ends[crowded - 1]),
-              sorted.begin() + ends[crowded], is_before);
-    fall = sorted.begin() + ends[crowded];
-  }
+  bucket_sort([&](std::size_t i) -> const Line& { return lines[i]; }, bucket, ends,
+              std::span(sorted), is_before);
   lines = std::move(sorted);
 }
 

@@ -3,19 +3,47 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cpu/bucket_sort.hpp"
+
 namespace transect::polygon {
 
-void reroute(PlaneGraph& graph, Detours detours) {
-  std::ranges::sort(detours.stops, [&](const Detours::Stop& a, const Detours::Stop& b) {
-    if (a.edge != b.edge) return a.edge < b.edge;
-    const auto [low, high] = graph.segment(a.edge);
+Array<Detours::Stop> stops_at(const PlaneGraph& graph, const Meetings& meetings) {
+  Array<Detours::Stop> stops;
+  stops.reserve(meetings.touches.size() + 2 * meetings.crossings.size());
+  for (std::size_t i = 0; i < meetings.touches.size(); ++i) {
+    const auto [edge, vertex] = meetings.touches[i];
+    stops.push_back({edge, meetings.touch_steps[i], graph.points[vertex]});
+  }
+  for (const auto& [edge, other, point] : meetings.crossings) {
+    stops.push_back({edge, -graph.edges[other].weight, point.rounded});
+    stops.push_back({other, graph.edges[edge].weight, point.rounded});
+  }
+  return stops;
+}
+
+Array<Detours::Stop> in_order_along_edges(const PlaneGraph& graph,
+                                          const Array<Detours::Stop>& stops) {
+  Array<Index> ends(graph.edges.size(), 0);
+  Array<Detours::Stop> sorted;
+  sorted.resize(stops.size());
+  cpu::distribute([&](std::size_t i) { return stops[i]; },
+                  [](const Detours::Stop& stop) { return stop.edge; }, ends, std::span(sorted));
+
+  for (Detours::Stop* first = sorted.begin(); first != sorted.end();) {
+    Detours::Stop* const last = sorted.begin() + ends[first->edge];
+    const auto [low, high] = graph.segment(first->edge);
     const double heading = high.x < low.x ? -1 : 1;
     const bool steep = high.y - low.y > std::fabs(high.x - low.x);
-    const auto progress = [&](const Vertex& p) {
+    std::ranges::sort(std::exchange(first, last), last, {}, [=](const Detours::Stop& stop) {
+      const Vertex& p = stop.point;
       return steep ? std::pair(p.y, heading * p.x) : std::pair(heading * p.x, p.y);
-    };
-    return progress(a.point) < progress(b.point);
-  });
+    });
+  }
+  return sorted;
+}
+
+void reroute(PlaneGraph& graph, Detours detours) {
+  detours.stops = in_order_along_edges(graph, detours.stops);
   Array<Vertex>& points = detours.points;
   const std::size_t first_stop = points.size();
   for (const Detours::Stop& stop : detours.stops) points.push_back(stop.point);

@@ -19,6 +19,63 @@ struct Heading {
   }
 };
 
+/// What becomes of the two moved edges at a corner.
+enum class Join : std::uint8_t {
+  mitre,      ///< They draw apart, and are drawn on until they meet.
+  cut_mitre,  ///< The same, up to the limit.
+  crossing,   ///< They cross, and end there.
+  loop,       ///< They are joined through the corner itself.
+};
+
+struct Corner {
+  Heading in;
+  Heading out;
+  double cosine;  ///< Of half the angle by which the ring turns.
+  double sine;
+  Join join;
+
+  /// `opens` says that the moved edges draw apart.
+  Corner(const Heading& arriving, const Heading& leaving, bool opens, double size,
+         double mitre_limit)
+      : in(arriving), out(leaving) {
+    // Below the square root of the roundoff, a mitre is no longer than the distance itself.
+    constexpr double straight_enough = 0x1p-26;
+    const auto half_length = [](double x, double y) { return std::sqrt(x * x + y * y) / 2; };
+    cosine = half_length(out.unit.x + in.unit.x, out.unit.y + in.unit.y);
+    sine = half_length(out.unit.x - in.unit.x, out.unit.y - in.unit.y);
+    if (opens) {
+      join = cosine * mitre_limit >= 1 || sine < straight_enough ? Join::mitre : Join::cut_mitre;
+    } else {
+      // A loop within the nearer half of both edges' strips changes nothing. Leaving it out spares
+      // smooth rings a crossing at every vertex.
+      const bool is_within = size * sine * std::max(1.0, 2 * cosine * cosine) <
+                             cosine * std::min(in.length, out.length) / 2;
+      join = is_within ? Join::crossing : Join::loop;
+    }
+  }
+
+  /// At a loop: a depth in the strip of one edge beyond which the other edge is nearer. A point v
+  /// at a height h above the edge is nearer from a depth of |v - far end|^2 / 2h on.
+  [[nodiscard]] double depth_of_shadow(const Heading& edge) const {
+    const double along = std::min(in.length, out.length);
+    return (edge.length + along) * (edge.length + along) / (4 * along * sine * cosine);
+  }
+};
+
+/// How far to move the edge between two corners. Each point of the result is covered from its
+/// nearest edge or corner, so a strip between two loops may end soon after another is nearer. Far
+/// fewer edges then cross.
+double moved_by(const Corner& start, const Corner& end, double distance) {
+  if (start.join != Join::loop || end.join != Join::loop) return distance;
+  // A turn that is nearly none or nearly full has too inexact a sine or cosine to go by.
+  const auto depth = [](const Corner& corner, const Heading& edge) {
+    return corner.sine * corner.cosine > 0x1p-20 ? 1.25 * corner.depth_of_shadow(edge)
+                                                 : rules::endless<double>;
+  };
+  return std::copysign(std::min({std::fabs(distance), depth(start, start.out), depth(end, end.in)}),
+                       distance);
+}
+
 class Inflater {
  public:
   void write(Interior& interior, double distance, double mitre_limit, PieceList& pieces) {
@@ -26,18 +83,7 @@ class Inflater {
     parts_.write_polygons(interior, valid_);
     moved_.clear();
     const Rings rings = valid_.list.rings();
-    for (std::size_t i = 0; i < rings.size(); ++i) {
-      const Path ring = opened(rings[i]);
-      Heading in(ring.back(), ring[0]);
-      for (std::size_t j = 0; j < ring.size(); ++j) {
-        const Heading out(ring[j], rings[i][j + 1]);
-        const double bend =
-            orientation(j == 0 ? ring.back() : ring[j - 1], ring[j], rings[i][j + 1]);
-        add_corner(ring[j], in, out, (bend > 0) == (distance > 0), distance, mitre_limit);
-        in = out;
-      }
-      moved_.end_ring();
-    }
+    for (std::size_t i = 0; i < rings.size(); ++i) move_ring(rings[i], distance, mitre_limit);
     check_vertices(moved_.coords, [](std::size_t) { return "once inflated"; });
     if (interior.load_unless_one_ring(moved_.rings(), Inside::positive, ring_)) {
       parts_.write_polygons(interior, pieces);
@@ -47,41 +93,46 @@ class Inflater {
   }
 
  private:
-  /// `opens` says that the two moved edges draw apart. The outside is on their right.
-  void add_corner(const Vertex& corner, const Heading& in, const Heading& out, bool opens,
-                  double distance, double mitre_limit) {
-    const auto add = [&](const Heading& edge, double along) {
-      moved_.coords.push_back(flushed({corner.x + (distance * edge.unit.y + along * edge.unit.x),
-                                       corner.y + (along * edge.unit.y - distance * edge.unit.x)}));
-    };
-    // Of half the angle by which the ring turns.
-    const auto half_length = [](double x, double y) { return std::sqrt(x * x + y * y) / 2; };
-    const double cosine = half_length(out.unit.x + in.unit.x, out.unit.y + in.unit.y);
-    const double sine = half_length(out.unit.x - in.unit.x, out.unit.y - in.unit.y);
+  /// The ring is closed, and has the outside on its right.
+  void move_ring(Path ring, double distance, double mitre_limit) {
+    const std::size_t count = ring.size() - 1;
     const double size = std::fabs(distance);
-    if (opens && (cosine * mitre_limit >= 1 || sine < straight_enough)) {
-      add(in, size * sine / cosine);
-    } else if (opens) {
-      const double along = size * (mitre_limit - cosine) / sine;
-      add(in, along);
-      add(out, -along);
-    } else if (size * sine * std::max(1.0, 2 * cosine * cosine) <
-               cosine * std::min(in.length, out.length) / 2) {
-      // The loop of the general case would lie within the nearer half of both edges' strips, where
-      // it changes nothing. Leaving it out spares smooth rings a crossing at every vertex.
-      add(in, -size * sine / cosine);
-    } else {
-      add(in, 0);
-      moved_.coords.push_back(corner);
-      add(out, 0);
+    corners_.clear();
+    Heading in(ring[count - 1], ring[0]);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Heading out(ring[i], ring[i + 1]);
+      const double bend = orientation(ring[i == 0 ? count - 1 : i - 1], ring[i], ring[i + 1]);
+      corners_.push_back({in, out, (bend > 0) == (distance > 0), size, mitre_limit});
+      in = out;
     }
+    double in_by = moved_by(corners_.back(), corners_[0], distance);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Corner& corner = corners_[i];
+      const double out_by = moved_by(corner, corners_[i + 1 == count ? 0 : i + 1], distance);
+      const auto add = [&](const Heading& edge, double aside, double along) {
+        moved_.coords.push_back(flushed({ring[i].x + (aside * edge.unit.y + along * edge.unit.x),
+                                         ring[i].y + (along * edge.unit.y - aside * edge.unit.x)}));
+      };
+      if (corner.join == Join::loop) {
+        add(corner.in, in_by, 0);
+        moved_.coords.push_back(ring[i]);
+        add(corner.out, out_by, 0);
+      } else if (corner.join == Join::cut_mitre) {
+        const double along = size * (mitre_limit - corner.cosine) / corner.sine;
+        add(corner.in, distance, along);
+        add(corner.out, distance, -along);
+      } else {
+        const double along = size * corner.sine / corner.cosine;
+        add(corner.in, distance, corner.join == Join::mitre ? along : -along);
+      }
+      in_by = out_by;
+    }
+    moved_.end_ring();
   }
-
-  /// Below the square root of the roundoff, a mitre is no longer than the distance itself.
-  static constexpr double straight_enough = 0x1p-26;
 
   Parts parts_;
   PieceList valid_;
+  Array<Corner> corners_;
   RingList moved_;
   Array<Vertex> ring_;
 };

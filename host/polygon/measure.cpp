@@ -36,7 +36,8 @@ Buffer<std::uint8_t> contains_each(const Context& context, const PolygonView& on
   // Indexing a polygon costs as much as reading it a few times, and a look-up as 100 vertices do.
   if (points.size() > 16 && rings.vertices().size() > 128) {
     Buffer<std::int32_t> found(points.size());
-    PolygonIndex(Context::cpu(workers.threads()), one, fill).locate(points, found);
+    const Context on_cpu({Backend::cpu, workers.threads(), workers.instruction_set()});
+    PolygonIndex(on_cpu, one, fill).locate(points, found);
     std::ranges::transform(found, inside.begin(), [](std::int32_t number) { return number == 0; });
     return inside;
   }

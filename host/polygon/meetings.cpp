@@ -1,10 +1,10 @@
 #include "polygon/meetings.hpp"
 
 #include <algorithm>
-#include <queue>
 
-#include "polygon/crossings.hpp"
 #include "polygon/sweep_line.hpp"
+#include "polygon/widest.hpp"
+#include "transect/rules/crossing_estimate.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -30,7 +30,7 @@ class MeetingSweep {
 
   Meetings run(std::size_t enough) && {
     for (now_ = 0; now_ < graph_.size(); ++now_) {
-      while (!swaps_.empty() && swaps_.top().due <= now_) {
+      while (arrivals_[now_].swap != none) {
         swap_next();
         if (found_.crossings.size() > enough) return std::move(found_);
       }
@@ -47,14 +47,13 @@ class MeetingSweep {
     int winding = 0;  ///< On its right.
   };
   struct Swap {
-    Index due;  ///< The first vertex after the crossing.
     Meetings::Crossing crossing;
-
-    bool operator<(const Swap& other) const { return due > other.due; }
+    Index next;  ///< Of those that are due at the same vertex, or of the unused ones.
   };
   struct Arrival {
     Index edge = none;  ///< One that ends at the vertex.
     bool alone = true;  ///< No neighbour of such an edge has been seen to hold the vertex.
+    Index swap = none;  ///< One whose crossing lies between the vertex before and this one.
   };
   static constexpr Index rim = SweepLine<Strand>::rim;
 
@@ -93,18 +92,36 @@ class MeetingSweep {
   }
 
   void plan_swap(const Strand& a, const Strand& b) {
-    const auto point = crossing_of(graph_.segment(a.edge), graph_.segment(b.edge));
-    const auto points = graph_.points.begin();
-    const auto due = std::partition_point(points + now_, points + std::min(a.high, b.high),
-                                          [&](const Vertex& p) { return compare(p, point) < 0; });
+    rules::CrossingPoint point{};
+    with_widest_instructions(
+        [&] { point = rules::crossing_of(graph_.segment(a.edge), graph_.segment(b.edge)); });
+    const Index due = first_not_before(point, std::min(a.high, b.high));
     // A vertex at the crossing reorders its edges by itself.
-    if (compare(*due, point) == 0) return;
-    swaps_.push({static_cast<Index>(due - points), {a.edge, b.edge, point}});
+    if (compare(graph_.points[due], point) == 0) return;
+    if (unused_swap_ == none) {
+      unused_swap_ = static_cast<Index>(swaps_.size());
+      swaps_.push_back({{}, none});
+    }
+    const Index place = std::exchange(unused_swap_, swaps_[unused_swap_].next);
+    swaps_[place] = {{a.edge, b.edge, point}, std::exchange(arrivals_[due].swap, place)};
+  }
+
+  /// Of the vertices from now up to `last`, which is not before the crossing.
+  [[nodiscard]] Index first_not_before(const rules::CrossingPoint& point, Index last) const {
+    const Vertex* first = &graph_.points[now_];
+    // First by height alone, which needs no jump.
+    for (std::size_t count = last - now_ + 1; count > 1; count -= count / 2) {
+      first += (first[count / 2 - 1].y < point.rounded.y ? 1 : 0) * (count / 2);
+    }
+    const auto is_before = [&](const Vertex& p) { return compare(p, point) < 0; };
+    if (is_before(*first)) first = std::partition_point(first, &graph_.points[last], is_before);
+    return static_cast<Index>(first - graph_.points.data());
   }
 
   void swap_next() {
-    const Meetings::Crossing crossing = swaps_.top().crossing;
-    swaps_.pop();
+    const Index place = arrivals_[now_].swap;
+    const Meetings::Crossing& crossing = swaps_[place].crossing;
+    arrivals_[now_].swap = std::exchange(swaps_[place].next, std::exchange(unused_swap_, place));
     const Index left = slot_of_[crossing.edge];
     const Index right = slot_of_[crossing.other];
     // If they have been parted, the swap is planned again when they meet.
@@ -121,8 +138,9 @@ class MeetingSweep {
   /// The usual vertex, where one edge ends, one starts and no other passes.
   bool pass_plain_vertex() {
     const Index edge = graph_.first_edge[now_];
-    const auto [arriving, alone] = arrivals_[now_];
-    if ((arriving == none) | !alone | (graph_.first_edge[now_ + 1] != edge + 1)) return false;
+    const Index arriving = arrivals_[now_].edge;
+    if ((arriving == none) | !arrivals_[now_].alone | (graph_.first_edge[now_ + 1] != edge + 1))
+      return false;
     const Index slot = slot_of_[arriving];
     settle(slot, {edge, now_, graph_.edges[edge].high});
     watch(line_.left(slot));
@@ -139,11 +157,7 @@ class MeetingSweep {
     }
     leaving_.clear();
     for (Index slot = line_.right(left); holds_vertex(slot); slot = line_.right(left)) {
-      if (line_[slot].high != now_) {
-        leaving_.push_back(line_[slot]);
-        found_.touches.push_back({line_[slot].edge, now_});
-        check_graph_size(found_.touches.size());
-      }
+      if (line_[slot].high != now_) leaving_.push_back(line_[slot]);
       line_.erase(slot);
     }
     for (Index edge = graph_.first_edge[now_]; edge < graph_.first_edge[now_ + 1]; ++edge) {
@@ -161,6 +175,11 @@ class MeetingSweep {
     for (const Strand& strand : leaving_) {
       const Index slot = line_.insert_after(left, strand);
       settle(slot, strand);
+      if (strand.low != now_) {
+        found_.touches.push_back({strand.edge, now_});
+        found_.touch_steps.push_back(line_[slot].winding - strand.winding);
+        check_graph_size(found_.touches.size());
+      }
       watch(std::exchange(left, slot));
     }
     watch(left);
@@ -172,7 +191,8 @@ class MeetingSweep {
   Array<Index> slot_of_;     ///< By edge.
   Array<Arrival> arrivals_;  ///< By vertex.
   Array<Strand> leaving_;
-  std::priority_queue<Swap, Array<Swap>> swaps_;
+  Array<Swap> swaps_;
+  Index unused_swap_ = none;
   Meetings found_;
 };
 

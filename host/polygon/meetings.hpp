@@ -16,7 +16,7 @@ struct Meetings {
 
     auto operator<=>(const Touch&) const = default;
   };
-  /// Two edges that cross where there is no vertex.
+  /// Two edges that cross where there is no vertex. `edge` comes from the left.
   struct Crossing {
     Index edge;
     Index other;
@@ -27,6 +27,8 @@ struct Meetings {
   Array<Crossing> crossings;
   /// The winding number to the right of each edge's lower end.
   Array<int> winding;
+  /// For each touch, how that number changes as the edge passes the vertex.
+  Array<int> touch_steps;
 
   [[nodiscard]] bool empty() const { return touches.empty() && crossings.empty(); }
 };

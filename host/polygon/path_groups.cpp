@@ -1,39 +1,17 @@
 #include "polygon/path_groups.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "cpu/disjoint_sets.hpp"
 #include "polygon/box_about.hpp"
 #include "polygon/sweep_sort.hpp"
 
 namespace transect::polygon {
 namespace {
 
-/// Disjoint sets, each led by its lowest member.
-class Leaders {
- public:
-  explicit Leaders(std::size_t count) {
-    above_.resize(count);
-    std::iota(above_.begin(), above_.end(), 0);
-  }
-
-  Index of(Index member) {
-    while (above_[member] != member) member = above_[member] = above_[above_[member]];
-    return member;
-  }
-
-  void unite(Index one, Index other) {
-    const auto [low, high] = std::minmax({of(one), of(other)});
-    above_[high] = low;
-  }
-
- private:
-  Array<Index> above_;
-};
-
 /// Lays the boxes from the bottom up into columns that each know their highest box so far. With
 /// columns a quarter as wide as the mean box, that takes linear time and unites few that are apart.
-Leaders unite_where_boxes_meet(const Rings& paths) {
+cpu::DisjointSets unite_where_boxes_meet(const Rings& paths) {
   Array<Vertex> lower_left;
   Array<NumberedPoint> upper_right;
   double widths = 0;
@@ -55,40 +33,40 @@ Leaders unite_where_boxes_meet(const Rings& paths) {
     Index path = none;
   };
   Array<Roof> roofs(column_of(east) + 1, {});
-  Leaders leaders(paths.size());
+  cpu::DisjointSets sets(paths.size());
   SweepSorter sorter;
   for (const auto& [low, place] : sorter.sort(lower_left)) {
     const auto [high, path] = upper_right[place];
     for (std::size_t column = column_of(low.x); column <= column_of(high.x); ++column) {
       Roof& roof = roofs[column];
-      if (roof.y >= low.y) leaders.unite(roof.path, path);
+      if (roof.y >= low.y) sets.unite(roof.path, path);
       roof = {std::max(roof.y, high.y), path};
     }
   }
-  return leaders;
+  return sets;
 }
 
 }  // namespace
 
 PathGroups group_paths(const Rings& paths) {
   constexpr std::size_t small = 64;  // Vertices that cost as much as starting on a group does.
-  Leaders leaders = unite_where_boxes_meet(paths);
+  cpu::DisjointSets sets = unite_where_boxes_meet(paths);
   const auto count = static_cast<Index>(paths.size());
   Array<Index> vertices(count, 0);
-  for (Index i = 0; i < count; ++i) vertices[leaders.of(i)] += static_cast<Index>(paths[i].size());
+  for (Index i = 0; i < count; ++i) vertices[sets.leader(i)] += static_cast<Index>(paths[i].size());
 
   PathGroups found;
   found.groups.push_back({});
   found.next.resize(count);
   Array<Index> group_of(count, none);
   for (Index i = 0; i < count; ++i) {
-    if (leaders.of(i) != i) continue;
+    if (std::cmp_not_equal(sets.leader(i), i)) continue;
     if (found.groups.back().vertices >= small) found.groups.push_back({});
     found.groups.back().vertices += vertices[i];
     group_of[i] = static_cast<Index>(found.groups.size() - 1);
   }
   for (Index i = count - 1; i >= 0; --i) {
-    found.next[i] = std::exchange(found.groups[group_of[leaders.of(i)]].first, i);
+    found.next[i] = std::exchange(found.groups[group_of[sets.leader(i)]].first, i);
   }
   const std::size_t large = paths.vertices().size() / 256;
   const auto rest = std::ranges::partition(

@@ -58,7 +58,7 @@ struct Slab {
 Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last) {
   const Slab slab(graph, first, last);
   Meetings found = find_meetings(slab.graph);
-  found.winding = {};
+  found.winding = found.touch_steps = {};
   const auto lower_edges = static_cast<Index>(slab.lower_edges.size());
   const auto restore = [&](Index& edge) {
     edge = edge < lower_edges ? slab.lower_edges[edge]

@@ -62,7 +62,7 @@ Detours snap_round(const PlaneGraph& graph, const Meetings& meetings) {
       return meets_pixels(graph.segment(edge), box, pixel);
     };
     std::ignore = tree.any_of(meets, [&](const NumberedPoint& entry) {
-      if (meets(box_about(Path(&entry.point, 1)))) detours.stops.push_back({edge, entry.point});
+      if (meets(box_about(Path(&entry.point, 1)))) detours.stops.push_back({edge, 0, entry.point});
       return false;
     });
     check_graph_size(detours.stops.size());

@@ -3,7 +3,6 @@ target_sources(transect PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/batch.cpp
   ${CMAKE_CURRENT_LIST_DIR}/classify.cpp
   ${CMAKE_CURRENT_LIST_DIR}/convex_pieces.cpp
-  ${CMAKE_CURRENT_LIST_DIR}/crossings.cpp
   ${CMAKE_CURRENT_LIST_DIR}/cut.cpp
   ${CMAKE_CURRENT_LIST_DIR}/decompose.cpp
   ${CMAKE_CURRENT_LIST_DIR}/delaunay.cpp

@@ -1,9 +1,9 @@
 #include "stream/open_ends.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
+#include "cpu/disjoint_sets.hpp"
 #include "transect/error.hpp"
 
 namespace transect::stream {
@@ -18,34 +18,17 @@ Frame united(const Frame& a, const Frame& b) {
   return {a.first_row, b.last_row, a.first_column, b.last_column, a.raster_rows, a.raster_columns};
 }
 
-/// Disjoint sets of shapes. Each is known by its leader, who has the pivot that all its shapes
-/// have.
-class ShapeSets {
- public:
-  ShapeSets(const OpenEnds& first, const OpenEnds& second)
-      : above_(first.pivots.size() + second.pivots.size()),
-        pivots_(first.pivots.begin(), first.pivots.end()) {
-    std::iota(above_.begin(), above_.end(), 0);
-    pivots_.insert(pivots_.end(), second.pivots.begin(), second.pivots.end());
+/// For each set's leader, the pivot that all its shapes have, if they agree.
+std::vector<rules::GridPoint> common_pivots(const OpenEnds& first, const OpenEnds& second,
+                                            cpu::DisjointSets& sets) {
+  std::vector<rules::GridPoint> pivots(first.pivots.begin(), first.pivots.end());
+  pivots.insert(pivots.end(), second.pivots.begin(), second.pivots.end());
+  for (std::size_t shape = 0; shape < pivots.size(); ++shape) {
+    rules::GridPoint& common = pivots[sets.leader(shape)];
+    if (common != pivots[shape]) common = rules::no_point;
   }
-
-  [[nodiscard]] std::size_t size() const { return above_.size(); }
-  [[nodiscard]] rules::GridPoint pivot(std::uint32_t shape) { return pivots_[leader(shape)]; }
-
-  std::uint32_t leader(std::uint32_t shape) {
-    while (above_[shape] != shape) shape = above_[shape] = above_[above_[shape]];
-    return shape;
-  }
-
-  void unite(std::uint32_t one, std::uint32_t other) {
-    if (pivot(one) != pivot(other)) pivots_[leader(one)] = rules::no_point;
-    above_[leader(other)] = leader(one);
-  }
-
- private:
-  std::vector<std::uint32_t> above_;
-  std::vector<rules::GridPoint> pivots_;
-};
+  return pivots;
+}
 
 /// In order, with the second frame's shapes numbered after the first's.
 std::vector<OpenEnd> all_ends(const OpenEnds& first, const OpenEnds& second) {
@@ -62,27 +45,29 @@ std::vector<OpenEnd> all_ends(const OpenEnds& first, const OpenEnds& second) {
 
 JoinedEnds joined(const OpenEnds& first, const OpenEnds& second) {
   const Frame frame = united(first.frame, second.frame);
-  ShapeSets sets(first, second);
+  const std::size_t shapes = first.pivots.size() + second.pivots.size();
+  cpu::DisjointSets sets(shapes);
   std::vector<OpenEnd> ends = all_ends(first, second);
   for (std::size_t i = 1; i < ends.size(); ++i) {
     if (!(ends[i - 1] < ends[i])) sets.unite(ends[i - 1].shape, ends[i].shape);
   }
   std::erase_if(ends, [&](const OpenEnd& end) { return !frame.on_seam(end.edge); });
 
-  std::vector<Fate> fates(sets.size());
-  for (std::uint32_t shape = 0; shape < sets.size(); ++shape) {
-    fates[shape] = sets.pivot(shape) == rules::no_point ? comes_out_whole : is_dropped;
+  const std::vector<rules::GridPoint> pivot_of = common_pivots(first, second, sets);
+  std::vector<Fate> fates(shapes);
+  for (std::size_t shape = 0; shape < shapes; ++shape) {
+    fates[shape] = pivot_of[shape] == rules::no_point ? comes_out_whole : is_dropped;
   }
   std::vector<rules::GridPoint> pivots;
   for (OpenEnd& end : ends) {
     Fate& fate = fates[sets.leader(end.shape)];
     if (fate < 0) {
       fate = static_cast<Fate>(pivots.size());
-      pivots.push_back(sets.pivot(end.shape));
+      pivots.push_back(pivot_of[sets.leader(end.shape)]);
     }
     end.shape = fate;
   }
-  for (std::uint32_t shape = 0; shape < sets.size(); ++shape) {
+  for (std::size_t shape = 0; shape < shapes; ++shape) {
     fates[shape] = fates[sets.leader(shape)];
   }
   return {{frame, buffer_of(ends), buffer_of(pivots)},

@@ -85,34 +85,42 @@ TEST(Inflate, MatchesGeosOnValidPolygons) {
   }
 }
 
+/// The strip along each edge of a counter-clockwise ring, and the mitre where two draw apart.
+void add_strips_and_mitres(const Ring& ring, double distance, PolygonBuilder& shapes) {
+  const std::size_t edges = ring.size() - 1;
+  const auto normal = [&](std::size_t edge) {
+    const Point<double> step{ring[edge + 1].x - ring[edge].x, ring[edge + 1].y - ring[edge].y};
+    return Point<double>{step.y / std::hypot(step.x, step.y), -step.x / std::hypot(step.x, step.y)};
+  };
+  const auto moved = [&](Point<double> p, Point<double> by) {
+    return Point<double>{p.x + distance * by.x, p.y + distance * by.y};
+  };
+  for (std::size_t edge = 0; edge < edges; ++edge) {
+    const auto [p, q, n, m] =
+        std::array{ring[edge], ring[edge + 1], normal(edge), normal((edge + 1) % edges)};
+    shapes.add(Ring{p, q, moved(q, n), moved(p, n), p});
+    if ((n.x * m.y - n.y * m.x) * distance <= 0) continue;
+    const double scale = 1 + n.x * m.x + n.y * m.y;
+    shapes.add(
+        Ring{q, moved(q, n), moved(q, {(n.x + m.x) / scale, (n.y + m.y) / scale}), moved(q, m), q});
+  }
+}
+
 // GEOS first drops dents under 1% of the distance, so its buffer is no oracle for long distances.
-TEST(Inflate, FarIsTheUnionOfStripsAndMitres) {
+TEST(Inflate, FarAddsOrTakesAwayTheStripsAndMitres) {
   Random random(18);
-  for (int i = 0; i < scaled_count(5); ++i) {
-    const Ring ring = blob(random, 24, {0, 0}, 1);
-    const double distance = random.real(1, 50);
-    const auto normal = [&](std::size_t edge) {
-      const Point<double> step{ring[edge + 1].x - ring[edge].x, ring[edge + 1].y - ring[edge].y};
-      return Point<double>{step.y / std::hypot(step.x, step.y),
-                           -step.x / std::hypot(step.x, step.y)};
-    };
-    const auto moved = [&](Point<double> p, Point<double> by) {
-      return Point<double>{p.x + distance * by.x, p.y + distance * by.y};
-    };
+  for (int i = 0; i < scaled_count(12); ++i) {
+    const Ring ring = blob(random, i % 3 == 0 ? 24 : 90, {0, 0}, 1);
+    const double distance = i % 3 == 2 ? random.real(-0.4, -0.2) : std::exp2(random.real(-2, 6));
+    const PolygonBuilder polygon = PolygonBuilder().add(ring);
     PolygonBuilder shapes;
-    shapes.add(ring);
-    for (std::size_t edge = 0; edge < 24; ++edge) {
-      const auto [p, q, n, m] =
-          std::array{ring[edge], ring[edge + 1], normal(edge), normal((edge + 1) % 24)};
-      shapes.add(Ring{p, q, moved(q, n), moved(p, n), p});
-      if (n.x * m.y <= n.y * m.x) continue;
-      const double scale = 1 + n.x * m.x + n.y * m.y;
-      shapes.add(Ring{q, moved(q, n), moved(q, {(n.x + m.x) / scale, (n.y + m.y) / scale}),
-                      moved(q, m), q});
-    }
-    const double expected = oracle::GeosShape(shapes).apply(GEOSUnaryUnion_r).area();
-    const Pieces pieces = inflate(Context::cpu(), slice(shapes, 0), distance, {.mitre_limit = 1e3});
-    EXPECT_NEAR(oracle::signed_area(pieces), expected, 1e-9 * expected);
+    add_strips_and_mitres(ring, distance, shapes);
+    const oracle::GeosShape swept = oracle::GeosShape(shapes).apply(GEOSUnaryUnion_r);
+    const double expected = oracle::GeosShape(polygon)
+                                .apply(distance > 0 ? GEOSUnion_r : GEOSDifference_r, swept.get())
+                                .area();
+    const Pieces pieces = inflate(Context::cpu(), polygon, distance, {.mitre_limit = 1e3});
+    EXPECT_NEAR(oracle::signed_area(pieces), expected, 1e-9 * expected) << i << " " << distance;
   }
 }
 

@@ -1,12 +1,12 @@
 #include <cmath>
 
-#include "polygon/crossings.hpp"
 #include "polygon/delaunay.hpp"
 #include "polygon/meetings.hpp"
 #include "polygon/piece_checks.hpp"
 #include "polygon/piece_list.hpp"
 #include "polygon/snap_rounding.hpp"
 #include "support/awkward_rings.hpp"
+#include "transect/rules/crossing_estimate.hpp"
 #include "transect/rules/in_circle.hpp"
 
 // The exact predicates and the fallbacks, on input at the limit of float64.
@@ -49,7 +49,7 @@ TEST(Rounding, QuickCrossingIsTheExactRules) {
     const Segment<double> ab{point(), point()};
     const Segment<double> cd{point(), point()};
     if (!edges_cross(ab, cd)) continue;
-    const rules::CrossingPoint quick = polygon::crossing_of(ab, cd);
+    const rules::CrossingPoint quick = rules::crossing_of(ab, cd);
     const rules::CrossingPoint exact = rules::crossing_point(ab, cd);
     ASSERT_TRUE(quick.rounded == exact.rounded && quick.excess == exact.excess) << i;
   }
@@ -96,8 +96,10 @@ TEST(Rounding, SnappingLeavesNoCrossingInOneStep) {
 
 TEST(Rounding, PolygonsOfAFewUlpsGiveValidPieces) {
   Random random(7);
-  for (const double ulps : {1, 5})
+  for (const double ulps : {1, 5}) {
     expect_decompositions(ulp_polygons(random, scaled_count(40), ulps));
+    expect_decompositions(ulp_polygons(random, scaled_count(20), ulps), Fill::non_zero);
+  }
 }
 
 TEST(Rounding, CrossingsTooNearZeroStayInRange) {

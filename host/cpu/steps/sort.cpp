@@ -2,27 +2,18 @@
 // which its keys differ, so clustered keys cost few extra passes.
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <vector>
 
+#include "cpu/bucket_sort.hpp"
 #include "layer.hpp"
 
 namespace transect::cpu::steps {
 namespace {
 
-constexpr std::size_t short_range = 24;
 constexpr int widest_digit = 11;
 /// A range that is worth sharing among threads.
 constexpr std::size_t long_range = std::size_t{1} << 15;
-
-/// Linear if no key is farther than `short_range` from its place. The ranges may be the same.
-void sort_by_insertion(const SortKey* from, SortKey* to, std::size_t size) {
-  for (std::size_t i = 0; i < size; ++i) {
-    const SortKey key = from[i];
-    std::size_t place = i;
-    for (; place > 0 && key < to[place - 1]; --place) to[place] = to[place - 1];
-    to[place] = key;
-  }
-}
 
 struct Digit {
   std::uint64_t SortKey::* part;
@@ -50,9 +41,9 @@ struct Digit {
 // NOLINTNEXTLINE(misc-no-recursion)
 void sort_range(const Workers& workers, SortKey* from, SortKey* spare, SortKey* to,
                 std::size_t size) {
-  if (size <= short_range) return sort_by_insertion(from, to, size);
+  if (size <= short_range) return sort_by_insertion(from, to, size, std::less());
   const Digit digit(from, size);
-  if (digit.values == 1) return sort_by_insertion(from, to, size);
+  if (digit.values == 1) return sort_by_insertion(from, to, size, std::less());
 
   // Each share of the keys has its own places in every bucket.
   const std::size_t shares = std::clamp<std::size_t>(size / long_range, 1, workers.threads());
@@ -86,7 +77,7 @@ void sort_range(const Workers& workers, SortKey* from, SortKey* spare, SortKey* 
     for (std::size_t i = first; i < last; ++i) {
       const std::size_t done = i == 0 ? 0 : long_buckets[i - 1].second;
       const auto [start, end] = long_buckets[i];
-      sort_by_insertion(spare + done, to + done, start - done);
+      sort_by_insertion(spare + done, to + done, start - done, std::less());
       sort_range(workers, spare + start, from + start, to + start, end - start);
     }
   });

@@ -1,26 +1,19 @@
-#include "polygon/crossings.hpp"
+#pragma once
 
-#include <cmath>
+#include "transect/rules/crossing_point.hpp"
 
-#include "polygon/widest.hpp"
-
-namespace transect::polygon {
-namespace {
-
-using rules::exact_product;
-using rules::exact_sum;
-using rules::Offset;
-using Doubled = rules::Unrounded<double>;
+// A filter before `crossing_point`, for valid segments that cross.
+namespace transect::rules {
 
 /// u x v within 64u^2 size: the lower terms add up to at most 4u size, and have under 12 roundings.
 struct DoubledCross {
-  Doubled value;
+  Unrounded<double> value;
   double size;
 
-  DoubledCross(const Offset<double>& u, const Offset<double>& v) {
-    const Doubled left = exact_product(u.x.head, v.y.head);
-    const Doubled right = exact_product(u.y.head, v.x.head);
-    const Doubled heads = exact_sum(left.head, -right.head);
+  TRANSECT_RULE DoubledCross(const Offset<double>& u, const Offset<double>& v) {
+    const Unrounded<double> left = exact_product(u.x.head, v.y.head);
+    const Unrounded<double> right = exact_product(u.y.head, v.x.head);
+    const Unrounded<double> heads = exact_sum(left.head, -right.head);
     const double tails =
         (u.x.head * v.y.tail + u.x.tail * v.y.head) - (u.y.head * v.x.tail + u.y.tail * v.x.head);
     value = exact_sum(heads.head, heads.tail + (left.tail - right.tail) + tails);
@@ -29,9 +22,9 @@ struct DoubledCross {
 };
 
 /// Fails if a coordinate is too near to a float64, or to the middle of two.
-bool estimate_crossing(const Segment<double>& ab, const Segment<double>& cd,
-                       rules::CrossingPoint& point) {
-  constexpr double u = rules::roundoff<double>;
+TRANSECT_RULE bool estimate_crossing(const Segment<double>& ab, const Segment<double>& cd,
+                                     CrossingPoint& point) {
+  constexpr double u = roundoff<double>;
   const Offset<double> along(ab.start, ab.end);
   const Offset<double> other(cd.start, cd.end);
   const DoubledCross turn(along, other);
@@ -44,14 +37,15 @@ bool estimate_crossing(const Segment<double>& ab, const Segment<double>& cd,
   // The parameter is within 96u^2 times this, which is at least |t|.
   const double condition = (reach.size + std::fabs(t) * turn.size) / std::fabs(divisor);
 
-  const auto solve = [&](double Vertex::* axis, const Doubled& step, double& value, int& excess) {
+  const auto solve = [&](double Point<double>::* axis, const Unrounded<double>& step, double& value,
+                         int& excess) {
     for (const Segment<double>& edge : {ab, cd}) {
       if (edge.start.*axis != edge.end.*axis) continue;
-      value = rules::flushed(edge.start.*axis);
+      value = flushed(edge.start.*axis);
       return true;
     }
-    const Doubled moved = exact_product(step.head, t);
-    const Doubled heads = exact_sum(ab.start.*axis, moved.head);
+    const Unrounded<double> moved = exact_product(step.head, t);
+    const Unrounded<double> heads = exact_sum(ab.start.*axis, moved.head);
     const auto [head, tail] =
         exact_sum(heads.head, heads.tail + (moved.tail + step.head * t_tail + step.tail * t));
     const double doubt = 256 * u * u * (std::fabs(step.head) * condition + std::fabs(heads.head));
@@ -61,17 +55,14 @@ bool estimate_crossing(const Segment<double>& ab, const Segment<double>& cd,
     const double farthest = tail * (1 + 0x1p-20) + std::copysign(doubt, tail);
     return std::fabs(tail) > doubt && head + farthest == head && std::fabs(head) >= 0x1p-199;
   };
-  return solve(&Vertex::x, along.x, point.rounded.x, point.excess.x) &&
-         solve(&Vertex::y, along.y, point.rounded.y, point.excess.y);
+  return solve(&Point<double>::x, along.x, point.rounded.x, point.excess.x) &&
+         solve(&Point<double>::y, along.y, point.rounded.y, point.excess.y);
 }
 
-}  // namespace
-
-rules::CrossingPoint crossing_of(const Segment<double>& ab, const Segment<double>& cd) {
-  rules::CrossingPoint point{};
-  bool known = false;
-  with_widest_instructions([&] { known = estimate_crossing(ab, cd, point); });
-  return known ? point : rules::crossing_point(ab, cd);
+/// The same as `crossing_point`, and nearly always far sooner.
+TRANSECT_RULE CrossingPoint crossing_of(const Segment<double>& ab, const Segment<double>& cd) {
+  CrossingPoint point{};
+  return estimate_crossing(ab, cd, point) ? point : crossing_point(ab, cd);
 }
 
-}  // namespace transect::polygon
+}  // namespace transect::rules
