@@ -54,6 +54,7 @@ add_library(transect_commands STATIC
   output/destination.cpp
   output/layer_writer.cpp
   output/packed_index.cpp
+  output/replacement.cpp
   output/staged_output.cpp
   output/staging_folder.cpp
   output/svg_writer.cpp

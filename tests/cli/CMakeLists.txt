@@ -17,6 +17,7 @@ add_executable(cli_tests
   program_test.cpp
   queries_test.cpp
   read_back.cpp
+  replacement_test.cpp
   sample_files.cpp
   trace_test.cpp)
 target_link_libraries(cli_tests PRIVATE transect_commands box2d::box2d GTest::gtest_main)

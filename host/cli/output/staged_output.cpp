@@ -1,10 +1,6 @@
 #include "cli/output/staged_output.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <vector>
 
 #include "cli/file_error.hpp"
@@ -31,21 +27,13 @@ std::vector<fs::path> sidecars_of(const fs::path& target) {
   return sidecars;
 }
 
-/// Waits until a file or a folder is on the disk. Gives the `errno` of a failure, or 0.
-int flush_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return errno;
-  // EINVAL: the file system has nothing to flush.
-  const int failure = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
-  close(descriptor);
-  return failure;
-}
-
 fs::path resolved(const std::string& name) {
   std::error_code error;
-  fs::path target = fs::weakly_canonical(fs::absolute(name), error);
+  const fs::path target = fs::weakly_canonical(fs::absolute(name), error);
   if (error) throw write_error(name, error.value());
-  return target;
+  // A killed run may have left the output as a link into its staging folder.
+  const fs::path above = target.parent_path().parent_path();
+  return is_staging_folder(above) ? above.parent_path() / target.filename() : target;
 }
 
 }  // namespace
@@ -62,35 +50,29 @@ void StagedOutput::require_replaceable(const fs::path& file, const std::string& 
   if (!overwrite_) throw FileError(shown, "exists; add --overwrite to replace it");
 }
 
-void StagedOutput::commit() {
+void StagedOutput::commit() try {
   // Or a power cut could leave the new name on an empty file. Some file systems also report a full
   // disk only now.
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_.path())) {
-    if (const int code = flush_to_disk(entry.path())) throw write_error(name_, code);
+  const Replacement& replacement = folder_.replacement();
+  for (const auto& entry : fs::recursive_directory_iterator(replacement.folder())) {
+    flush_to_disk(entry.path());
   }
 
   const auto signals_wait = hold_off_signals();
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.path())) {
-    files.push_back(target_.parent_path() / entry.path().filename());
+  std::vector<fs::path> places = replacement.new_places();
+  for (const fs::path& sidecar : sidecars_of(target_)) {
+    if (fs::exists(sidecar) && std::ranges::count(places, sidecar) == 0) places.push_back(sidecar);
   }
-  // The main file goes last, so that a new one never stands without the others.
-  std::ranges::partition(files, [&](const fs::path& file) { return file != target_; });
-  const std::vector<fs::path> sidecars = sidecars_of(target_);
-  for (const fs::path& file : files) require_replaceable(file, file);
-  for (const fs::path& file : sidecars) require_replaceable(file, file);
-
-  for (const fs::path& file : sidecars) fs::remove(file);
-  for (const fs::path& file : files) {
-    const fs::path staged = folder_.path() / file.filename();
-    std::error_code error;
-    // Some file systems have no permissions, so only the move itself has to succeed.
-    if (fs::exists(file)) fs::permissions(staged, fs::status(file).permissions(), error);
-    fs::rename(staged, file, error);
-    if (error) throw write_error(file, error.value());
+  for (const fs::path& place : places) {
+    require_replaceable(place, place);
+    if (!fs::exists(place)) continue;
+    std::error_code ignored;  // Some file systems have no permissions.
+    fs::permissions(replacement.new_files() / place.filename(), fs::status(place).permissions(),
+                    ignored);
   }
-  // If this fails, a power cut brings back the old output, which is whole.
-  flush_to_disk(target_.parent_path());
+  replacement.carry_out(places);
+} catch (const fs::filesystem_error& error) {
+  throw write_error(name_, error.code().value());
 }
 
 }  // namespace transect::cli

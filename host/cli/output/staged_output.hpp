@@ -16,9 +16,11 @@ class StagedOutput {
   /// The output as the user named it.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The absolute path to write to. A format may add files beside it.
-  [[nodiscard]] std::string path() const { return folder_.path() / target_.filename(); }
+  [[nodiscard]] std::string path() const {
+    return folder_.replacement().new_files() / target_.filename();
+  }
 
-  /// Moves all the files into place. A signal waits until that is done.
+  /// Moves all the files into place at once. A signal waits until that is done.
   void commit();
 
  private:

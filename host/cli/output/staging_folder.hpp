@@ -4,10 +4,13 @@
 #include <mutex>
 #include <string>
 
+#include "cli/output/replacement.hpp"
+
 namespace transect::cli {
 
 /// A hidden folder beside an output. It goes when this object does, or when a signal ends the
 /// program. After SIGKILL or a power cut, it goes when the next one is made for the same output.
+/// A replacement that was cut short is settled first, and if that fails the folder stays.
 class StagingFolder {
  public:
   /// `target` is absolute, and `name` is what messages call it. Throws `FileError`.
@@ -16,13 +19,15 @@ class StagingFolder {
   StagingFolder& operator=(const StagingFolder&) = delete;
   ~StagingFolder();
 
-  /// Empty at first.
-  [[nodiscard]] std::filesystem::path path() const { return root_ / "files"; }
+  /// It has no new files at first.
+  [[nodiscard]] const Replacement& replacement() const { return replacement_; }
 
  private:
-  std::filesystem::path root_;
+  Replacement replacement_;
   int claim_ = -1;  ///< A file that names the output, and is locked for as long as the run lives.
 };
+
+[[nodiscard]] bool is_staging_folder(const std::filesystem::path& path);
 
 /// Makes SIGINT, SIGTERM and SIGHUP remove staging folders before they end the program. Call it
 /// before any thread is started.
