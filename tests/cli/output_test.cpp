@@ -1,4 +1,5 @@
 #include <cpl_minixml.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <thread>
 
 #include "cli/command_fixture.hpp"
+#include "cli/file_error.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/read_back.hpp"
 #include "cli/sample_files.hpp"
@@ -219,6 +221,23 @@ TEST_F(Output, AFailedWriteLeavesTheOldFileWhole) {
       EXPECT_TRUE(read_file(file) == old) << file;
     }
   }
+}
+
+TEST_F(Output, AFeatureThatGdalMightNotReadBackIsRefused) {
+  for (const auto& [file, vertices] :
+       {std::pair{"out.gpkg", 62'500'000}, {"out.fgb", 62'500'000}, {"out.shp", 31'300'000}}) {
+    // Pages that are never written take no memory.
+    const std::size_t bytes = vertices * sizeof(Point<double>);
+    void* zeros = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ASSERT_NE(zeros, MAP_FAILED);
+    const cli::Geometry line{cli::GeometryKind::line,
+                             std::span(static_cast<const Point<double>*>(zeros), vertices)};
+    cli::Destination destination({.path = file});
+    const auto writer = destination.open({"lines", {}, line.kind}, {});
+    EXPECT_THROW(writer->write({}, line, {}), cli::FileError) << file;
+    munmap(zeros, bytes);
+  }
+  EXPECT_TRUE(folder_listing().empty());
 }
 
 TEST_F(Output, AFullStandardOutputIsAnError) {

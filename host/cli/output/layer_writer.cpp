@@ -40,10 +40,12 @@ constexpr std::array lossless_options{
 // while it grows.
 constexpr std::size_t flatgeobuf_index_bytes = 168;
 
-// SQLite's limit on a row is 10^9 bytes, and other drivers count a feature's bytes in an int. Both
-// leave room for the fields.
-constexpr std::size_t most_geopackage_bytes = 999'000'000;
-constexpr std::size_t most_feature_bytes = 2'000'000'000;
+// SQLite's limit on a row is 10^9 bytes, which leaves room for the fields. GDAL writes a FlatGeobuf
+// feature of 2^30 bytes, but does not read it.
+constexpr std::size_t most_large_feature_bytes = 999'000'000;
+// Text takes up to four times the bytes, which some drivers count in an int. Nor does GDAL read a
+// Shapefile's feature of 50 million vertices.
+constexpr std::size_t most_feature_bytes = 500'000'000;
 
 bool gdal_packs_indexes() {
   return std::stoi(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 8, 0);
@@ -195,17 +197,17 @@ class LayerWriter final : public FeatureWriter {
   }
 
   [[nodiscard]] OGRGeometryH shape_of(const Geometry& geometry) const {
-    // FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
-    if (driver_ != "FlatGeobuf" && !geometry.is_finite()) return OGR_G_CreateGeometry(type_);
+    const bool takes_large = driver_ == "GPKG" || driver_ == "FlatGeobuf";
     const std::size_t bytes = geometry.vertices() * (geometry.z ? 24 : 16) + 4 * geometry.parts();
-    if (bytes > (driver_ == "GPKG" ? most_geopackage_bytes : most_feature_bytes)) {
+    if (bytes > (takes_large ? most_large_feature_bytes : most_feature_bytes)) {
       throw FileError(output_.name(), "a feature of " + std::to_string(geometry.vertices()) +
                                           " vertices is too large for the format; write CSV, or "
                                           "take the map in parts");
     }
+    // FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
+    if (driver_ != "FlatGeobuf" && !geometry.is_finite()) return OGR_G_CreateGeometry(type_);
     // Other drivers may reverse or reproject vertices in place.
-    const bool only_reads = driver_ == "GPKG" || driver_ == "FlatGeobuf";
-    return to_ogr(geometry, only_reads ? Vertices::borrowed : Vertices::copied);
+    return to_ogr(geometry, takes_large ? Vertices::borrowed : Vertices::copied);
   }
 
   StagedOutput& output_;
