@@ -36,6 +36,7 @@ add_library(transect_commands STATIC
   input/checks/ascii_grid.cpp
   input/checks/coordinates.cpp
   input/checks/json_coordinates.cpp
+  input/checks/vrt_columns.cpp
   input/file_text.cpp
   input/image_reader.cpp
   input/layer_reader.cpp

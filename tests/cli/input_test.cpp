@@ -1,3 +1,6 @@
+#include <cpl_conv.h>
+#include <unistd.h>
+
 #include <array>
 
 #include "cli/command_fixture.hpp"
@@ -11,6 +14,18 @@ constexpr const char* answer =
     "a,b,relation,lambda,mu,on_ab,on_cd\n"
     "0,0,cross,0.5,0.5,inside,inside\n"
     "1,1,disjoint,,,none,none\n";
+
+std::string kml(const std::string& coordinates) {
+  return R"(<kml xmlns="http://www.opengis.net/kml/2.2"><Document><Placemark><LineString><coordinates>)" +
+         coordinates + "</coordinates></LineString></Placemark></Document></kml>";
+}
+
+/// A VRT of the layer that is named like its source file.
+std::string vrt(const std::filesystem::path& source, const std::string& elements = "") {
+  return "<OGRVRTDataSource><OGRVRTLayer name='" + source.stem().string() +
+         "'><SrcDataSource relativeToVRT='1'>" + source.string() + "</SrcDataSource>" + elements +
+         "</OGRVRTLayer></OGRVRTDataSource>";
+}
 
 /// All commands read their input alike, so one stands for them.
 class Input : public CommandFixture {
@@ -121,16 +136,12 @@ TEST_F(Input, MeasuresAndSurfacesOfTrianglesAreReadFlat) {
 }
 
 TEST_F(Input, ATableInAnotherFormatIsReadByItsColumns) {
-  write_file("a.vrt",
-             "<OGRVRTDataSource><OGRVRTLayer name='b'><SrcDataSource>b.csv</SrcDataSource>"
-             "</OGRVRTLayer></OGRVRTDataSource>");
+  write_file("a.vrt", vrt("b.csv"));
   EXPECT_EQ(succeed({"intersect", "a.vrt", "b.csv"}), succeed({"intersect", "b.csv", "b.csv"}));
 }
 
 TEST_F(Input, InAnotherFormatTitlesAreSkippedAndBadCellsNamed) {
-  write_file("a.vrt",
-             "<OGRVRTDataSource><OGRVRTLayer name='sheet'><SrcDataSource>sheet.csv</SrcDataSource>"
-             "</OGRVRTLayer></OGRVRTDataSource>");
+  write_file("a.vrt", vrt("sheet.csv"));
   write_file("sheet.csv", "Walls,a,b,c,d\n,X0,Y0,X1,Y1\n,0,0,4,4\n,0,0,1.5,0\n");
   EXPECT_EQ(succeed({"intersect", "a.vrt", "b.csv"}), answer);
   write_file("sheet.csv", "x0,y0,x1,y1\n0,0,4,4\n0,n/a,1.5,0\n");
@@ -194,10 +205,6 @@ TEST_F(Input, EmptyGeometriesAndOtherMembersPass) {
 }
 
 TEST_F(Input, BadCoordinatesInOtherTextFormatsAreRefused) {
-  const auto kml = [](const std::string& coordinates) {
-    return R"(<kml xmlns="http://www.opengis.net/kml/2.2"><Document><Placemark><LineString><coordinates>)" +
-           coordinates + "</coordinates></LineString></Placemark></Document></kml>";
-  };
   for (
       const auto& [file, text, cause] : std::vector<std::array<std::string, 3>>{
           {"a.geojsonl",
@@ -221,6 +228,47 @@ TEST_F(Input, BadCoordinatesInOtherTextFormatsAreRefused) {
   EXPECT_EQ(succeed({"join", "a.kml", "b.csv", "--count"}), "2\n");
   write_file("a.geojson", geojson({{R"({"type":"Point","coordinates":[1,NaN]})"}}));
   expect_refusal({"visibility", "b.csv", "a.geojson"}, {"feature 0", "NaN"});
+}
+
+TEST_F(Input, BadCoordinatesInAnArchiveOrBehindAVrtAreRefused) {
+  write_file("a.kml", kml("0,0 n/a,1"));
+  if (GDALAllRegister(); GDALGetDriverByName("LIBKML") != nullptr) {
+    ASSERT_EQ(CPLCopyFile("/vsizip/a.kmz/doc.kml", "a.kml"), 0);
+    expect_refusal({"join", "a.kmz"}, {"a.kmz/doc.kml: line 1", "n/a"});
+  }
+  write_file("a.geojson", geojson({{R"({"type":"LineString","coordinates":[[0,0],[null,1]]})"}}));
+  write_file("a.vrt", vrt("a.geojson"));
+  expect_refusal({"join", "a.vrt"}, {"a.geojson: line 1", "null"});
+}
+
+TEST_F(Input, CellsThatAVrtTakesAsCoordinatesAreChecked) {
+  write_file("a.csv", "e,n,shape\n1,2,POINT (1 2)\n3,n/a,POINT (3 -)\n");
+  for (const char* elements :
+       {"<GeometryField encoding='PointFromColumns' x='e' y='n'/>",
+        "<GeometryField encoding='WKT' field='shape'/>",
+        "<Field name='x' src='e' type='Real'/><Field name='y' src='n' type='Real'/>"}) {
+    write_file("a.vrt", vrt("a.csv", elements));
+    expect_refusal({"visibility", "b.csv", "a.vrt"}, {"a.csv: row 1, column"});
+  }
+  write_file("a.vrt", vrt("a.csv",
+                          "<SrcSQL>SELECT * FROM a WHERE e = '1'</SrcSQL>"
+                          "<GeometryField encoding='PointFromColumns' x='e' y='n'/>"));
+  EXPECT_EQ(succeed({"visibility", "b.csv", "a.vrt"}),
+            "a,b,a_feature,a_e,a_n,a_shape,b_feature,b_e,b_n,b_shape\n");
+}
+
+TEST_F(Input, ALayerFromAPipeIsReadAndChecked) {
+  const auto join_piped = [&](const std::string& text) {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe(ends.data()), 0);
+    EXPECT_EQ(write(ends[1], text.data(), text.size()), std::ssize(text));
+    close(ends[1]);
+    Outcome outcome = run({"join", "/dev/fd/" + std::to_string(ends[0]), "b.csv", "--count"});
+    close(ends[0]);
+    return outcome;
+  };
+  EXPECT_EQ(join_piped(kml("0,0 4,4")).out, "2\n");
+  EXPECT_TRUE(contains(join_piped(kml("0,0 n/a,4")).err, "n/a is not a number"));
 }
 
 TEST_F(Input, TruncatedLayersAreRefused) {

@@ -26,10 +26,12 @@ void load_gdal_drivers() {
   });
 }
 
-Dataset open_dataset(const std::string& path, unsigned kind, const char* const* open_options) {
+Dataset open_dataset(const std::string& path, unsigned kind, const char* const* open_options,
+                     const char* copy) {
   load_gdal_drivers();
-  Dataset dataset(GDALOpenEx(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, nullptr,
-                             open_options, nullptr));
+  Dataset dataset(GDALOpenEx(copy != nullptr ? copy : path.c_str(),
+                             kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR, nullptr, open_options,
+                             nullptr));
   try {
     check_gdal(path, dataset != nullptr, "cannot be opened");
   } catch (const FileError& error) {

@@ -15,8 +15,10 @@ using Dataset = Handle<GDALDatasetH, GDALClose>;
 void load_gdal_drivers();
 
 /// Opens a file for reading; `kind` is `GDAL_OF_RASTER` or `GDAL_OF_VECTOR`. Throws `FileError`.
+/// If there is a `copy`, that is opened, and `path` is only for messages.
 [[nodiscard]] Dataset open_dataset(const std::string& path, unsigned kind,
-                                   const char* const* open_options = nullptr);
+                                   const char* const* open_options = nullptr,
+                                   const char* copy = nullptr);
 
 [[nodiscard]] std::string driver_name(const Dataset& dataset);
 

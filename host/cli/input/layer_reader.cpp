@@ -23,11 +23,12 @@ std::size_t layer_colon(const std::string& path) {
              : std::string::npos;
 }
 
-Dataset open_layers(const std::string& path, const WktTable* table) {
+Dataset open_layers(const std::string& path, const WktTable* table, const FileText* piped) {
   if (table == nullptr) {
     const std::string file = path.substr(0, layer_colon(path));
-    Dataset dataset = open_dataset(file, GDAL_OF_VECTOR);
-    check_coordinates(file, driver_name(dataset));
+    Dataset dataset = open_dataset(file, GDAL_OF_VECTOR, nullptr,
+                                   piped != nullptr ? piped->memory_name() : nullptr);
+    check_coordinates(file, dataset);
     return dataset;
   }
   // One polygon can pass the driver's limit of 10 MB a line.
@@ -79,7 +80,8 @@ std::string_view text_in(const Value& cell) {
 LayerReader::LayerReader(const std::string& path)
     : path_(path),
       table_(is_text_table(path) ? std::make_unique<WktTable>(path) : nullptr),
-      dataset_(open_layers(path, table_.get())),
+      piped_(!table_ && is_pipe(path) ? std::make_unique<FileText>(path) : nullptr),
+      dataset_(open_layers(path, table_.get(), piped_.get())),
       layer_(chosen_layer(path, dataset_)) {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer_);
   if (driver_name(dataset_) == "CSV") wkt_field_ = OGR_FD_GetFieldIndex(definition, "WKT");

@@ -14,6 +14,7 @@
 #include "cli/gdal/dataset.hpp"
 #include "cli/input/attributes.hpp"
 #include "cli/input/columns.hpp"
+#include "cli/input/file_text.hpp"
 #include "cli/input/wkt_table.hpp"
 
 namespace transect::cli {
@@ -62,6 +63,7 @@ class LayerReader {
 
   std::string path_;
   std::unique_ptr<WktTable> table_;  ///< Stands in for a text file.
+  std::unique_ptr<FileText> piped_;  ///< Likewise for a pipe, which could not be checked.
   Dataset dataset_;
   OGRLayerH layer_;
   int wkt_field_ = -1;  ///< The column of a text file that holds the geometry.

@@ -1,10 +1,12 @@
 #include "cli/input/checks/coordinates.hpp"
 
+#include <cpl_string.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "cli/file_error.hpp"
-#include "cli/gdal/dataset.hpp"
+#include "cli/input/checks/vrt_columns.hpp"
 #include "cli/input/columns.hpp"
 #include "cli/input/file_text.hpp"
 
@@ -42,11 +44,39 @@ std::optional<TextFault> tuple_fault(std::string_view text, std::string_view lis
   return std::nullopt;
 }
 
-/// A pipe or a URL cannot be read a second time, or not cheaply.
-bool can_be_read_again(const std::string& path) {
+/// `name` is what messages call the file.
+void check_text(const std::string& name, const std::string& path, bool json) {
+  const FileText text(path);
+  const std::optional<TextFault> fault = (json ? json_fault : xml_fault)(text.view());
+  if (!fault) return;
+  const std::string_view before = text.view().substr(0, fault->offset);
+  throw FileError(name, "line " + std::to_string(std::ranges::count(before, '\n') + 1) +
+                            ", column " + std::to_string(before.size() - before.rfind('\n')) +
+                            ": " + fault->cause);
+}
+
+void check_kml_folder(const std::string& name, const std::string& folder) {
+  const CPLStringList entries(VSIReadDirRecursive(folder.c_str()));
+  for (int i = 0; i < entries.Count(); ++i) {
+    const std::string entry = std::string("/") + entries[i];
+    if (extension_of(entry) == "kml") check_text(name + entry, folder + entry, false);
+  }
+}
+
+void check_file(const std::string& name, const std::string& path, std::string_view driver) {
   VSIStatBufL status;
-  return !path.starts_with("/vsistdin") && VSIStatL(path.c_str(), &status) == 0 &&
-         VSI_ISREG(status.st_mode);
+  if (is_pipe(path) || VSIStatL(path.c_str(), &status) != 0) return;
+  const bool json = driver.find("JSON") != std::string_view::npos;
+  const bool kml = driver.ends_with("KML");
+  if (driver == "OGR_VRT") {
+    check_vrt_columns(path);
+  } else if (kml && extension_of(path) == "kmz") {
+    check_kml_folder(name, "/vsizip/{" + path + '}');
+  } else if (kml && VSI_ISDIR(status.st_mode)) {
+    check_kml_folder(name, path);
+  } else if (json || kml || driver == "GML") {
+    check_text(name, path, json);
+  }
 }
 
 }  // namespace
@@ -96,17 +126,21 @@ std::optional<TextFault> wkt_fault(std::string_view text) {
   return std::nullopt;
 }
 
-void check_coordinates(const std::string& path, std::string_view driver) {
-  const bool json = driver.find("JSON") != std::string_view::npos;
-  const bool xml = driver == "GML" || (driver.ends_with("KML") && extension_of(path) != "kmz");
-  if ((!json && !xml) || !can_be_read_again(path)) return;
-  const FileText text(path);
-  const std::optional<TextFault> fault = (json ? json_fault : xml_fault)(text.view());
-  if (!fault) return;
-  const std::string_view before = text.view().substr(0, fault->offset);
-  throw FileError(path, "line " + std::to_string(std::ranges::count(before, '\n') + 1) +
-                            ", column " + std::to_string(before.size() - before.rfind('\n')) +
-                            ": " + fault->cause);
+void check_coordinates(const std::string& name, const Dataset& dataset) {
+  const std::string driver = driver_name(dataset);
+  if (driver != "OGR_VRT") {
+    std::string path = GDALGetDescription(dataset.get());
+    if (same_name(path.substr(0, driver.size() + 1), driver + ':'))
+      path.erase(0, driver.size() + 1);
+    return check_file(name, path, driver);
+  }
+  // The VRT itself, its sources, and theirs.
+  const CPLStringList files(GDALGetFileList(dataset.get()));
+  for (int i = 0; i < files.Count(); ++i) {
+    if (GDALDriverH reader = GDALIdentifyDriverEx(files[i], GDAL_OF_VECTOR, nullptr, nullptr)) {
+      check_file(files[i], files[i], GDALGetDriverShortName(reader));
+    }
+  }
 }
 
 }  // namespace transect::cli

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "cli/gdal/dataset.hpp"
+
 // GDAL's readers of text formats take a bad coordinate as 0, or drop its ring, part or geometry,
 // and often say nothing. So the text is checked as well.
 namespace transect::cli {
@@ -22,8 +24,8 @@ struct TextFault {
 [[nodiscard]] std::optional<TextFault> xml_fault(std::string_view text);
 [[nodiscard]] std::optional<TextFault> wkt_fault(std::string_view text);
 
-/// Checks a file that GDAL has opened with this driver, if it is in one of those formats. Throws
-/// `FileError` with the line and column.
-void check_coordinates(const std::string& path, std::string_view driver);
+/// Checks the files of a dataset that are in one of those formats, also within a KMZ file or behind
+/// a VRT. Throws `FileError` with the line and column. `name` is what messages call the dataset.
+void check_coordinates(const std::string& name, const Dataset& dataset);
 
 }  // namespace transect::cli
