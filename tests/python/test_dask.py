@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 
 import dask.array as da
@@ -147,6 +148,28 @@ def test_old_files_go_only_when_asked_and_only_after_success(tmp_path):
         tmp_path / "out", overwrite=True, scheduler="sync"
     )
     assert sorted(tmp_path.rglob("*"))[1:] == new == old[:1]
+
+
+@pytest.mark.parametrize("failing", range(4))
+def test_parts_that_are_half_replaced_are_unreadable_and_put_back(tmp_path, monkeypatch, failing):
+    z, folder = hills(20, 20), tmp_path / "out"
+    [old] = td.isolines(z, 50).to_parquet(folder, scheduler="sync")
+    content = old.read_bytes()
+    moves, move = iter(range(99)), shutil.move
+
+    def move_or_stop(source, target):
+        with pytest.raises(pyarrow.ArrowInvalid):
+            pyarrow.parquet.read_table(folder)
+        if next(moves) == failing:
+            raise KeyboardInterrupt
+        move(source, target)
+
+    monkeypatch.setattr(shutil, "move", move_or_stop)
+    new = td.isolines(da.from_array(z, (10, 20)), 40)
+    with pytest.raises(KeyboardInterrupt):
+        new.to_parquet(folder, overwrite=True, scheduler="sync")
+    assert sorted(tmp_path.rglob("*")) == [folder, old]
+    assert old.read_bytes() == content
 
 
 def test_a_worker_may_die_midway(client, tmp_path):

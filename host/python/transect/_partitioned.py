@@ -18,6 +18,8 @@ from ._shapes import Bands, Lines
 Batch = TypeVar("Batch", Lines, Bands)
 
 PART_FILES = "part-*.parquet"
+# It is there while parts move, and is no Parquet file. So readers refuse what a kill leaves.
+UNFINISHED = PART_FILES.replace("*", "unfinished")
 
 
 class Partitioned(Generic[Batch]):
@@ -74,19 +76,18 @@ class Partitioned(Generic[Batch]):
             import pyproj
 
             crs = pyproj.CRS(crs).to_json_dict()
-        staging = folder.with_name(f".{folder.name}-{uuid.uuid4().hex}")
+        staging = folder.resolve().with_name(f".{folder.name}-{uuid.uuid4().hex}")
         staging.mkdir(parents=True)
         names = [PART_FILES.replace("*", f"{i:06}") for i in range(self.npartitions)]
         try:
             write = dask.delayed(_write_parquet)
             batches = zip(self._partitions.to_delayed(), names, strict=True)
             dask.compute(*(write(batch, staging / name, crs) for batch, name in batches), **options)
-            folder.mkdir(exist_ok=True)
-            for old in list(folder.glob(PART_FILES)):
-                old.unlink()
-            return [Path(shutil.move(staging / name, folder / name)) for name in names]
-        finally:
+        except BaseException:
             shutil.rmtree(staging, ignore_errors=True)
+            raise
+        _replace_parts(folder, staging)
+        return [folder / name for name in names]
 
     def __repr__(self) -> str:
         return f"<Partitioned: {self.npartitions:,} batches>"
@@ -108,4 +109,38 @@ def _write_parquet(partition: list[Any], path: Path, crs: dict[str, Any] | None)
     geo = {"version": "1.1.0", "primary_column": "geometry", "columns": {"geometry": column}}
     geometry = pyarrow.array(shapely.to_wkb(shapes.to_shapely()), pyarrow.large_binary())
     table = pyarrow.table({**shapes.columns(), "geometry": geometry})
-    pyarrow.parquet.write_table(table.replace_schema_metadata({"geo": json.dumps(geo)}), path)
+    with path.open("wb") as file:
+        pyarrow.parquet.write_table(table.replace_schema_metadata({"geo": json.dumps(geo)}), file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _replace_parts(folder: Path, staging: Path) -> None:
+    """Moves the old parts aside and the new ones in. `staging` stays only if that is half done."""
+    aside = staging / "old"
+    marker = folder / UNFINISHED
+    old = [part for part in folder.glob(PART_FILES) if part != marker]
+    moves = [(part, aside / part.name) for part in old]
+    moves += [(part, folder / part.name) for part in staging.glob(PART_FILES)]
+    was_unfinished = marker.exists()
+    begun = []
+    try:
+        aside.mkdir()
+        folder.mkdir(exist_ok=True)
+        with marker.open("a") as file:
+            file.write(f"The parts were being replaced. Those that are missing lie in {staging}\n")
+        for source, target in moves:
+            begun.append((source, target))
+            shutil.move(source, target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if source.exists():
+                target.unlink(missing_ok=True)  # A copy between file systems was cut short.
+            else:
+                shutil.move(target, source)
+        if not was_unfinished and marker.exists():
+            marker.unlink()
+        shutil.rmtree(staging, ignore_errors=True)
+        raise
+    marker.unlink()
+    shutil.rmtree(staging, ignore_errors=True)
