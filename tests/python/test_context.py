@@ -36,6 +36,7 @@ def test_every_context_gives_the_same_bytes():
         assert_same(ts.isobands(z, interval=10, context=context), expected)
         assert (context.last_backend, context.threads) == ("cpu", 1)
         assert context.instruction_set == instruction_set
+    assert pickle.dumps(ts.Context(time_transfers=True)) != pickle.dumps(ts.Context())
 
 
 def test_asking_for_a_missing_gpu_gives_the_reason():
@@ -93,9 +94,11 @@ def test_threads_can_share_a_context_and_an_index():
         return walls.raycast(z.reshape(-1, 4)), ts.isobands(z, interval=10)
 
     with ThreadPoolExecutor(4) as pool:
-        for hits, bands in pool.map(work, range(16)):
-            assert_same(hits, work(0)[0])
-            assert_same(bands, work(0)[1])
+        results = list(pool.map(work, range(16)))
+    expected_hits, expected_bands = work(0)
+    for hits, bands in results:
+        assert_same(hits, expected_hits)
+        assert_same(bands, expected_bands)
 
 
 def test_everything_public_has_a_docstring():

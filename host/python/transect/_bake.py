@@ -1,6 +1,6 @@
 """From sprites to the convex pieces that a physics engine takes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -35,7 +35,7 @@ class Baked:
 
 
 def bake(
-    images: AnyArray | Iterable[AnyArray],
+    images: AnyArray | Sequence[AnyArray],
     *,
     channel: Literal["alpha", "dark", "light"] = "alpha",
     threshold: float = 128,

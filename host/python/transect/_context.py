@@ -54,6 +54,7 @@ class Context(_core.Context):
             "instruction_set": instruction_set,
             "device": device,
             "device_memory": device_memory,
+            "time_transfers": time_transfers,
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
