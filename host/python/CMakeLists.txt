@@ -3,6 +3,7 @@ nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
   array.cpp
   bake.cpp
   call.cpp
+  chunks.cpp
   context.cpp
   contours.cpp
   device.cpp

@@ -7,6 +7,7 @@ namespace transect::python {
 
 void bind_arguments(nanobind::module_& core);
 void bind_bake(nanobind::module_& core);
+void bind_chunks(nanobind::module_& core);
 void bind_context(nanobind::module_& core);
 void bind_contours(nanobind::module_& core);
 void bind_device(nanobind::module_& core);

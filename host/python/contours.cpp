@@ -4,7 +4,6 @@
 #include "call.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
-#include "stream/chunks.hpp"
 #include "transect/levels.hpp"
 
 namespace transect::python {
@@ -46,52 +45,6 @@ nb::object range_of(const Context& context, const nb::tuple& parts) {
                                                     : range_in(raster_of<Memory::device>(parts)));
 }
 
-nb::tuple partition_of(const Context& context, stream::WholeShapes& whole) {
-  return nb::make_tuple(
-      std::visit([&](auto& shapes) { return arrays_of(context, std::move(shapes)); }, whole.shapes),
-      to_python<std::uint64_t>(context, whole.keys));
-}
-
-stream::Bytes bytes_in(nb::handle array) { return Array(array).items<std::byte, std::uint8_t>(); }
-
-void bind_chunks(nb::module_& core) {
-  core.def("contour_chunk", [](const Context& context, const nb::tuple& parts,
-                               std::array<std::int64_t, 4> place, nb::handle level_array,
-                               bool bands) {
-    const Raster chunk = raster_of<Memory::host>(parts);
-    const std::span<const double> levels = Array(level_array).items<double>();
-    stream::ContouredChunk result = call(context, many_items, [&] {
-      return stream::contour_chunk(context, bands ? detail::Shapes::bands : detail::Shapes::lines,
-                                   chunk, {place[0], place[1], place[2], place[3]}, levels);
-    });
-    return nb::make_tuple(partition_of(context, result.whole),
-                          to_python<std::uint8_t>(context, result.held),
-                          to_python<std::uint8_t>(context, result.ends));
-  });
-  core.def("join_ends", [](const Context& context, nb::handle first, nb::handle second) {
-    const std::array ends{bytes_in(first), bytes_in(second)};
-    stream::Join join =
-        call(context, many_items, [&] { return stream::join_ends(ends[0], ends[1]); });
-    return nb::make_tuple(to_python<stream::Fate>(context, join.fates[0]),
-                          to_python<stream::Fate>(context, join.fates[1]),
-                          to_python<std::uint8_t>(context, join.ends));
-  });
-  core.def("parcel_of", [](const Context& context, nb::handle held_array, const nb::tuple& joins) {
-    const stream::Bytes held = bytes_in(held_array);
-    std::vector<std::span<const stream::Fate>> fates;
-    for (const nb::handle array : joins) fates.push_back(Array(array).items<stream::Fate>());
-    auto parcel = call(context, many_items, [&] { return stream::parcel_of(held, fates); });
-    return to_python<std::uint8_t>(context, parcel);
-  });
-  core.def("stitch_parcels", [](const Context& context, const nb::tuple& arrays) {
-    std::vector<stream::Bytes> parcels;
-    for (const nb::handle array : arrays) parcels.push_back(bytes_in(array));
-    auto whole =
-        call(context, many_items, [&] { return stream::stitch_parcels(context, parcels); });
-    return partition_of(context, whole);
-  });
-}
-
 }  // namespace
 
 void bind_contours(nb::module_& core) {
@@ -107,7 +60,6 @@ void bind_contours(nb::module_& core) {
         (bands ? band_levels_at_interval : levels_at_interval)({low, high}, interval, offset));
     return to_python<double>(context, levels);
   });
-  bind_chunks(core);
 }
 
 }  // namespace transect::python

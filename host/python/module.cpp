@@ -42,6 +42,7 @@ NB_MODULE(_core, core) {
   remember_main_thread();
   bind_arguments(core);
   bind_bake(core);
+  bind_chunks(core);
   bind_context(core);
   bind_contours(core);
   bind_device(core);
