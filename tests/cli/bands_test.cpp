@@ -14,10 +14,8 @@ using Areas = std::map<std::pair<double, double>, double>;
 class BandsCommand : public CommandFixture {
  protected:
   [[nodiscard]] std::vector<ReadFeature> polygons(Arguments arguments) const {
-    arguments.insert(arguments.begin(),
-                     {"contour", "--polygonize", "-o", "out.gpkg", "--overwrite"});
-    succeed(arguments);
-    std::vector<ReadFeature> features = read_back("out.gpkg").features;
+    arguments.insert(arguments.begin(), {"contour", "--polygonize"});
+    std::vector<ReadFeature> features = layer_from(arguments, "out.gpkg").features;
     for (const ReadFeature& polygon : features) EXPECT_TRUE(polygon.valid);
     return features;
   }

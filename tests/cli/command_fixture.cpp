@@ -69,6 +69,12 @@ std::string CommandFixture::succeed(const Arguments& arguments) const {
   return outcome.out;
 }
 
+ReadLayer CommandFixture::layer_from(Arguments arguments, const std::string& file) const {
+  arguments.insert(arguments.end(), {"-o", file, "--overwrite"});
+  succeed(arguments);
+  return read_back(file);
+}
+
 void CommandFixture::expect_refusal(const Arguments& arguments,
                                     const std::vector<std::string>& parts,
                                     const Surroundings& surroundings) const {

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/read_back.hpp"
+
 namespace transect::test {
 
 using Arguments = std::vector<std::string>;
@@ -40,6 +42,9 @@ class CommandFixture : public testing::Test {
 
   /// Expects success, and gives the standard output.
   std::string succeed(const Arguments& arguments) const;
+  /// Expects success, and gives what was written to `file`.
+  [[nodiscard]] ReadLayer layer_from(Arguments arguments,
+                                     const std::string& file = "out.fgb") const;
   /// Expects a failure with one line that has all these parts, and no trace in the folder.
   void expect_refusal(const Arguments& arguments, const std::vector<std::string>& parts,
                       const Surroundings& surroundings = {}) const;

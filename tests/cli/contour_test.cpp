@@ -11,9 +11,8 @@ namespace {
 class ContourCommand : public CommandFixture {
  protected:
   [[nodiscard]] std::vector<ReadFeature> contour(Arguments arguments) const {
-    arguments.insert(arguments.begin(), {"contour", "-o", "out.fgb", "--overwrite"});
-    succeed(arguments);
-    return read_back("out.fgb").features;
+    arguments.insert(arguments.begin(), "contour");
+    return layer_from(arguments).features;
   }
 
   [[nodiscard]] std::vector<double> levels(const Arguments& arguments) const {

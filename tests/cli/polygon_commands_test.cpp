@@ -22,12 +22,6 @@ class PolygonCommands : public CommandFixture {
                          R"("name":"pair")"}}));
   }
 
-  [[nodiscard]] ReadLayer layer_from(Arguments arguments) const {
-    arguments.insert(arguments.end(), {"-o", "out.fgb", "--overwrite"});
-    succeed(arguments);
-    return read_back("out.fgb");
-  }
-
   /// Of valid polygons, by "source name".
   [[nodiscard]] std::map<std::string, double> areas_from(const Arguments& arguments) const {
     const ReadLayer layer = layer_from(arguments);

@@ -31,9 +31,7 @@ Mishap& mishap() {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" int rename(const char* from, const char* to) noexcept {
   auto& mishap = transect::test::mishap();
-  if (mishap.renames_before < 0 || mishap.renames_before-- > 0) {
-    return renameat(AT_FDCWD, from, AT_FDCWD, to);
-  }
+  if (mishap.renames_before-- != 0) return renameat(AT_FDCWD, from, AT_FDCWD, to);
   if (mishap.kills) std::raise(SIGKILL);
   errno = EIO;
   return -1;
@@ -52,6 +50,9 @@ namespace {
 namespace fs = std::filesystem;
 
 using Files = std::map<std::string, std::string>;
+
+const Files old_shapes{{"out.shp", "old"}, {"out.dbf", "old"}, {"out.prj", "old"}};
+const Files new_shapes{{"out.shp", "new"}, {"out.dbf", "new"}, {"out.cpg", "new"}};
 
 class Replacing : public CommandFixture {
  protected:
@@ -111,9 +112,6 @@ class Replacing : public CommandFixture {
       EXPECT_TRUE(fs::is_regular_file(fs::symlink_status(name))) << name;
     }
   }
-
-  const Files old_shapes{{"out.shp", "old"}, {"out.dbf", "old"}, {"out.prj", "old"}};
-  const Files new_shapes{{"out.shp", "new"}, {"out.dbf", "new"}, {"out.cpg", "new"}};
 };
 
 TEST_F(Replacing, AKillLeavesAllTheOldFilesOrAllTheNew) {

@@ -12,9 +12,7 @@ class TraceCommand : public CommandFixture {
  protected:
   [[nodiscard]] std::vector<ReadFeature> trace(Arguments arguments) const {
     arguments.insert(arguments.begin(), "trace");
-    arguments.insert(arguments.end(), {"-o", "out.fgb", "--overwrite"});
-    succeed(arguments);
-    std::vector<ReadFeature> features = read_back("out.fgb").features;
+    std::vector<ReadFeature> features = layer_from(arguments).features;
     for (const ReadFeature& polygon : features) EXPECT_TRUE(polygon.valid);
     return features;
   }
