@@ -28,15 +28,16 @@ struct Border {
     return first_node(side + 1) - 1;
   }
 
-  /// The arc that leads up to where a level crosses an edge, or `no_node`.
-  [[nodiscard]] TRANSECT_RULE std::uint32_t node_before(rules::GridEdge edge,
+  /// The arc that leads up to where a line of a level ends, or `no_node`. The line crosses `inner`
+  /// next to its end.
+  [[nodiscard]] TRANSECT_RULE std::uint32_t node_before(rules::GridEdge end, rules::GridEdge inner,
                                                         std::int32_t level) const {
-    if (size == 0) return no_node;
-    const unsigned side = rules::runs_down(edge) ? rules::left : rules::top;
-    const rules::GridPoint cell = rules::start_of(edge);
-    std::size_t i = find(rules::border_key(cell, side), size / 2);
-    if (i == size) i = find(rules::border_key(cell + rules::step_across(side), side ^ 2), size / 2);
-    if (i == size || !sides[i].levels().contains(level)) return no_node;
+    const rules::GridPoint cell = rules::cell_between(end, inner);
+    const unsigned side = rules::runs_down(end) ? rules::left : rules::top;
+    const rules::BorderKey key =
+        rules::border_key(cell, cell == rules::start_of(end) ? side : side ^ 2);
+    const std::size_t i = first_not(0, size, [&](std::size_t j) { return sides[j].key < key; });
+    if (i == size || sides[i].key != key || !sides[i].levels().contains(level)) return no_node;
     return first_node(i) + sides[i].arc_before(level);
   }
 };
@@ -71,13 +72,15 @@ void splice_lines(Stream& stream, detail::Outlines outlines, Border border, std:
   for_each(stream, outlines.line_count, [=] TRANSECT_STEP(std::size_t line) {
     const auto forwards = static_cast<std::uint32_t>(2 * line);
     const std::uint32_t backwards = forwards + 1;
-    const rules::GridEdge head = outlines.edges[outlines.offsets[line]];
-    const rules::GridEdge tail = outlines.edges[outlines.offsets[line + 1] - 1];
+    const rules::GridEdge* head = outlines.edges + outlines.offsets[line];
+    const rules::GridEdge* tail = outlines.edges + outlines.offsets[line + 1] - 1;
     next[forwards] = forwards;
     next[backwards] = backwards;
-    if (head == tail) return;
-    const std::uint32_t before_head = border.node_before(head, outlines.level_index[line]);
-    const std::uint32_t before_tail = border.node_before(tail, outlines.level_index[line]);
+    if (*head == *tail) return;
+    const std::uint32_t before_head =
+        border.node_before(*head, head[1], outlines.level_index[line]);
+    const std::uint32_t before_tail =
+        border.node_before(*tail, tail[-1], outlines.level_index[line]);
     if (before_head == no_node || before_tail == no_node) return atomic_min(astray_line, line);
     next[before_head] = forwards;
     next[forwards] = before_tail + 1;

@@ -22,13 +22,12 @@ struct alignas(16) SortKey {
 template <class IsBefore>
 TRANSECT_RULE std::size_t first_not(std::size_t first, std::size_t last,
                                     const IsBefore& is_before) {
-  while (first < last) {
-    const std::size_t middle = first + (last - first) / 2;
-    const bool before = is_before(middle);
-    first = before ? middle + 1 : first;
-    last = before ? last : middle;
+  if (first >= last) return first;
+  // The number of steps depends on the size alone, so there is no jump to mispredict or diverge on.
+  for (std::size_t count = last - first; count > 1; count -= count / 2) {
+    first += is_before(first + count / 2 - 1) ? count / 2 : 0;
   }
-  return first;
+  return first + (is_before(first) ? 1 : 0);
 }
 
 /// The same over [0, size), in time that grows with the answer's distance from `near`.

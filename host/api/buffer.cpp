@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <mutex>
@@ -21,8 +22,10 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 /// AddressSanitizer guards only what comes from `malloc`.
 #ifdef TRANSECT_SANITIZE_ADDRESS
+constexpr std::size_t smallest_kept = ~std::size_t{0};
 constexpr std::size_t smallest_mapped = ~std::size_t{0};
 #else
+constexpr std::size_t smallest_kept = std::size_t{64} << 10;
 constexpr std::size_t smallest_mapped = huge_page;
 #endif
 
@@ -45,10 +48,12 @@ char* map_pages(std::size_t pages) {
   return aligned;
 }
 
-/// Under a cap, spare pages would count against memory that is needed.
-bool is_capped(int resource) {
-  rlimit limit{};
-  return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+/// Under a cap, spare memory would count against what is needed.
+bool is_capped() {
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+  });
 }
 
 /// They are used before fresh pages are, and so add little to the peak of the arrays' memory.
@@ -83,7 +88,7 @@ class SparePages {
 
   void give(char* data, std::size_t pages) {
     std::size_t kept = 0;
-    const bool capped = is_capped(RLIMIT_AS) || is_capped(RLIMIT_DATA);
+    const bool capped = is_capped();
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && !capped) {
       kept = std::min(pages, pages_.size() - count_);
       // The system takes them back if it runs short.
@@ -99,7 +104,43 @@ class SparePages {
   std::size_t count_ = 0;
 };
 
+/// The same for arrays under a huge page, which `malloc` would give back to the system once a call
+/// has freed them all. Their sizes are rounded up to powers of two.
+class SpareBlocks {
+ public:
+  void* take(std::size_t bytes) {
+    const std::size_t size = std::bit_ceil(bytes);
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock || top_of(size) == nullptr) return std::malloc(size);
+    kept_ -= size;
+    return std::exchange(top_of(size), top_of(size)->below);
+  }
+
+  void give(void* data, std::size_t bytes) {
+    const std::size_t size = std::bit_ceil(bytes);
+    const bool capped = is_capped();
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock || capped || kept_ + size > most_kept) return std::free(data);
+    kept_ += size;
+    top_of(size) = new (data) Block{top_of(size)};
+  }
+
+ private:
+  static constexpr std::size_t most_kept = std::size_t{32} << 20;
+
+  struct Block {
+    Block* below;
+  };
+
+  Block*& top_of(std::size_t size) { return stacks_[std::countr_zero(size)]; }
+
+  std::mutex mutex_;
+  std::array<Block*, std::bit_width(huge_page)> stacks_{};
+  std::size_t kept_ = 0;
+};
+
 constinit SparePages spare_pages;
+constinit SpareBlocks spare_blocks;
 
 }  // namespace
 
@@ -108,13 +149,15 @@ void* allocate_host(std::size_t count, std::size_t item_size) {
   std::ptrdiff_t size = 0;
   if (__builtin_mul_overflow(count, item_size, &size)) throw std::bad_alloc();
   const auto bytes = static_cast<std::size_t>(size);
-  void* data = bytes < smallest_mapped ? std::malloc(bytes) : spare_pages.take(pages_for(bytes));
+  if (bytes >= smallest_mapped) return spare_pages.take(pages_for(bytes));
+  void* data = bytes < smallest_kept ? std::malloc(bytes) : spare_blocks.take(bytes);
   if (data == nullptr) throw std::bad_alloc();
   return data;
 }
 
 void free_host(void* data, std::size_t bytes) noexcept {
-  if (bytes < smallest_mapped) return std::free(data);
+  if (bytes < smallest_kept) return std::free(data);
+  if (bytes < smallest_mapped) return spare_blocks.give(data, bytes);
   spare_pages.give(static_cast<char*>(data), pages_for(bytes));
 }
 

@@ -22,7 +22,7 @@ class CellRows {
   /// first row of `lower()`.
   template <class Visit>
   void sweep(std::int32_t first_row, std::int32_t last_row, const Visit& visit) {
-    upper_.clear();
+    upper_.forget();
     lower_.clear();
     for (std::int32_t row = first_row; row <= last_row + 1; row += lower_.rows()) {
       std::swap(upper_, lower_);

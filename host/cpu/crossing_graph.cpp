@@ -14,15 +14,6 @@ using rules::Cell;
 using rules::LevelRange;
 using rules::Passage;
 
-/// Of the corners of `select_width` cells. This costs far less than testing each cell.
-bool have_one_rank(const std::int32_t* upper, const std::int32_t* lower) {
-  const std::int32_t rank = upper[select_width];
-  std::int32_t differences = lower[select_width] ^ rank;
-  for (std::size_t i = 0; i < select_width; ++i)
-    differences |= (upper[i] ^ rank) | (lower[i] ^ rank);
-  return differences == 0;
-}
-
 /// The levels that cross a side; none if either end is a void.
 LevelRange crossed(std::int32_t from, std::int32_t to) {
   LevelRange levels = rules::levels_between(from, to);
@@ -98,9 +89,8 @@ inline void CrossingGraph::link_row(std::uint32_t local_row, std::span<const std
         }
         const std::size_t before = first == 0 ? 0 : first - 1;
         const std::int32_t flat = rows_.upper().flat(first);
-        return ((flat != RankRow::mixed) & (rows_.lower().flat(first) == flat) &
-                (rows_.upper().flat(before) == flat) & (rows_.lower().flat(before) == flat)) ||
-               have_one_rank(upper + first, lower + first);
+        return (flat != RankRow::mixed) & (rows_.lower().flat(first) == flat) &
+               (rows_.upper().flat(before) == flat) & (rows_.lower().flat(before) == flat);
       });
 
   CellBatch batch;

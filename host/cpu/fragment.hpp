@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "cpu/array.hpp"
 #include "cpu/field.hpp"
 
 namespace transect::cpu {
@@ -98,10 +98,10 @@ struct Line {
 struct Strip {
   std::int32_t first_row = 0;
   std::int32_t last_row = 0;
-  std::vector<Line> lines{};  ///< Those whose last cell is in this strip.
-  std::vector<Fragment*> fragments{};
-  std::vector<SeamEnd> top{};
-  std::vector<SeamEnd> bottom{};
+  Array<Line> lines{};  ///< Those whose last cell is in this strip.
+  Array<Fragment*> fragments{};
+  Array<SeamEnd> top{};
+  Array<SeamEnd> bottom{};
 
   /// The fragment must stay where it is.
   void add(Fragment& fragment, rules::GridEdge last_edge) {

@@ -24,13 +24,12 @@ class RankRow {
 
   static constexpr std::int32_t most_folded = 1024;  ///< Places, with the voids between rows.
 
+  /// It must be cleared, or have its ranks forgotten, before use.
   explicit RankRow(std::int32_t columns, std::int32_t rows = 1)
       : rows_(rows),
         pitch_(rows == 1 ? columns : 1 << column_bits(columns)),
         padded_((size() / select_width + 1) * select_width + 2),
-        flat_(padded_.size() / piece + 1) {
-    clear();
-  }
+        flat_(padded_.size() / piece + 1) {}
 
   /// Enough for the columns and a void.
   static unsigned column_bits(std::int32_t columns) {
@@ -63,10 +62,17 @@ class RankRow {
     std::ranges::fill(flat_, mixed);
   }
 
+  /// Readies it to be written whole.
+  void forget() {
+    padded_[0] = rules::void_rank;
+    std::fill(ranks() + size(), padded_.end(), rules::void_rank);
+    std::ranges::fill(flat_, mixed);
+  }
+
   /// Makes every sample a void.
   void clear() {
-    std::ranges::fill(padded_, rules::void_rank);
-    std::ranges::fill(flat_, mixed);
+    forget();
+    std::fill_n(ranks(), size(), rules::void_rank);
   }
 
   [[nodiscard]] std::size_t padded_size() const { return padded_.size(); }

@@ -38,15 +38,7 @@ class RasterReader final : public Field {
     const bool folds = ranks.rows() > 1;
     vectorised(instruction_set_, [&] {
       const std::int32_t pitch = ranks.pitch();
-      for (std::int32_t row = 0; folds && row < count; ++row) {
-        const Sample* samples = raster_.samples.row(first + row);
-        // The last sample stands in for the voids, since it adds no level to a piece.
-        for (std::int32_t i = 0; i < pitch; i += 4) {
-          for (std::int32_t k = i; k < i + 4; ++k) {
-            folded[row * pitch + k] = samples[rules::lesser(k, columns - 1)];
-          }
-        }
-      }
+      if (folds) fold_rows(first, count, pitch, folded);
       ranker_(folds ? folded : raster_.samples.row(first), count * pitch, ranks);
       if (folds) ranks.keep(count, columns);
     });
@@ -84,6 +76,21 @@ class RasterReader final : public Field {
 
  private:
   static constexpr std::size_t piece = 256;
+
+  void fold_rows(std::int32_t first, std::size_t count, std::size_t pitch,
+                 Sample* __restrict folded) const {
+    const Sample* samples = raster_.samples.row(first);
+    const std::int64_t stride = raster_.samples.row_stride;
+    // A sample stands in for the voids, so that they widen the range of levels little.
+    std::fill_n(folded, count * pitch, samples[0]);
+    for (std::int32_t column = 0; column < columns; ++column) {
+#pragma GCC unroll 4
+      for (std::size_t row = 0; row < count; ++row) {
+        folded[row * pitch + column] = samples[static_cast<std::int64_t>(row) * stride + column];
+        asm volatile("");  // As a vector loop, this would be slower.
+      }
+    }
+  }
 
   /// Returns whether any edge is crowded after all.
   bool place_uncrowded(const GridEdge* __restrict edges, const std::int32_t* __restrict levels,

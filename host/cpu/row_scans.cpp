@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cpu/array.hpp"
 #include "cpu/cell_rows.hpp"
 #include "cpu/select.hpp"
 #include "transect/vectorised.hpp"
@@ -43,8 +44,8 @@ class BorderRows {
     size_ = static_cast<std::size_t>(last_row - first_row) * pitch_;
     // Two rows come before the first, and what follows the last has room for any fold or `select`.
     const std::size_t room = size_ + 4 * pitch_ + rows.lower().size() + select_width;
-    cells_.resize(room);
-    sides_.resize(room);
+    cells_.resize(room, 0);
+    sides_.resize(room, 0);
     rows.sweep(std::max(first_row - 1, 0), std::min(last_row + 1, field.rows - 1),
                [&](std::int32_t row) {
                  tabulate_cells(rows, &cells_[(row + 1 - first_row) * pitch_], describe);
@@ -53,7 +54,7 @@ class BorderRows {
     list_seams(last_row - first_row);
   }
 
-  void list(std::vector<rules::BorderSide>& out) const {
+  void list(Array<rules::BorderSide>& out) const {
     const std::uint8_t* listed = cells_.data() + 2 * pitch_;
     Buffer<std::uint32_t> all(select_room(size_));
     const auto has_any = [listed](std::size_t i) { return listed[i] != 0; };
@@ -137,8 +138,8 @@ class BorderRows {
   std::int32_t first_row_;
   std::size_t pitch_;
   std::size_t size_;
-  std::vector<std::uint8_t> cells_;
-  std::vector<std::uint8_t> sides_;  // Those on the border.
+  Array<std::uint8_t> cells_;
+  Array<std::uint8_t> sides_;  // Those on the border.
 };
 
 }  // namespace
@@ -146,7 +147,7 @@ class BorderRows {
 Buffer<rules::BorderSide> find_border(const Workers& workers, const Field& field) {
   // A cell's place within its task has 32 bits.
   const std::int32_t height = std::min(rows_per_task(field), (1 << 30) / field.columns);
-  std::vector<std::vector<rules::BorderSide>> parts(field.rows / height + 1);
+  std::vector<Array<rules::BorderSide>> parts(field.rows / height + 1);
   for_row_ranges(workers, field, height,
                  [&](std::size_t part, std::int32_t first, std::int32_t last) {
                    BorderRows(field, first, last).list(parts[part]);

@@ -66,36 +66,45 @@ void for_runs(const Line& line, const Copy& copy) {
   }
 }
 
-}  // namespace
-
-void Strip::sort_ends() {
-  std::sort(top.begin(), top.end());
-  std::sort(bottom.begin(), bottom.end());
-}
-
-/// Counts the lines into buckets by their last cell, of which few then hold more than one.
-void Strip::sort_lines() {
-  const auto is_before = [](const Line& a, const Line& b) { return a.order < b.order; };
-  if (lines.size() < 64) return std::sort(lines.begin(), lines.end(), is_before);
+/// For an order that goes by a grid point first. Few buckets then hold more than one item.
+template <class T, class Place, class Before>
+void sort_by_place(Array<T>& items, const Place& place, const Before& is_before) {
+  if (items.size() <= short_range) {
+    return sort_by_insertion(items.data(), items.data(), items.size(), is_before);
+  }
   rules::Extremes<std::int32_t> rows;
   rules::Extremes<std::int32_t> columns;
-  for (const Line& line : lines) {
-    rows.add(rules::row_of(line.order.last_cell), false);
-    columns.add(rules::column_of(line.order.last_cell), false);
+  for (const T& item : items) {
+    rows.add(rules::row_of(place(item)), false);
+    columns.add(rules::column_of(place(item)), false);
   }
   const auto width = static_cast<std::uint64_t>(columns.high - columns.low) + 1;
   const int shift =
-      static_cast<int>(std::bit_width((rows.high - rows.low + 1) * width / (4 * lines.size())));
-  const auto bucket = [&](const Line& line) {
-    const rules::GridPoint cell = line.order.last_cell;
-    return ((rules::row_of(cell) - rows.low) * width + (rules::column_of(cell) - columns.low)) >>
-           shift;
+      static_cast<int>(std::bit_width((rows.high - rows.low + 1) * width / (4 * items.size())));
+  const auto bucket = [&](const T& item) {
+    const rules::GridPoint at = place(item);
+    return ((rules::row_of(at) - rows.low) * width + (rules::column_of(at) - columns.low)) >> shift;
   };
-  std::vector<std::uint32_t> ends(4 * lines.size() + 1);
-  std::vector<Line> sorted(lines.size());
-  bucket_sort([&](std::size_t i) -> const Line& { return lines[i]; }, bucket, ends,
-              std::span(sorted), is_before);
-  lines = std::move(sorted);
+  Array<std::uint32_t> ends(4 * items.size() + 1, 0);
+  Array<T> sorted;
+  sorted.resize(items.size());
+  bucket_sort([&](std::size_t i) -> const T& { return items[i]; }, bucket, ends, std::span(sorted),
+              is_before);
+  items = std::move(sorted);
+}
+
+}  // namespace
+
+void Strip::sort_ends() {
+  const auto place = [](const SeamEnd& end) { return rules::start_of(end.edge); };
+  sort_by_place(top, place, std::less());
+  sort_by_place(bottom, place, std::less());
+}
+
+void Strip::sort_lines() {
+  sort_by_place(
+      lines, [](const Line& line) { return line.order.last_cell; },
+      [](const Line& a, const Line& b) { return a.order < b.order; });
 }
 
 void stitch(Strip& above, Strip& strip, const Finished& finished) {

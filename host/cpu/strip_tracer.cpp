@@ -28,12 +28,15 @@ void StripTracer::trace(Strip& strip) {
   strip.sort_ends();
 
   // What is left is loops, and each is met first at the crossing where it must start.
+  loops_.clear();
   for (std::uint32_t first = 0; first < crossings.size(); ++first) {
     if (crossings[first].next == CrossingGraph::none) continue;
     const Path path = follow(first, true);
     if (path.summary.pivot != rules::no_point) continue;
-    strip.lines.push_back({path.summary.order, path.summary.segments + 1, path.vertices});
+    loops_.push_back({path.summary.order, path.summary.segments + 1, path.vertices});
   }
+  strip.lines.reserve(loops_.size() + strip.fragments.size());
+  strip.lines.append(loops_);
   place_waiting();
 }
 

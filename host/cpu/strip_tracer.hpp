@@ -38,6 +38,7 @@ class StripTracer {
   StripStorage& storage_;
   Buffer<rules::GridEdge> own_edges_;
   Buffer<std::int32_t> levels_;
+  Array<Line> loops_;
   // Crossings wait here until there are enough to place their vertices in one vector loop.
   rules::GridEdge* waiting_edges_ = nullptr;
   Point<double>* waiting_coords_ = nullptr;

@@ -62,6 +62,7 @@ class Blocks {
     const double* c = held[instruction.operands[2]];
     rules::with_meaning(instruction, [=](auto meaning) __attribute__((always_inline)) {
 #pragma GCC ivdep
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) target[i] = meaning(a[i], b[i], c[i]);
     });
   }

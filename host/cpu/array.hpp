@@ -10,10 +10,10 @@
 
 #include "transect/buffer.hpp"
 
-namespace transect::polygon {
+namespace transect::cpu {
 
 /// Like a vector, but `resize` leaves new items uninitialised. The first few lie within the object,
-/// so a small polygon allocates nothing. More have the memory of a `Buffer`, without whose huge
+/// so a small job allocates nothing. More have the memory of a `Buffer`, without whose huge
 /// pages a sweep over millions of vertices mostly waits for page tables.
 template <class T>
 class Array {
@@ -133,4 +133,4 @@ class Array {
   alignas(T) std::byte within_[room_within * sizeof(T)];
 };
 
-}  // namespace transect::polygon
+}  // namespace transect::cpu
