@@ -41,7 +41,7 @@ struct TransferTimes {
 ///
 /// A call on host memory returns when its result is there. A call on device memory queues work on
 /// the context's stream, and its result is ready in stream order. Only `classify`, `intersect`
-/// and `clip` never wait on the stream; the others do, to learn sizes.
+/// and `clip` never wait on the stream; the others do, to learn sizes or to refuse bad input.
 class Context {
  public:
   /// Device data goes to the GPU. Host data goes where its size suggests it will finish sooner.
