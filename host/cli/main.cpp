@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   constexpr int misused = 2;
   try {
     discard_output_on_signals();
-    capture_gdal_errors();
+    capture_gdal_errors(discard_output);
     Program program;
     for (const auto add : {add_contour, add_trace, add_bake, add_intersect, add_clip, add_join,
                            add_raycast, add_visibility, add_locate, add_inspect, add_decompose,

@@ -47,6 +47,8 @@ pid_t CommandFixture::start(const Arguments& arguments, const Surroundings& surr
   if (std::freopen(err.c_str(), "w", stderr) == nullptr) _exit(127);
   const rlimit limit{surroundings.largest_file, surroundings.largest_file};
   setrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit memory{surroundings.most_memory, surroundings.most_memory};
+  setrlimit(RLIMIT_DATA, &memory);
   std::signal(SIGINT, SIG_DFL);  // A shell's background jobs inherit it ignored.
   execv(argv[0], argv.data());
   _exit(127);

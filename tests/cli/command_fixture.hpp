@@ -24,8 +24,9 @@ struct Outcome {
 
 struct Surroundings {
   rlim_t largest_file = RLIM_INFINITY;  ///< Writes beyond it fail, as on a full disk.
-  std::string standard_output{};        ///< A file to use instead of capturing it.
-  std::string standard_error{};         ///< Likewise.
+  rlim_t most_memory = RLIM_INFINITY;
+  std::string standard_output{};  ///< A file to use instead of capturing it.
+  std::string standard_error{};   ///< Likewise.
 };
 
 /// Runs the real program. Each test has an empty working folder of its own.

@@ -223,6 +223,25 @@ TEST_F(Output, AFailedWriteLeavesTheOldFileWhole) {
   }
 }
 
+TEST_F(Output, GeoJsonThatOutgrowsMemoryIsRefused) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer does not start under a memory cap";
+#endif
+  const auto strip_to = [](const std::string& file) {
+    return Arguments{"trace",     "y - 0.5 + sin(x) / 4",
+                     "--bounds",  "0,0,300000,1",
+                     "--cell",    "1",
+                     "--threads", "1",
+                     "-o",        file};
+  };
+  EXPECT_EQ(run(strip_to("out.csv"), {.most_memory = 140'000'000}).status, 0);
+  // The JSON library fails in different ways as it gets further.
+  for (const rlim_t megabytes : {140, 200, 220}) {
+    expect_refusal(strip_to("out.geojson"), {"ut of memory"},
+                   {.most_memory = megabytes * 1'000'000});
+  }
+}
+
 TEST_F(Output, AFeatureThatGdalMightNotReadBackIsRefused) {
   for (const auto& [file, vertices] :
        {std::pair{"out.gpkg", 62'500'000}, {"out.fgb", 62'500'000}, {"out.shp", 31'300'000}}) {

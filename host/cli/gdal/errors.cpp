@@ -2,6 +2,7 @@
 
 #include <cpl_error.h>
 
+#include <cstdlib>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,8 @@ bool names_block(std::string_view message) {
   return message.find("IReadBlock failed") != std::string_view::npos;
 }
 
+void (*before_fatal_exit)() = nullptr;
+
 void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* message) {
   if (severity == CE_Warning) {
     add_notice(message);
@@ -32,6 +35,10 @@ void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* me
     } else if (names_block(message) && !names_block(*failure)) {
       *failure += std::string(" (") + message + ')';
     }
+  } else if (severity == CE_Fatal) {
+    print_message(message);
+    before_fatal_exit();
+    std::_Exit(EXIT_FAILURE);
   } else {
     CPLDefaultErrorHandler(severity, number, message);
   }
@@ -39,7 +46,10 @@ void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* me
 
 }  // namespace
 
-void capture_gdal_errors() { CPLSetErrorHandler(keep_report); }
+void capture_gdal_errors(void (*clean_up)()) {
+  before_fatal_exit = clean_up;
+  CPLSetErrorHandler(keep_report);
+}
 
 void check_gdal(const std::string& path, bool succeeded, const char* cause) {
   if (auto failure = std::exchange(first_failure(), std::nullopt)) {

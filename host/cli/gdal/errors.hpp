@@ -7,8 +7,9 @@
 namespace transect::cli {
 
 /// From now on GDAL prints nothing: its failures wait for `check_gdal`, and its warnings become
-/// notices.
-void capture_gdal_errors();
+/// notices. Where GDAL would abort, as when memory runs out, the program prints the message, calls
+/// `clean_up` and exits.
+void capture_gdal_errors(void (*clean_up)());
 
 /// Throws `FileError` with the first failure on this thread since the last check, or else with
 /// `cause` unless `succeeded`.

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <limits>
+#include <new>
 #include <optional>
 
 #include "cli/file_error.hpp"
@@ -18,6 +20,7 @@
 #include "cli/output/packed_index.hpp"
 #include "cli/output/value_text.hpp"
 #include "cli/run/messages.hpp"
+#include "transect/buffer.hpp"
 
 namespace transect::cli {
 namespace {
@@ -46,6 +49,8 @@ constexpr std::size_t most_large_feature_bytes = 999'000'000;
 // Text takes up to four times the bytes, which some drivers count in an int. Nor does GDAL read a
 // Shapefile's feature of 50 million vertices.
 constexpr std::size_t most_feature_bytes = 500'000'000;
+// GDAL's objects for a vertex and its numbers take 600 bytes. The rest is for copies of the text.
+constexpr std::size_t json_vertex_bytes = 800;
 
 bool gdal_packs_indexes() {
   return std::stoi(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 8, 0);
@@ -107,7 +112,7 @@ class LayerWriter final : public FeatureWriter {
     OGR_F_SetFID(feature_.get(), OGRNullFID);
     for (std::size_t i = 0; i < field_indices_.size(); ++i) set_field(i, values[i]);
     if (has_geometry_) OGR_F_SetGeometryDirectly(feature_.get(), shape_of(geometry));
-    check(OGR_L_CreateFeature(layer_, feature_.get()) == OGRERR_NONE);
+    create_feature(has_geometry_ ? geometry.vertices() : 0);
     OGRGeometryH shape = OGR_F_GetGeometryRef(feature_.get());
     if (index_ && OGR_G_IsEmpty(shape) == 0) {
       OGREnvelope box;
@@ -194,6 +199,17 @@ class LayerWriter final : public FeatureWriter {
     } else {
       OGR_F_SetFieldNull(feature_.get(), index);
     }
+  }
+
+  /// Short of memory, GDAL's JSON library aborts, or writes "(null)" and reports nothing. So the
+  /// room is asked for first, and a shortage that another thread causes shows in `errno`.
+  void create_feature(std::size_t vertices) {
+    const bool is_json = driver_.find("JSON") != std::string::npos;
+    if (is_json) static_cast<void>(Buffer<char>(json_vertex_bytes * vertices));
+    errno = 0;
+    const OGRErr status = OGR_L_CreateFeature(layer_, feature_.get());
+    if (is_json && errno == ENOMEM) throw std::bad_alloc();
+    check(status == OGRERR_NONE);
   }
 
   [[nodiscard]] OGRGeometryH shape_of(const Geometry& geometry) const {

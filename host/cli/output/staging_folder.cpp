@@ -85,15 +85,7 @@ void remove_abandoned(const fs::path& target) {
 void discard_output_on(sigset_t signals) {
   int signal = 0;
   sigwait(&signals, &signal);
-  const auto lock = hold_off_signals();
-  for (const Replacement* replacement : staging().replacements) {
-    if (!try_to_settle(*replacement)) continue;
-    // Renamed first, so that the writer, which is still running, can add no file to it.
-    const fs::path discarded = replacement->folder().string() + "-discarded";
-    std::error_code ignored;
-    fs::rename(replacement->folder(), discarded, ignored);
-    remove_folder(discarded);
-  }
+  discard_output();
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   static_cast<void>(std::raise(signal));
 }
@@ -132,6 +124,18 @@ StagingFolder::~StagingFolder() {
 
 bool is_staging_folder(const fs::path& path) {
   return path.filename().native().starts_with(folder_prefix);
+}
+
+void discard_output() {
+  hold_off_signals().release();  // It stays locked.
+  for (const Replacement* replacement : staging().replacements) {
+    if (!try_to_settle(*replacement)) continue;
+    // Renamed first, so that the writer, which is still running, can add no file to it.
+    const fs::path discarded = replacement->folder().string() + "-discarded";
+    std::error_code ignored;
+    fs::rename(replacement->folder(), discarded, ignored);
+    remove_folder(discarded);
+  }
 }
 
 void discard_output_on_signals() {

@@ -29,6 +29,10 @@ class StagingFolder {
 
 [[nodiscard]] bool is_staging_folder(const std::filesystem::path& path);
 
+/// Removes every staging folder, for a program that is about to end without unwinding. No other
+/// thread can then make or commit one.
+void discard_output();
+
 /// Makes SIGINT, SIGTERM and SIGHUP remove staging folders before they end the program. Call it
 /// before any thread is started.
 void discard_output_on_signals();
