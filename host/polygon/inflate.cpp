@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "polygon/box_about.hpp"
 #include "polygon/parts.hpp"
 #include "transect/reshape.hpp"
 
@@ -65,15 +66,16 @@ struct Corner {
 /// How far to move the edge between two corners. Each point of the result is covered from its
 /// nearest edge or corner, so a strip between two loops may end soon after another is nearer. Far
 /// fewer edges then cross.
-double moved_by(const Corner& start, const Corner& end, double distance) {
+double moved_by(const Corner& start, const Corner& end, double distance, double least_depth) {
   if (start.join != Join::loop || end.join != Join::loop) return distance;
   // A turn that is nearly none or nearly full has too inexact a sine or cosine to go by.
   const auto depth = [](const Corner& corner, const Heading& edge) {
     return corner.sine * corner.cosine > 0x1p-20 ? 1.25 * corner.depth_of_shadow(edge)
                                                  : rules::endless<double>;
   };
-  return std::copysign(std::min({std::fabs(distance), depth(start, start.out), depth(end, end.in)}),
-                       distance);
+  const double enough =
+      std::max(least_depth, std::min(depth(start, start.out), depth(end, end.in)));
+  return std::copysign(std::min(std::fabs(distance), enough), distance);
 }
 
 class Inflater {
@@ -105,10 +107,13 @@ class Inflater {
       corners_.push_back({in, out, (bend > 0) == (distance > 0), size, mitre_limit});
       in = out;
     }
-    double in_by = moved_by(corners_.back(), corners_[0], distance);
+    // A strip that is only some ulps deep may turn inside out when it is rounded.
+    const double least_depth = 0x1p-32 * largest_coordinate(ring);
+    double in_by = moved_by(corners_.back(), corners_[0], distance, least_depth);
     for (std::size_t i = 0; i < count; ++i) {
       const Corner& corner = corners_[i];
-      const double out_by = moved_by(corner, corners_[i + 1 == count ? 0 : i + 1], distance);
+      const double out_by =
+          moved_by(corner, corners_[i + 1 == count ? 0 : i + 1], distance, least_depth);
       const auto add = [&](const Heading& edge, double aside, double along) {
         moved_.coords.push_back(flushed({ring[i].x + (aside * edge.unit.y + along * edge.unit.x),
                                          ring[i].y + (along * edge.unit.y - aside * edge.unit.x)}));

@@ -121,6 +121,24 @@ TEST_F(Replacing, AKillLeavesAllTheOldFilesOrAllTheNew) {
                     {{"out.gpkg", "new"}}, {});
 }
 
+TEST_F(Replacing, ABackupByRenamingAfterAKillOutlastsTheNextRun) {
+  for (const auto& [name, content] : old_shapes) write_file(name, content);
+  ASSERT_EQ(replace("out.shp", new_shapes, {.renames_before = 4}), -SIGKILL);
+  ASSERT_TRUE(fs::is_symlink("out.shp"));
+  fs::rename("out.shp", "kept.shp");
+  ASSERT_EQ(replace("out.shp", new_shapes, {}), 0);
+  EXPECT_EQ(read_file("kept.shp"), "old");
+  expect_only_plain_files();
+}
+
+TEST_F(Replacing, ANameThatTheFormatDoesNotWriteIsRefusedAndKept) {
+  write_file("out.SHP", "old");
+  expect_refusal(
+      {"trace", "x", "--bounds", "-1,0,1,1", "--cell", "1", "-o", "out.SHP", "--overwrite"},
+      {"out.SHP", "lower case"});
+  EXPECT_EQ(read_file("out.SHP"), "old");
+}
+
 TEST_F(Replacing, WithoutLinksAMixtureLacksItsMainFileUntilTheNextRun) {
   expect_no_mixture("out.shp", old_shapes, new_shapes, {.links_work = false});
 }

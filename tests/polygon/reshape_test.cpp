@@ -146,6 +146,19 @@ TEST(Inflate, ByZeroKeepsANeedle) {
   EXPECT_EQ(inflate(Context::cpu(), needle, 0).coords.size(), 4U);
 }
 
+TEST(Inflate, EdgesOfAFewUlpsLeaveNoSliverBehind) {
+  const Ring ring{{8.6483220796203568, 0},
+                  {8.6483220796203586, -1.0430062135634833e-14},
+                  {8.6483220796203284, 2.4009378616715245e-14},
+                  {2.3616991485590666, 7.2676460891054706},
+                  {-4.7890141646081865, 3.4799648412956516},
+                  {-4.7890141646081661, 3.4799648412956401},
+                  {-6.4571865102840924, -4.6903237882111224},
+                  {2.837875294199327, -8.7384897428759594}};
+  const Pieces pieces = inflate(Context::cpu(), PolygonBuilder().add(ring), -5.5);
+  for (const Point<double>& p : pieces.coords) EXPECT_LT(p.x, 4);
+}
+
 TEST(Inflate, HolesCloseAndShellsVanish) {
   const auto area = [](const PolygonView& polygon, double distance) {
     return oracle::signed_area(inflate(Context::cpu(), polygon, distance));

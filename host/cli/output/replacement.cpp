@@ -16,6 +16,7 @@ constexpr const char* old_files = "old";         // Hard links.
 constexpr const char* waiting_links = "links";   // They take the files' places.
 constexpr const char* current_link = "current";  // To the old files, and then to the new.
 constexpr const char* next_link = "next";
+constexpr const char* kept_file = "kept";
 // Without:
 constexpr const char* some_aside = "moving";  // Old files, while some may still be in place.
 constexpr const char* all_aside = "moved";    // The same folder once none is.
@@ -96,8 +97,22 @@ void Replacement::switch_links(std::span<const fs::path> places) const {
   fs::rename(folder_ / next_link, folder_ / current_link);
 }
 
+/// After a kill, the user may have given the links other names, as a backup.
+void Replacement::keep_renamed_links() const {
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(target_.parent_path(), unreadable)) {
+    if (!entry.is_symlink()) continue;
+    const fs::path text = fs::read_symlink(entry);
+    if (text != link_text(text) || text == link_text(entry) || !entry.exists()) continue;
+    fs::remove(folder_ / kept_file);
+    fs::create_hard_link(target_.parent_path() / text, folder_ / kept_file);
+    fs::rename(folder_ / kept_file, entry);
+  }
+}
+
 void Replacement::settle_links() const {
   flush_to_disk(folder_);
+  keep_renamed_links();
   for (const fs::path& place : places_of({new_files(), folder_ / old_files})) {
     if (!fs::is_symlink(place) || fs::read_symlink(place) != link_text(place)) continue;
     const fs::path file = folder_ / current_link / place.filename();

@@ -43,6 +43,7 @@ class Replacement {
   /// Changes nothing outside the folder. False if links will not do.
   [[nodiscard]] bool prepare_links(std::span<const std::filesystem::path> places) const;
   void switch_links(std::span<const std::filesystem::path> places) const;
+  void keep_renamed_links() const;
   void settle_links() const;
   void move_aside(std::span<const std::filesystem::path> places) const;
   void move_in(const std::filesystem::path& from) const;

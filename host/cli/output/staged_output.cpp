@@ -58,6 +58,11 @@ void StagedOutput::commit() try {
     flush_to_disk(entry.path());
   }
 
+  if (!fs::exists(replacement.new_files() / target_.filename())) {
+    throw FileError(
+        name_, "the format writes no file of this name; give its main extension, in lower case");
+  }
+
   const auto signals_wait = hold_off_signals();
   std::vector<fs::path> places = replacement.new_places();
   for (const fs::path& sidecar : sidecars_of(target_)) {
