@@ -64,7 +64,7 @@ TEST_P(Joins, AwkwardScenesAgreeWithBruteForce) {
 
 TEST_P(Joins, Float64BeyondTheReachOfFloat32LosesNoPair) {
   check_joins(runner(), distant_scene(1), relations::meet, false);
-  const Scene<double> scene = awkward_scene<double>(Family::shared_ends, 16, 2);
+  const Scene<double> scene = grazing_scene(2);
   for_each_stretch_past_float32([&](const auto& stretched) {
     check_joins<double>(runner(), {stretched(scene.walls), stretched(scene.queries)},
                         relations::meet, false);

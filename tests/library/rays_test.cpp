@@ -71,7 +71,7 @@ TEST_P(Rays, AwkwardScenesAgreeWithRationalArithmetic) {
 TEST_P(Rays, Float64BeyondTheReachOfFloat32LosesNoHit) {
   const bool ask_oracle = GetParam().processor == Processor::cpu;
   check_scene(runner(), ask_oracle, distant_scene(1));
-  const Scene<double> scene = awkward_scene<double>(Family::shared_ends, 16, 2);
+  const Scene<double> scene = grazing_scene(2);
   for_each_stretch_past_float32([&](const auto& stretched) {
     check_scene<double>(runner(), false, {stretched(scene.walls), stretched(scene.queries)});
   });

@@ -78,7 +78,7 @@ std::vector<Segment<T>> uneven_walls(std::uint64_t seed) {
 template <class Check>
 void for_each_stretch_past_float32(const Check& check) {
   for (const int x : {-146, -128, -60, 126, 129}) {
-    for (const int y : {x, 0, 125}) {
+    for (const int y : {x, 0, 100}) {
       check([=](std::vector<Segment<double>> segments) {
         for (Segment<double>& segment : segments) {
           for (Point<double>* end : {&segment.start, &segment.end}) {
@@ -89,6 +89,24 @@ void for_each_stretch_past_float32(const Check& check) {
       });
     }
   }
+}
+
+/// Queries that pass exactly through an end of a wall, half of them very early on their way.
+inline Scene<double> grazing_scene(std::uint64_t seed) {
+  Random random(seed);
+  const auto point = [&] {
+    return Point<double>{random.integer(0, 1 << 20) / 1024.0, random.integer(0, 1 << 20) / 1024.0};
+  };
+  Scene<double> scene;
+  for (int i = 0; i < 40; ++i) {
+    if (i < 4) scene.walls.push_back({point(), point()});
+    const Point<double> from = point();
+    const Point<double> corner = scene.walls[i % 4].end;
+    const double reach = i % 8 < 4 ? 1 : 0x1p15;
+    scene.queries.push_back(
+        {from, {from.x + reach * (corner.x - from.x), from.y + reach * (corner.y - from.y)}});
+  }
+  return scene;
 }
 
 /// Queries that come from so far away that, to float32, they meet all walls at once.
