@@ -9,9 +9,9 @@ namespace transect::detail {
 template <class T>
 IndexState<T>::IndexState(Context context, std::size_t size, IndexedShapes<T, Memory::host> shapes,
                           Memory queries)
-    : context_(std::move(context)),
-      size_(size),
-      cpu_{{std::move(shapes)}, cpu::query_steps<T>(context_.state().workers())} {
+    : context_(std::move(context)), size_(size) {
+  cpu_.index = {std::move(shapes)};
+  cpu_.steps = cpu::query_steps<T>(context_.state().workers());
   if (queries == Memory::device) {
     run<Memory::device>(0, 0, [](const auto&) {});
     cpu_.index = {};

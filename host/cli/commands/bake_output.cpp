@@ -32,9 +32,8 @@ void write_pieces(const BakedSprite& sprite, std::size_t body, Point<double> shi
   std::vector<Point<double>> ring;
   for (std::size_t i = 0; i < sprite.pieces.size(); ++i) {
     ring.clear();
-    for (const Point<double>& p : geometry_at(sprite.pieces, i).part(0)) {
-      ring.push_back({p.x + shift.x, p.y + shift.y});
-    }
+    const Geometry piece = geometry_at(sprite.pieces, i);
+    for (const Point<double>& p : piece.part(0)) ring.push_back({p.x + shift.x, p.y + shift.y});
     writer.write(std::array<Value, 3>{integer_value(body), name, sprite.outline_of_piece[i]},
                  {GeometryKind::polygon, ring}, {palette::distinct(i), 1.2});
   }
