@@ -139,9 +139,12 @@ Buffer<std::uint8_t> ImageReader::read() {
   if (alpha_band_ == 0 && has_mask()) {
     const auto columns = static_cast<int>(shape().columns);
     const auto rows = static_cast<int>(shape().rows);
+    // Packed, since GDAL 3.10 misplaces the rows of a nodata mask that is read with a spacing.
+    Buffer<std::uint8_t> mask(pixels.size() / 4);
     const CPLErr status = GDALRasterIO(GDALGetMaskBand(band(1)), GF_Read, 0, 0, columns, rows,
-                                       pixels.data() + 3, columns, rows, GDT_Byte, 4, 4 * columns);
+                                       mask.data(), columns, rows, GDT_Byte, 0, 0);
     check_gdal(path_, status == CE_None, "cannot read");
+    for (std::size_t i = 0; i < mask.size(); ++i) pixels[4 * i + 3] = mask[i];
   }
   if (palette_ != nullptr) apply_palette(pixels);
   dataset_.reset();
