@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "cpu/shuffled.hpp"
 #include "transect/rules/geometry.hpp"
 
 namespace transect::cpu {
@@ -91,19 +92,19 @@ struct Columns {
     const Vector a = load(0);
     const Vector b = load(1);
     if constexpr (side == 2) {
-      store(0, __builtin_shufflevector(a, b, 0, 2));
-      store(1, __builtin_shufflevector(a, b, 1, 3));
+      store(0, shuffled<0, 2>(a, b));
+      store(1, shuffled<1, 3>(a, b));
     } else {
       const Vector c = load(2);
       const Vector d = load(3);
-      const Vector low_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-      const Vector low_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-      const Vector high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-      const Vector high_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-      store(0, __builtin_shufflevector(low_ab, low_cd, 0, 1, 4, 5));
-      store(1, __builtin_shufflevector(low_ab, low_cd, 2, 3, 6, 7));
-      store(2, __builtin_shufflevector(high_ab, high_cd, 0, 1, 4, 5));
-      store(3, __builtin_shufflevector(high_ab, high_cd, 2, 3, 6, 7));
+      const Vector low_ab = shuffled<0, 4, 1, 5>(a, b);
+      const Vector low_cd = shuffled<0, 4, 1, 5>(c, d);
+      const Vector high_ab = shuffled<2, 6, 3, 7>(a, b);
+      const Vector high_cd = shuffled<2, 6, 3, 7>(c, d);
+      store(0, shuffled<0, 1, 4, 5>(low_ab, low_cd));
+      store(1, shuffled<2, 3, 6, 7>(low_ab, low_cd));
+      store(2, shuffled<0, 1, 4, 5>(high_ab, high_cd));
+      store(3, shuffled<2, 3, 6, 7>(high_ab, high_cd));
     }
   }
 };

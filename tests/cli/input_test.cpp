@@ -281,6 +281,7 @@ TEST_F(Input, TruncatedLayersAreRefused) {
 }
 
 TEST_F(Input, AFlatGeobufCutBetweenFeaturesIsRefused) {
+  if (GDAL_VERSION_NUM < GDAL_COMPUTE_VERSION(3, 6, 0)) GTEST_SKIP() << "GDAL writes no count";
   write_file("a.csv", "x0,y0,x1,y1\n0,4,4,0\n");
   succeed({"intersect", "a.csv", "a.csv", "-o", "one.fgb"});
   succeed({"intersect", "b.csv", "b.csv", "-o", "two.fgb"});

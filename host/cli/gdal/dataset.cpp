@@ -20,8 +20,8 @@ void load_gdal_drivers() {
     CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
     // A truncated JPEG would be padded with grey.
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
-    // One ring of a million vertices would be refused as too complex.
-    CPLSetConfigOption("OGR_GEOJSON_MAX_OBJ_SIZE", "0");
+    // In MB, or one large ring would be refused as too complex. GDAL 3.4 takes 0 literally.
+    CPLSetConfigOption("OGR_GEOJSON_MAX_OBJ_SIZE", "1000000");
     GDALAllRegister();
   });
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cpu/columns.hpp"
+#include "cpu/shuffled.hpp"
 #include "transect/rules/ray.hpp"
 #include "walks.hpp"
 
@@ -39,10 +40,8 @@ rules::NearestLanes nearest_lanes(const LaneKey* keys) {
     second = rules::lesser(rules::greater(first, other_first), rules::lesser(second, other_second));
     first = rules::lesser(first, other_first);
   };
-  merge(__builtin_shufflevector(first, first, 2, 3, 0, 1),
-        __builtin_shufflevector(second, second, 2, 3, 0, 1));
-  merge(__builtin_shufflevector(first, first, 1, 0, 3, 2),
-        __builtin_shufflevector(second, second, 1, 0, 3, 2));
+  merge(shuffled<2, 3, 0, 1>(first, first), shuffled<2, 3, 0, 1>(second, second));
+  merge(shuffled<1, 0, 3, 2>(first, first), shuffled<1, 0, 3, 2>(second, second));
   return {first[0], second[0]};
 }
 
