@@ -38,8 +38,9 @@ def host_options(build: Path) -> dict[Path, Options]:
 def group_by_options(sources: list[Path], known: dict[Path, Options]) -> dict[Options, list[Path]]:
     groups = defaultdict(list)
     for source in sources:
-        # A file that this configuration leaves out borrows the options of a neighbour.
-        neighbours = (known[other] for other in known if other.parent == source.parent)
+        # A file that this configuration leaves out borrows the options of a neighbour. One more
+        # keeps it out of the unit of any file whose place it would take.
+        neighbours = ((*known[other], "-w") for other in known if other.parent == source.parent)
         options = known.get(source) or next(neighbours, None)
         if options:
             groups[options].append(source)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "cpu/array.hpp"
 #include "cpu/field.hpp"
@@ -99,7 +100,7 @@ struct Strip {
   std::int32_t first_row = 0;
   std::int32_t last_row = 0;
   Array<Line> lines{};  ///< Those whose last cell is in this strip.
-  Array<Fragment*> fragments{};
+  std::vector<Fragment*> fragments{};
   Array<SeamEnd> top{};
   Array<SeamEnd> bottom{};
 

@@ -81,7 +81,8 @@ bool trim_to_boundary(PlaneGraph& graph, const Meetings& meetings, Inside rule) 
         stretches.push_back({add(*from, *from_place), add(stop->point, to_place), weight});
       }
       from = &stop->point;
-      from_place = &(stop_place = to_place);
+      stop_place = to_place;
+      from_place = &stop_place;
     }
     if (const int weight = boundary_weight(winding, edge.weight, rule)) {
       stretches.push_back(
