@@ -13,19 +13,13 @@ namespace {
 template <class Time, class T, class Found>
 TRANSECT_RULE bool find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
                               const Found& found) {
-  constexpr bool is_coarse = !std::is_same_v<T, Time>;
-  if (is_coarse && !rules::fits_float32(query)) return false;
   rules::Walk<T, tree_width, Time> walk;
   rules::Trail<tree_width> trail;
   walk.begin({query, 0}, trail);
-  std::uint32_t items = 0;
-  const auto within_limit = [&] { return !is_coarse || items <= rules::most_coarse_items; };
-  walk_through(tree, walk, [&](std::uint32_t item) {
+  return walk_through(tree, query, walk, [&](std::uint32_t item) {
     if (item >= least) found(item);
-    ++items;
-    return within_limit();
+    return true;
   });
-  return within_limit();
 }
 
 /// The same, with float32 times first. `restart()` takes back what was found with those.

@@ -30,8 +30,6 @@ class Cast {
   using Time = std::conditional_t<Most == Effort::exact, T, float>;
 
  public:
-  static constexpr bool is_coarse = !std::is_same_v<T, Time>;
-
   [[nodiscard]] TRANSECT_RULE Walk<T, Width, Time>& walk() { return walk_; }
   [[nodiscard]] TRANSECT_RULE const Segment<T>& ray() const { return ray_; }
 
@@ -98,18 +96,12 @@ TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const RayBatch<T>& bat
   Cast<T, Width, Most> cast;
   Trail<Width> trail;
   cast.begin(batch, i, ray, trail);
-  std::uint32_t items = 0;
   const auto visit = [&](std::uint32_t item) {
-    if (cast.is_coarse && ++items > most_coarse_items) return cast.give_up();
     const std::int32_t wall = cast.wall_of(tree.twins, item);
     return cast.visit(batch, tree.items, wall,
                       try_contact<Effort::quick>(ray, tree.items[wall], cast.walk().start()));
   };
-  if (cast.is_coarse && !fits_float32(ray)) {
-    cast.give_up();
-  } else {
-    walk_through(tree, cast.walk(), visit);
-  }
+  if (!walk_through(tree, ray, cast.walk(), visit)) cast.give_up();
   cast.finish(batch, i);
 }
 

@@ -123,9 +123,13 @@ class Walk {
 inline constexpr std::uint32_t most_coarse_items = 32;
 
 /// Walks a whole tree. `visit(item)` returns whether to go on, and may shorten the walk.
+/// Returns false if the walk along `segment` has to be redone in float64.
 template <class T, int Width, class Time, class Visit>
-TRANSECT_RULE void walk_through(const Tree<T, Width>& tree, Walk<T, Width, Time>& walk,
-                                const Visit& visit) {
+TRANSECT_RULE bool walk_through(const Tree<T, Width>& tree, const Segment<T>& segment,
+                                Walk<T, Width, Time>& walk, const Visit& visit) {
+  constexpr bool is_coarse = !std::is_same_v<T, Time>;
+  if (is_coarse && !fits_float32(segment)) return false;
+  std::uint32_t items = 0;
   // Told the alignment, the compiler loads a whole plane at once.
   const auto* blocks =
       static_cast<const Block<T, Width>*>(__builtin_assume_aligned(tree.blocks, 16));
@@ -139,8 +143,12 @@ TRANSECT_RULE void walk_through(const Tree<T, Width>& tree, Walk<T, Width, Time>
     if (kind_of(next) == Kind::walls) {
       next = follow(walk.template open<Kind::walls>(blocks[index_of(next)]));
     }
-    if (kind_of(next) == Kind::item) next = visit(index_of(next)) ? walk.onwards() : no_branch;
+    if (kind_of(next) == Kind::item) {
+      if (is_coarse && ++items > most_coarse_items) return false;
+      next = visit(index_of(next)) ? walk.onwards() : no_branch;
+    }
   }
+  return true;
 }
 
 }  // namespace transect::rules
