@@ -123,6 +123,8 @@ void Replacement::settle_links() const {
     }
   }
   flush_to_disk(target_.parent_path());
+  fs::remove(folder_ /
+             current_link);  // Nothing leads through it now, so nothing is left to settle.
 }
 
 void Replacement::move_aside(std::span<const fs::path> places) const {
