@@ -12,7 +12,7 @@ export CMAKE_GENERATOR ?= Ninja
 # PACKAGE:PROGRAM is satisfied by that program, wherever it came from.
 library_packages := g++:c++ cmake:cmake ninja-build:ninja libtbb-dev
 cli_packages := libgdal-dev libcli11-dev
-test_packages = libgtest-dev libgmp-dev libgeos-dev libbox2d-dev $(if $(has_toolkit),,libthrust-dev)
+test_packages := libgtest-dev libgmp-dev libgeos-dev libbox2d-dev
 python_packages := python3-venv python3-dev
 pack_packages := dpkg-dev file:file
 bench_packages := libbenchmark-dev
@@ -20,7 +20,6 @@ peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev libembree-dev
   python3-venv
 format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION)
 lint_packages := clang-tidy-$(LLVM_VERSION):clang-tidy-$(LLVM_VERSION) shellcheck:shellcheck
-has_toolkit = $(shell command -v nvcc)
 
 install := scripts/install-packages.sh $(library_packages)
 build = cmake --build $(1) --parallel $(JOBS)

@@ -2,8 +2,9 @@ find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(transect STATIC
+  host/api/automatic_choice.cpp
   host/api/buffer.cpp
-  host/api/chunked.cpp
+  host/api/bus.cpp
   host/api/clip.cpp
   host/api/context.cpp
   host/api/context_state.cpp
@@ -23,6 +24,7 @@ add_library(transect STATIC
   host/api/trace.cpp
   host/api/trace_grid.cpp
   host/api/walls.cpp
+  host/backend/gpu.cpp
   host/cpu/clip.cpp
   host/cpu/contours.cpp
   host/cpu/crossing_graph.cpp
@@ -75,7 +77,7 @@ set(transect_shared_steps
   bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu matches.cu query_steps.cu
   rings.cu segments.cu trace.cu tree.cu tree_order.cu tree_plan.cu twins.cu)
 set(transect_kernel_sources ${transect_shared_steps}
-  batch.cu chains.cu extremes.cu iso_function.cu primitives.cu raster.cu raster_cells.cu walks.cu)
+  batch.cu chains.cu extremes.cu iso_function.cu raster.cu raster_cells.cu walks.cu)
 list(TRANSFORM transect_shared_steps PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 list(TRANSFORM transect_kernel_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 add_subdirectory(host/cpu/steps)
@@ -94,8 +96,10 @@ if(TRANSECT_HAS_CUDA)
     set_source_files_properties(${unit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_sources(transect PRIVATE ${unit})
   endforeach()
-  target_sources(transect PRIVATE kernels/cuda/runtime.cpp)
-  set_source_files_properties(kernels/cuda/runtime.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set(cuda_layer current_device.cpp runtime.cpp sort.cu support.cu)
+  list(TRANSFORM cuda_layer PREPEND kernels/cuda/)
+  target_sources(transect PRIVATE ${cuda_layer})
+  set_source_files_properties(${cuda_layer} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(transect PRIVATE kernels kernels/cuda)
   target_link_libraries(transect PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
 else()

@@ -1,87 +1,116 @@
+#include "backend/refusals.hpp"
 #include "bands.hpp"
 #include "numbering.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-constexpr int band_bits = 20;  // Holds `max_levels`.
+/// How the wanted rings are sorted. The major key is the pane and band. The minor one is the
+/// shell's ring and a bit that is set for a hole; and at its low end, the ring's highest node.
+struct RingKeys {
+  int band_bits;
+  SortBits bits;
 
-/// The wanted rings in the order of the output. The major key is the pane and band. The minor one
-/// is the shell's ring; then a bit that is set for a hole; then the ring's highest node.
-Scratch<SortKey> order_rings(Stream& stream, RingView view, const Rings& rings) {
-  const Scratch<std::uint32_t> found = find_shells(stream, view, rings.count);
+  RingKeys(const detail::Outlines& outlines, std::uint32_t ring_count)
+      : band_bits(bits_for(outlines.bands.last)),
+        bits{bits_for(outlines.panes.of(outlines.last_sample)) + band_bits,
+             bits_for(ring_count) + 1} {}
+
+  [[nodiscard]] TRANSECT_RULE bool is_shell(const SortKey& ring) const {
+    return bits.lowered(ring.minor) % 2 == 0;
+  }
+  [[nodiscard]] TRANSECT_RULE PolygonLabel label(const SortKey& ring) const {
+    return {ring.major >> band_bits, static_cast<std::int64_t>(ring.major % (1U << band_bits))};
+  }
+  static TRANSECT_RULE std::uint32_t highest_node(const SortKey& ring) {
+    return low_count(ring.minor);
+  }
+};
+
+/// The wanted rings in the order of the output.
+Scratch<SortKey> order_rings(Stream& stream, RingView view, const Rings& rings, RingKeys layout,
+                             Report& report) {
+  const Scratch<std::uint32_t> found = find_shells(stream, view, rings, report);
   const std::uint32_t* shells = found.data();
-  Scratch<SortKey> keys = collect<SortKey>(
-      stream, rings.links.size(),
-      [=] TRANSECT_STEP(std::size_t node) {
-        return view.links[node].highest == node && view.outlines.bands.contains(view.band(node));
-      },
-      [=] TRANSECT_STEP(std::size_t node) {
-        const detail::Outlines& outlines = view.outlines;
-        const rules::GridPoint point =
-            node < view.line_nodes()
-                ? rules::start_of(outlines.edges[outlines.offsets[node / 2]])
-                : rules::cell_of(outlines.border[view.arcs[node - view.line_nodes()].side].key);
-        const std::uint64_t shell = shells[view.ring(node)];
-        return SortKey{outlines.panes.of(point) << band_bits | view.band(node),
-                       shell << 32 | (shell == view.ring(node) ? 0 : 1U << 31) | node};
-      });
-  sort(stream, keys.data(), keys.size());
+  const std::uint32_t* wanted = rings.wanted.places();
+  auto keys = tabulate<SortKey>(stream, rings.wanted_count, [=] TRANSECT_STEP(std::size_t i) {
+    const detail::Outlines& outlines = view.outlines;
+    const std::uint32_t node = wanted[i];
+    const rules::GridPoint point =
+        node < view.line_nodes()
+            ? rules::start_of(outlines.edges[outlines.offsets[node / 2]])
+            : rules::cell_of(outlines.border[view.arcs[node - view.line_nodes()].side].key);
+    const std::uint32_t ring = view.ring_of_highest[node];
+    const std::uint64_t shell = shells[ring];
+    return SortKey{outlines.panes.of(point) << layout.band_bits | view.band(node),
+                   layout.bits.raised(2 * shell + (shell == ring ? 0 : 1)) | node};
+  });
+  sort(stream, keys, layout.bits);
   return keys;
 }
 
-TRANSECT_RULE std::uint32_t highest_node(const SortKey& ring) { return ring.minor & 0x7fffffff; }
-TRANSECT_RULE bool is_shell(const SortKey& ring) { return (ring.minor & 0x80000000) == 0; }
-
-/// Fills in the nodes, and returns where each ring's nodes start.
-Scratch<std::uint32_t> order_nodes(Stream& stream, RingView view, const Rings& rings,
-                                   const Scratch<SortKey>& ordered, Scratch<std::uint32_t>& out) {
+/// Fills in the rings, polygons and nodes. Returns the polygons and nodes before each ring.
+Scratch<std::uint64_t> order_nodes(Stream& stream, RingView view, const Rings& rings,
+                                   Report& report, Assembly& assembly) {
+  const RingKeys layout(view.outlines, rings.count);
+  const Scratch<SortKey> ordered = order_rings(stream, view, rings, layout, report);
   const SortKey* keys = ordered.data();
-  Numbering<std::uint32_t> numbers = number<std::uint32_t>(
-      stream, ordered.size(),
-      [=] TRANSECT_STEP(std::size_t i) { return view.links[highest_node(keys[i])].length; });
-  const std::uint32_t* first_node = numbers.starts.data();
-  Scratch<std::uint32_t> by_ring = filled(stream, rings.count, no_node);
+  const std::size_t ring_count = ordered.size();
+  auto numbers = number<std::uint64_t>(stream, ring_count, [=] TRANSECT_STEP(std::size_t i) {
+    return both_counts(layout.is_shell(keys[i]) ? 1 : 0,
+                       view.links[RingKeys::highest_node(keys[i])].length);
+  });
+  const std::uint64_t* before = numbers.data();
+
+  const std::size_t polygons = room_for(total_of(numbers), ring_count, 32);
+  assembly.first_node = scratch<std::uint32_t>(stream, ring_count + 1);
+  assembly.first_ring = scratch<std::uint32_t>(stream, polygons + 1);
+  assembly.labels = scratch<PolygonLabel>(stream, polygons);
+  auto by_ring = scratch<std::uint32_t>(stream, rings.count);
+  std::uint32_t* first_node = assembly.first_node.data();
+  std::uint32_t* first_ring = assembly.first_ring.data();
+  PolygonLabel* labels = assembly.labels.data();
   std::uint32_t* start_of_ring = by_ring.data();
-  for_each(stream, ordered.size(), [=] TRANSECT_STEP(std::size_t i) {
-    start_of_ring[view.ring(highest_node(keys[i]))] = first_node[i];
+  for_each(stream, ring_count + 1, [=] TRANSECT_STEP(std::size_t i) {
+    first_node[i] = low_count(before[i]);
+    if (i < ring_count) {
+      start_of_ring[view.ring_of_highest[RingKeys::highest_node(keys[i])]] = first_node[i];
+      if (!layout.is_shell(keys[i])) return;
+      labels[high_count(before[i])] = layout.label(keys[i]);
+    }
+    first_ring[high_count(before[i])] = static_cast<std::uint32_t>(i);
   });
 
-  out = scratch<std::uint32_t>(stream, numbers.total);
-  std::uint32_t* nodes = out.data();
+  assembly.nodes = scratch<std::uint32_t>(stream, room_for(total_of(numbers), rings.links.size()));
+  std::uint32_t* nodes = assembly.nodes.data();
   for_each(stream, rings.links.size(), [=] TRANSECT_STEP(std::size_t node) {
-    const std::uint32_t start = start_of_ring[view.ring(node)];
-    if (start != no_node)
-      nodes[start + view.links[node].position] = static_cast<std::uint32_t>(node);
+    const Link link = view.links[node];
+    if (!view.outlines.bands.contains(view.band(link.highest))) return;
+    nodes[start_of_ring[view.ring(node)] + link.position] = static_cast<std::uint32_t>(node);
   });
-  return std::move(numbers.starts);
+  return numbers;
 }
 
 /// A line gives its vertices and an arc the corner that it ends at. A ring's last node has room for
 /// the closing vertex, which a closed line brings itself.
-Scratch<std::uint64_t> number_vertices(Stream& stream, RingView view,
-                                       const Scratch<std::uint32_t>& ordered) {
-  const std::uint32_t* nodes = ordered.data();
-  const auto count = [=] TRANSECT_STEP(std::size_t i) {
+Scratch<std::uint64_t> number_vertices(Stream& stream, RingView view, const Assembly& assembly) {
+  const std::uint32_t* nodes = assembly.nodes.data();
+  const Size size{assembly.nodes.size(), total_of(assembly.first_node)};
+  return number<std::uint64_t>(stream, size.most, [=] TRANSECT_STEP(std::size_t i) {
+    if (i >= size.get()) return std::int64_t{0};
     const std::uint32_t node = nodes[i];
     const Link link = view.links[node];
     const std::int64_t closing = link.length > 1 && link.position + 1 == link.length ? 1 : 0;
     const std::int64_t* offsets = view.outlines.offsets;
     if (node < view.line_nodes()) return closing + offsets[node / 2 + 1] - offsets[node / 2];
     return closing + (view.arcs[node - view.line_nodes()].ends_at_corner ? 1 : 0);
-  };
-  return std::move(number<std::uint64_t>(stream, ordered.size(), count).starts);
+  });
 }
 
-/// Where a range of polygons starts or ends in each of the assembly's arrays.
-struct Cut {
-  std::uint32_t ring;
-  std::uint32_t node;
-  std::uint64_t vertex;
-};
-
+/// Waits, unless it is at either end.
 Cut cut_at(Stream& stream, const Assembly& assembly, std::size_t polygon) {
   if (polygon == 0) return {};
+  if (polygon == assembly.polygon_count) return assembly.end;
   const std::uint32_t* first_ring = assembly.first_ring.data();
   const std::uint32_t* first_node = assembly.first_node.data();
   const std::uint64_t* first_vertex = assembly.first_vertex.data();
@@ -95,26 +124,17 @@ Cut cut_at(Stream& stream, const Assembly& assembly, std::size_t polygon) {
 }  // namespace
 
 Assembly assemble(Stream& stream, const detail::Outlines& outlines) {
-  Rings rings = close_rings(stream, outlines);
+  Report report(stream, ring_finding_count);
+  Rings rings = close_rings(stream, outlines, report);
   const RingView view(outlines, rings);
-  const Scratch<SortKey> ordered = order_rings(stream, view, rings);
-  const SortKey* keys = ordered.data();
-  const std::size_t ring_count = ordered.size();
-
-  Assembly assembly;
-  assembly.first_node = order_nodes(stream, view, rings, ordered, assembly.nodes);
-  assembly.first_vertex = number_vertices(stream, view, assembly.nodes);
-  assembly.first_ring = collect<std::uint32_t>(
-      stream, ring_count + 1,
-      [=] TRANSECT_STEP(std::size_t i) { return i == ring_count || is_shell(keys[i]); },
-      [] TRANSECT_STEP(std::size_t i) { return static_cast<std::uint32_t>(i); });
-  const std::uint32_t* first_ring = assembly.first_ring.data();
-  assembly.labels = tabulate<PolygonLabel>(
-      stream, assembly.first_ring.size() - 1, [=] TRANSECT_STEP(std::size_t polygon) {
-        const std::uint64_t major = keys[first_ring[polygon]].major;
-        return PolygonLabel{major >> band_bits,
-                            static_cast<std::int64_t>(major % (1U << band_bits))};
-      });
+  Assembly assembly{};
+  const Scratch<std::uint64_t> numbers = order_nodes(stream, view, rings, report, assembly);
+  assembly.first_vertex = number_vertices(stream, view, assembly);
+  const auto [totals, vertices, changed] = fetch_all(
+      stream, total_of(numbers), total_of(assembly.first_vertex), report.slot(samples_changed));
+  if (changed != Report::none) detail::refuse_changing_values();
+  assembly.polygon_count = high_count(totals);
+  assembly.end = {rings.wanted_count, low_count(totals), vertices};
   assembly.arcs = std::move(rings.arcs);
   return assembly;
 }
@@ -149,19 +169,19 @@ ResultOf<BasicPolygons> gather_polygons(Stream& stream, const detail::Outlines& 
                      outlines.offsets[node / 2 + 1] - outlines.offsets[node / 2];
                  const bool forwards = node % 2 == 0;
                  for (std::size_t k = begin; k < rules::lesser(end, size); ++k) {
-                   out[k] = line[forwards ? k : size - 1 - k];
+                   store_point(out + k, line[forwards ? k : size - 1 - k]);
                  }
                });
 
   const std::uint32_t* first_node = assembly.first_node.data() + low.ring;
-  for_each(stream, polygons.ring_offsets.size(), [=] TRANSECT_STEP(std::size_t ring) {
-    const std::uint64_t end = starts[first_node[ring] - low.node] - low.vertex;
-    ring_offsets[ring] = static_cast<std::int64_t>(end);
-    if (ring > 0) coords[end - 1] = coords[starts[first_node[ring - 1] - low.node] - low.vertex];
-  });
   const std::uint32_t* first_ring = assembly.first_ring.data() + first;
-  for_each(stream, polygons.polygon_offsets.size(), [=] TRANSECT_STEP(std::size_t polygon) {
-    polygon_offsets[polygon] = first_ring[polygon] - low.ring;
+  const std::size_t count = last - first;
+  for_each(stream, polygons.ring_offsets.size(), [=] TRANSECT_STEP(std::size_t i) {
+    const std::uint64_t end = starts[first_node[i] - low.node] - low.vertex;
+    ring_offsets[i] = static_cast<std::int64_t>(end);
+    if (i > 0) coords[end - 1] = coords[starts[first_node[i - 1] - low.node] - low.vertex];
+    // There are no fewer rings than polygons.
+    if (i <= count) polygon_offsets[i] = first_ring[i] - low.ring;
   });
   return polygons;
 }

@@ -11,8 +11,18 @@ struct PolygonLabel {
   std::int64_t band;
 };
 
-/// Where every vertex of the polygons comes from. They are ordered by pane, then by band.
+/// Where a polygon starts in each of an assembly's arrays.
+struct Cut {
+  std::uint32_t ring;
+  std::uint32_t node;
+  std::uint64_t vertex;
+};
+
+/// Where every vertex of the polygons comes from. They are ordered by pane, then by band. On a GPU
+/// the arrays may be longer than their contents.
 struct Assembly {
+  std::size_t polygon_count;
+  Cut end;
   Scratch<Rings::Arc> arcs;
   Scratch<std::uint32_t> nodes;         ///< Of the wanted rings, in the order of the output.
   Scratch<std::uint64_t> first_vertex;  ///< Of each of those nodes.

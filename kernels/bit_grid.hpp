@@ -21,9 +21,6 @@ struct BitGrid {
   [[nodiscard]] TRANSECT_RULE std::size_t word_of(rules::GridPoint flag) const {
     return flag / rules::next_row * row_words + flag % rules::next_row / 64;
   }
-  [[nodiscard]] TRANSECT_RULE bool test(const std::uint64_t* bits, rules::GridPoint flag) const {
-    return (bits[word_of(flag)] >> flag % 64 & 1) != 0;
-  }
 
   /// A word's flags, each replaced by that of the next column; or of the one before.
   [[nodiscard]] TRANSECT_RULE std::uint64_t from_right(const std::uint64_t* bits,
@@ -36,12 +33,16 @@ struct BitGrid {
   }
 };
 
-/// The flags that are set, row by row.
-struct FlagList {
-  Scratch<rules::GridPoint> points;
-  Scratch<std::uint64_t> before;  ///< How many are set before each word.
+struct CountedFlags {
+  BitGrid grid;
+  Scratch<std::uint64_t> bits;
+  Scratch<std::uint32_t> before;  ///< How many are set before each word, and then in all.
 };
 
-[[nodiscard]] FlagList list_flags(Stream& stream, BitGrid grid, const std::uint64_t* bits);
+[[nodiscard]] CountedFlags count_flags(Stream& stream, BitGrid grid, Scratch<std::uint64_t> flags);
+
+/// The flags that are set, row by row, given their total. That is less than 2^32 - 1.
+[[nodiscard]] Scratch<rules::GridPoint> list_flags(Stream& stream, const CountedFlags& flags,
+                                                   std::size_t total);
 
 }  // namespace transect::TRANSECT_KERNELS

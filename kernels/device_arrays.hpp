@@ -1,12 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <tuple>
 
+#include "algorithms.hpp"
 #include "launch.hpp"
 #include "sorted.hpp"
 #include "transect/device_memory.hpp"
 
 // The part of the launch layer that CUDA and its host twin have in common.
+//
+// Each also has these device-wide algorithms, which do not wait. They may call a function more than
+// once for an item, so it must have no side effect.
+//   scan(stream, size, count, starts)         `starts[i]` is the sum of the counts before item i,
+//                                             for each i up to and including `size`.
+//   select(stream, size, keep, places, count) Lists the items that are kept, and counts them.
+//   reduce(stream, size, item, total)         Adds each item to a `Total`, in any grouping.
 namespace transect::TRANSECT_KERNELS {
 
 inline constexpr Memory layer_memory = Memory::device;
@@ -37,13 +47,35 @@ Result<T> kept(Scratch<T> array) {
   return array;
 }
 
-/// Waits for the stream, and fetches one value.
+/// How many items to take at a time, where a job can be done in passes: within any budget at the 64
+/// bytes or so that each needs.
+inline std::size_t items_per_pass(const Stream& stream) {
+  return std::clamp<std::size_t>(stream.account()->limit / 256, 64, stream.most_items_per_pass());
+}
+
+/// Fetches some values with one wait for the stream.
+template <class... T>
+std::tuple<T...> fetch_all(Stream& stream, const T*... on_device) {
+  static_assert((sizeof(T) + ...) <= Stream::most_fetched);
+  std::tuple<T...> values;
+  std::apply([&](T&... value) { stream.fetch({{&value, on_device, sizeof value}...}); }, values);
+  return values;
+}
+
+/// How many items to make room for without waiting: `most`, since the exact number is on the
+/// device. `shift` says where in its word that number lies.
 template <class T>
-T fetch(Stream& stream, const T* on_device) {
-  T value;
-  stream.download(&value, on_device, sizeof value);
-  stream.synchronize();
-  return value;
+std::size_t room_for(const T* /*exact*/, std::size_t most, int /*shift*/ = 0) {
+  return most;
+}
+
+/// The places of the items that are kept, in order, and `*count` their number.
+template <class Keep>
+Scratch<std::uint32_t> selected(Stream& stream, std::size_t size, const Keep& keep,
+                                std::uint32_t* count) {
+  Scratch<std::uint32_t> places = scratch<std::uint32_t>(stream, size);
+  select(stream, size, keep, places.data(), count);
+  return places;
 }
 
 /// Owner o has the items from `starts[o]` up to `starts[o + 1]`, `total` in all. Calls
@@ -57,13 +89,6 @@ void for_each_run(Stream& stream, const Offset* starts, std::size_t owners, std:
   });
 }
 
-/// An exclusive prefix sum, in place. Exists for 32 and 64 unsigned bits.
-template <class T>
-void prefix_sum(Stream& stream, T* values, std::size_t size);
-
-void sort(Stream& stream, SortKey* keys, std::size_t size);
-
-/// Waits for the stream.
-rules::Extremes<double> combine(Stream& stream, DeviceSpan<const rules::Extremes<double>> parts);
+void sort(Stream& stream, Scratch<SortKey>& keys, SortBits bits);
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,35 +1,27 @@
-#include <algorithm>
-
 #include "device.hpp"
-#include "layer.hpp"
+#include "numbering.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
 template <class Sample>
 rules::Extremes<double> extremes_of(Stream& stream, rules::SampleGrid<Sample> grid) {
-  // Enough threads to fill a card. Neighbours read neighbouring samples, then all step on together.
-  const auto threads = static_cast<std::int32_t>(
-      std::min<std::int64_t>(std::int64_t{grid.rows} * grid.columns, 1 << 19));
-  const std::int32_t row_step = threads / grid.columns;
-  const std::int32_t column_step = threads % grid.columns;
-  auto buffer = scratch<rules::Extremes<double>>(stream, threads);
-  rules::Extremes<double>* parts = buffer.data();
-  for_each(stream, threads, [=] TRANSECT_STEP(std::size_t thread) {
+  // An item is four samples of a row that lie far apart, so neighbouring threads read neighbours.
+  const std::int32_t quarter = (grid.columns + 3) / 4;
+  const std::size_t items = static_cast<std::size_t>(grid.rows) * quarter;
+  const auto total = fold<rules::Extremes<double>>(stream, items, [=] TRANSECT_STEP(std::size_t i) {
+    const Sample* row = grid.row(static_cast<std::int64_t>(i / quarter));
+    const auto first = static_cast<std::int32_t>(i % quarter);
     rules::Extremes<rules::Value<Sample>> seen;
-    std::int32_t column = static_cast<std::int32_t>(thread) % grid.columns;
-    for (std::int32_t row = static_cast<std::int32_t>(thread) / grid.columns; row < grid.rows;) {
-      const rules::Value<Sample> value = grid.row(row)[column];
+    for (int k = 0; k < 4; ++k) {
+      const rules::Value<Sample> value = row[rules::lesser(first + k * quarter, grid.columns - 1)];
       seen.add(value, grid.is_void(value));
-      column += column_step;
-      row += row_step + (column >= grid.columns ? 1 : 0);
-      column -= column >= grid.columns ? grid.columns : 0;
     }
     rules::Extremes<double> part;
     part.add(seen);
-    parts[thread] = part;
+    return part;
   });
-  return combine(stream, buffer);
+  return fetch(stream, total.data());
 }
 
 }  // namespace

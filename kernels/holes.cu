@@ -3,9 +3,6 @@
 // first such event, row by row, leaves the band. The event before that one entered the same
 // polygon, through its shell or through a hole that starts earlier; following those leads to the
 // shell.
-#include <bit>
-
-#include "backend/refusals.hpp"
 #include "numbering.hpp"
 #include "rings.hpp"
 
@@ -71,20 +68,40 @@ void for_border_events(Stream& stream, RingView view, Meet meet) {
   });
 }
 
-/// The holes' first events, grouped by a hash of row and band so that most look-ups end at once.
+/// How the holes are sorted: by a hash of row and band, so that most look-ups end at once, and then
+/// by the position along the row.
+class HoleKeys {
+ public:
+  explicit HoleKeys(const detail::Outlines& outlines)
+      : band_bits_(bits_for(outlines.bands.last)),
+        bits_{bits_for(rules::row_of(outlines.last_sample)) + band_bits_,
+              bits_for(rules::column_of(outlines.last_sample)) + 2},
+        factor_(0x9e3779b97f4a7c15U >> (64 - bits_.major) | 1) {}
+
+  [[nodiscard]] SortBits bits() const { return bits_; }
+
+  /// The hash is one-to-one, as the factor is odd. The low half of `minor` is left for the ring.
+  TRANSECT_RULE SortKey operator()(Event event, std::int32_t band) const {
+    const std::uint64_t hash = (event >> 32 << band_bits_ | static_cast<unsigned>(band)) * factor_;
+    return {hash & ((std::uint64_t{1} << bits_.major) - 1), bits_.raised(event)};
+  }
+
+ private:
+  int band_bits_;
+  SortBits bits_;
+  std::uint64_t factor_;
+};
+
+/// The holes' first events.
 struct HoleTable {
-  const SortKey* holes;  ///< The hash; then the position and the ring.
+  HoleKeys key_of;
+  const SortKey* holes;
   const std::uint32_t* bucket_starts;
   int bucket_shift;
 
-  /// One-to-one, as the factor is odd.
-  static TRANSECT_RULE std::uint64_t hash(Event event, std::int32_t band) {
-    return (event >> 32 << 20 | static_cast<std::uint64_t>(band)) * 0x9e3779b97f4a7c15U;
-  }
-
   /// The ring of the band's next hole along the row, or `no_node`.
   [[nodiscard]] TRANSECT_RULE std::uint32_t after(Event event, std::int32_t band) const {
-    const SortKey key{hash(event, band), event << 32};
+    const SortKey key = key_of(event, band);
     const std::uint32_t* bucket = bucket_starts + (key.major >> bucket_shift);
     if (bucket[0] == bucket[1]) return no_node;
     const std::size_t i =
@@ -94,90 +111,91 @@ struct HoleTable {
   }
 };
 
-Scratch<SortKey> list_holes(Stream& stream, RingView view, std::uint32_t ring_count,
-                            std::size_t nodes) {
-  Scratch<Event> least = filled(stream, ring_count, no_event);
-  Event* first_events = least.data();
+/// `first_events` has `no_event` for each ring. Waits for the number of holes.
+Scratch<SortKey> list_holes(Stream& stream, RingView view, const Rings& rings,
+                            Event* first_events) {
   const auto keep_first = [=] TRANSECT_STEP(std::size_t node, Event event) {
     if (event != no_event) atomic_min(first_events + view.ring(node), event);
   };
   for_line_events<true>(stream, view.outlines, keep_first);
   for_border_events<true>(stream, view, keep_first);
 
-  Scratch<SortKey> holes = collect<SortKey>(
-      stream, nodes,
-      [=] TRANSECT_STEP(std::size_t node) {
-        return view.links[node].highest == node && first_events[view.ring(node)] != no_event &&
-               first_events[view.ring(node)] % 2 == 1 &&
-               view.outlines.bands.contains(view.band(node));
-      },
-      [=] TRANSECT_STEP(std::size_t node) {
-        const Event event = first_events[view.ring(node)];
-        return SortKey{HoleTable::hash(event, view.band(node)), event << 32 | view.ring(node)};
+  const std::uint32_t* wanted = rings.wanted.places();
+  const Selection selection(stream, rings.wanted_count, [=] TRANSECT_STEP(std::size_t i) {
+    const Event event = first_events[view.ring_of_highest[wanted[i]]];
+    return event != no_event && event % 2 == 1;
+  });
+  const std::uint32_t* places = selection.places();
+  const HoleKeys key_of(view.outlines);
+  Scratch<SortKey> holes =
+      tabulate<SortKey>(stream, fetch(stream, selection.count()), [=] TRANSECT_STEP(std::size_t i) {
+        const std::uint32_t node = wanted[places[i]];
+        const std::uint32_t ring = view.ring_of_highest[node];
+        const SortKey key = key_of(first_events[ring], view.band(node));
+        return SortKey{key.major, key.minor | ring};
       });
-  sort(stream, holes.data(), holes.size());
+  sort(stream, holes, key_of.bits());
   return holes;
 }
 
-/// For each hole, the ring that enters its band last before it; for any other ring, itself.
-Scratch<std::uint32_t> find_left_neighbours(Stream& stream, RingView view, std::uint32_t ring_count,
-                                            const Scratch<SortKey>& listed) {
+/// For each hole, sets the low half of `nearest` to the ring that enters its band last before it.
+/// Other rings keep `no_event`.
+void find_left_neighbours(Stream& stream, RingView view, const Scratch<SortKey>& listed,
+                          std::uint64_t* nearest) {
+  const HoleKeys key_of(view.outlines);
   const SortKey* holes = listed.data();
   const std::size_t hole_count = listed.size();
   // Sparser while it still fits a cache.
   const int spread = hole_count < 1 << 15 ? 4 : 1;
-  const int bucket_bits = static_cast<int>(std::bit_width(hole_count)) + spread;
-  const int shift = 64 - bucket_bits;
+  const int bucket_bits = rules::lesser(bits_for(hole_count) + spread, key_of.bits().major);
+  const int shift = key_of.bits().major - bucket_bits;
   const auto bucket_starts = tabulate<std::uint32_t>(
       stream, (std::size_t{1} << bucket_bits) + 1, [=] TRANSECT_STEP(std::size_t bucket) {
         const auto is_before = [&](std::size_t i) { return holes[i].major >> shift < bucket; };
-        const std::size_t even_share = (bucket >> spread) * hole_count >> (bucket_bits - spread);
+        const std::size_t even_share = bucket * hole_count >> bucket_bits;
         return static_cast<std::uint32_t>(
             first_not_near(rules::lesser(even_share, hole_count - 1), hole_count, is_before));
       });
-  const HoleTable table{holes, bucket_starts.data(), shift};
+  const HoleTable table{key_of, holes, bucket_starts.data(), shift};
 
   // The position counts down, so that the least is the nearest.
-  Scratch<std::uint64_t> found = filled(stream, ring_count, no_event);
-  std::uint64_t* nearest = found.data();
   const auto keep_nearest = [=] TRANSECT_STEP(std::size_t node, Event event) {
+    if (event % 2 != 0) return;
     const std::uint32_t hole = table.after(event, view.band(node));
-    if (hole != no_node && event % 2 == 0) {
-      atomic_min(nearest + hole, ~event << 32 | view.ring(node));
-    }
+    if (hole != no_node) atomic_min(nearest + hole, ~event << 32 | view.ring(node));
   };
   for_line_events<false>(stream, view.outlines, keep_nearest);
   for_border_events<false>(stream, view, keep_nearest);
-  return tabulate<std::uint32_t>(stream, ring_count, [=] TRANSECT_STEP(std::size_t ring) {
-    return static_cast<std::uint32_t>(nearest[ring] == no_event ? ring : nearest[ring]);
-  });
 }
 
 }  // namespace
 
-Scratch<std::uint32_t> find_shells(Stream& stream, const RingView& view, std::uint32_t ring_count) {
-  const std::size_t nodes =
-      view.line_nodes() + fetch(stream, view.first_arc + view.outlines.side_count);
-  const Scratch<SortKey> holes = list_holes(stream, view, ring_count, nodes);
-  if (holes.size() == 0) {
-    return tabulate<std::uint32_t>(stream, ring_count, [] TRANSECT_STEP(std::size_t ring) {
-      return static_cast<std::uint32_t>(ring);
-    });
-  }
+Scratch<std::uint32_t> find_shells(Stream& stream, const RingView& view, const Rings& rings,
+                                   Report& report) {
+  Scratch<Event> events = filled(stream, std::size_t{2} * rings.count, no_event);
+  std::uint64_t* nearest = events.data() + rings.count;
+  const Scratch<SortKey> holes = list_holes(stream, view, rings, events.data());
+  if (holes.size() != 0) find_left_neighbours(stream, view, holes, nearest);
 
-  // Pointer jumping: each round halves the longest way to a shell.
-  Scratch<std::uint32_t> shells = find_left_neighbours(stream, view, ring_count, holes);
-  for (int round = 0; round <= 32; ++round) {
-    Report moved(stream);
-    std::uint64_t* any_moved = moved.slot();
-    const std::uint32_t* up = shells.data();
-    shells = tabulate<std::uint32_t>(stream, ring_count, [=] TRANSECT_STEP(std::size_t ring) {
-      if (up[up[ring]] != up[ring]) atomic_min(any_moved, 0);
-      return up[up[ring]];
+  // Pointer jumping, for as many rounds as a way through all the holes would take.
+  constexpr std::size_t hops_per_round = 32;
+  std::uint64_t* changed = report.slot(samples_changed);
+  Scratch<std::uint32_t> shells;
+  std::size_t reach = 1;
+  do {
+    reach *= hops_per_round;
+    const bool is_last = reach > holes.size();
+    const std::uint32_t* before = shells.data();
+    shells = tabulate<std::uint32_t>(stream, rings.count, [=] TRANSECT_STEP(std::size_t first) {
+      auto ring = static_cast<std::uint32_t>(first);
+      for (std::size_t hop = 0; hop < hops_per_round && nearest[ring] != no_event; ++hop) {
+        ring = before != nullptr ? before[ring] : low_count(nearest[ring]);
+      }
+      if (is_last && nearest[ring] != no_event) atomic_min(changed, 0);
+      return ring;
     });
-    if (moved.read(stream) == Report::none) return shells;
-  }
-  detail::refuse_changing_values();
+  } while (reach <= holes.size());
+  return shells;
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -8,19 +8,13 @@
 #include "backend/refusals.hpp"
 #include "chains.hpp"
 #include "iso_segments.hpp"
-#include "transect/rules/false_position.hpp"
+#include "iso_walker.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
 using rules::GridEdge;
 using rules::GridPoint;
-
-/// About to cross a cell. Its entry side starts at an outside corner and ends at an inside one.
-struct Walker {
-  GridPoint cell;
-  std::uint64_t entry;
-};
 
 /// A coarse edge as its place among the flags.
 TRANSECT_RULE GridPoint flag_of(GridEdge edge) {
@@ -32,12 +26,12 @@ TRANSECT_RULE GridPoint flag_of(GridEdge edge) {
 struct EdgeSamples {
   rules::IsoGrid grid;
   const GridPoint* flags;
-  std::size_t per_edge;
+  std::uint32_t per_edge;
 
-  [[nodiscard]] TRANSECT_RULE bool run_down(std::size_t i) const {
+  [[nodiscard]] TRANSECT_RULE bool run_down(std::uint32_t i) const {
     return flags[i / per_edge] / rules::next_row % 2 != 0;
   }
-  TRANSECT_RULE GridPoint operator[](std::size_t i) const {
+  TRANSECT_RULE GridPoint operator[](std::uint32_t i) const {
     const GridPoint flag = flags[i / per_edge];
     const GridPoint start = flag / rules::next_row / 2 * rules::next_row + flag % rules::next_row;
     const GridPoint step = run_down(i) ? rules::next_row : 1;
@@ -45,78 +39,134 @@ struct EdgeSamples {
   }
 
   /// The walker that starts between samples i and i + 1, which differ.
-  [[nodiscard]] TRANSECT_RULE Walker walker(std::size_t i, bool first_is_outside) const {
+  [[nodiscard]] TRANSECT_RULE Walker walker(std::uint32_t i, bool first_is_outside) const {
     const unsigned side = run_down(i) ? rules::left : rules::top;
     if (first_is_outside != run_down(i)) return {(*this)[i], side};
     return {(*this)[i] + rules::step_across(side), side ^ 2};
   }
 };
 
-Scratch<Walker> start_walkers(Stream& stream, const Sample& sample, rules::IsoGrid grid,
-                              const Scratch<GridPoint>& edges) {
-  const EdgeSamples samples{grid, edges.data(), (std::size_t{1} << grid.x.halvings) + 1};
-  const std::size_t size = edges.size() * samples.per_edge;
+/// What a round starts from.
+struct Front {
+  Scratch<Walker> walkers;   ///< Under way.
+  Scratch<GridPoint> edges;  ///< Newly touched.
+};
+
+/// The walkers that are under way, and then those that start on the edges. The rest of the array
+/// has walkers without a cell.
+Scratch<Walker> all_walkers(Stream& stream, const Sample& sample, rules::IsoGrid grid,
+                            Front front) {
+  if (front.edges.size() == 0) return std::move(front.walkers);
+  const EdgeSamples samples{grid, front.edges.data(), (1U << grid.x.halvings) + 1};
+  const std::size_t size = front.edges.size() * samples.per_edge;
   require_rankable(size, "fine samples on coarse edges");
   const Scratch<double> sampled = sample_at(
       stream, sample, size, [=] TRANSECT_STEP(std::size_t i) { return grid.position(samples[i]); });
   const double* values = sampled.data();
-  return collect<Walker>(
-      stream, size,
-      [=] TRANSECT_STEP(std::size_t i) {
-        if ((i + 1) % samples.per_edge == 0) return false;
-        const std::int32_t rank = rules::iso_rank(values[i]);
-        return rank != rules::iso_rank(values[i + 1]) && samples[i] != samples[i + 1] &&
-               grid.has_cell(samples.walker(i, rank == 1).cell);
-      },
-      [=] TRANSECT_STEP(std::size_t i) {
-        return samples.walker(i, rules::iso_rank(values[i]) == 1);
-      });
-}
-
-/// The segment that each walker makes: its cell, then four times its entry plus its exit.
-Scratch<SortKey> cross_cells(Stream& stream, const Sample& sample, rules::IsoGrid grid,
-                             const Scratch<Walker>& all) {
-  const Walker* walkers = all.data();
-  const Scratch<double> sampled =
-      sample_at(stream, sample, 3 * all.size(), [=] TRANSECT_STEP(std::size_t i) {
-        const Walker walker = walkers[i / 3];
-        if (i % 3 == 2) return grid.centre(walker.cell);
-        return grid.position(rules::corner_of(walker.cell, (walker.entry + 2 + i % 3) % 4));
-      });
-  const double* values = sampled.data();
-  const rules::Passages passages(false);
-  return tabulate<SortKey>(stream, all.size(), [=] TRANSECT_STEP(std::size_t i) {
-    const auto entry = static_cast<unsigned>(walkers[i].entry);
-    const unsigned from_entry =
-        1 + 4 * rules::iso_rank(values[3 * i]) + 8 * rules::iso_rank(values[3 * i + 1]);
-    const unsigned outside = (from_entry << entry | from_entry >> (4 - entry)) % 16;
-    const bool joined = from_entry == 5 && rules::iso_rank(values[3 * i + 2]) == 1;
-    const rules::Passage passage = passages(outside, joined);
-    const unsigned exit = passage.entry == entry ? passage.exit : passage.opposite().exit;
-    return SortKey{walkers[i].cell, 4 * entry + exit};
+  const Selection crossings(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    if ((i + 1) % samples.per_edge == 0) return false;
+    const std::int32_t rank = rules::iso_rank(values[i]);
+    return rank != rules::iso_rank(values[i + 1]) && samples[i] != samples[i + 1] &&
+           grid.has_cell(samples.walker(i, rank == 1).cell);
+  });
+  // A wait costs less than room for the samples of many walkers that do not exist.
+  Size starts = crossings.size();
+  if (starts.most * SampleBlock::size(grid) > items_per_pass(stream) / 2) {
+    starts = {fetch(stream, crossings.count())};
+  }
+  const std::uint32_t* places = crossings.places();
+  const Walker* earlier = front.walkers.data();
+  const std::size_t under_way = front.walkers.size();
+  return tabulate<Walker>(stream, under_way + starts.most, [=] TRANSECT_STEP(std::size_t i) {
+    if (i < under_way) return earlier[i];
+    if (i - under_way >= starts.get()) return Walker{rules::no_point, 0};
+    const std::uint32_t place = places[i - under_way];
+    return samples.walker(place, rules::iso_rank(values[place]) == 1);
   });
 }
 
-TRANSECT_RULE GridEdge exit_edge(const SortKey& segment) {
-  return rules::edge_of(segment.major, segment.minor % 4);
-}
+/// Segments are sorted by row; and then by column, entry and exit.
+struct SegmentKeys {
+  SortBits bits;
 
-Scratch<Walker> walk_on(Stream& stream, rules::IsoGrid grid, const Scratch<SortKey>& made) {
-  const SortKey* segments = made.data();
-  return collect<Walker>(
-      stream, made.size(),
-      [=] TRANSECT_STEP(std::size_t i) {
-        return grid.coarse_edge(exit_edge(segments[i])) == rules::no_point;
-      },
-      [=] TRANSECT_STEP(std::size_t i) {
-        const unsigned exit = segments[i].minor % 4;
-        return Walker{segments[i].major + rules::step_across(exit), exit ^ 2};
+  explicit SegmentKeys(const rules::IsoGrid& grid)
+      : bits{bits_for(grid.y.fine.samples), bits_for(grid.x.fine.samples) + 4} {}
+
+  TRANSECT_RULE SortKey operator()(const Walker& walker, unsigned exit) const {
+    return {walker.cell / rules::next_row,
+            bits.raised(walker.cell % rules::next_row << 4 | walker.entry << 2 | exit)};
+  }
+  [[nodiscard]] TRANSECT_RULE CellSegment segment(const SortKey& key) const {
+    const auto minor = static_cast<std::uint32_t>(bits.lowered(key.minor) & 15);
+    return {key.major * rules::next_row + (bits.lowered(key.minor) >> 4), 0, {minor / 4, minor % 4}};
+  }
+};
+
+/// Takes each walker across its block. Returns the segments, and puts in `front` what is next: the
+/// walkers that go on, and the coarse edges that were not flagged before. Which of two walkers finds
+/// an edge first changes only an order that the final sort undoes. Waits for their numbers.
+Scratch<SortKey> walk(Stream& stream, const Sample& sample, rules::IsoGrid grid, BitGrid shape,
+                      std::uint64_t* flags, Front& front) {
+  const Scratch<Walker> all = all_walkers(stream, sample, grid, std::move(front));
+  const Walker* walkers = all.data();
+  const std::size_t size = all.size();
+  const Scratch<double> sampled =
+      sample_at(stream, sample, size * SampleBlock::size(grid), [=] TRANSECT_STEP(std::size_t i) {
+        const Walker walker = walkers[i / SampleBlock::size(grid)];
+        if (walker.cell == rules::no_point) return rules::SamplePoints::skipped();
+        return SampleBlock(grid, walker).position(grid, i % SampleBlock::size(grid));
       });
+  const double* values = sampled.data();
+
+  auto path_buffer = scratch<Path>(stream, size);
+  auto outcome_buffer = scratch<std::uint64_t>(stream, size + 1);
+  Path* paths = path_buffer.data();
+  std::uint64_t* outcomes = outcome_buffer.data();
+  const rules::Passages passages(false);
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    Walker walker = walkers[i];
+    paths[i] = {};
+    outcomes[i] = 0;
+    if (walker.cell == rules::no_point) return;
+    paths[i] = SampleBlock(grid, walker).cross(values + i * SampleBlock::size(grid), passages, walker);
+    const GridEdge edge = grid.coarse_edge(walker.entry_edge());
+    if (edge == rules::no_point) {
+      outcomes[i] = both_counts(1, 0);
+    } else {
+      const std::uint64_t bit = std::uint64_t{1} << flag_of(edge) % 64;
+      outcomes[i] = (atomic_or(flags + shape.word_of(flag_of(edge)), bit) & bit) == 0 ? 1 : 0;
+    }
+  });
+  number_in_place(stream, outcome_buffer);
+  const auto segment_numbers = number<std::uint32_t>(
+      stream, size, [=] TRANSECT_STEP(std::size_t i) { return paths[i].length(); });
+  const auto [next, count] = fetch_all(stream, total_of(outcome_buffer), total_of(segment_numbers));
+  require_rankable(count, "line segments");
+
+  front = {scratch<Walker>(stream, high_count(next)), scratch<GridPoint>(stream, low_count(next))};
+  auto segments = scratch<SortKey>(stream, count);
+  Walker* next_walkers = front.walkers.data();
+  GridPoint* next_edges = front.edges.data();
+  SortKey* keys = segments.data();
+  const std::uint32_t* starts = segment_numbers.data();
+  const SegmentKeys key_of(grid);
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    Walker walker = walkers[i];
+    for (unsigned step = 0; step < paths[i].length(); ++step) {
+      keys[starts[i] + step] = key_of(walker, paths[i].exit(step));
+      walker = walker.after(paths[i].exit(step));
+    }
+    const std::uint64_t outcome = outcomes[i + 1] - outcomes[i];
+    if (high_count(outcome) != 0) next_walkers[high_count(outcomes[i])] = walker;
+    if (low_count(outcome) != 0) {
+      next_edges[low_count(outcomes[i])] = flag_of(grid.coarse_edge(walker.entry_edge()));
+    }
+  });
+  return segments;
 }
 
-Scratch<SortKey> concatenate(Stream& stream, const std::vector<Scratch<SortKey>>& parts) {
-  std::size_t size = 0;
-  for (const Scratch<SortKey>& part : parts) size += part.size();
+Scratch<SortKey> concatenate(Stream& stream, std::vector<Scratch<SortKey>> parts,
+                             std::size_t size) {
   auto all = scratch<SortKey>(stream, size);
   SortKey* to = all.data();
   for (const Scratch<SortKey>& part : parts) {
@@ -127,64 +177,45 @@ Scratch<SortKey> concatenate(Stream& stream, const std::vector<Scratch<SortKey>>
   return all;
 }
 
-/// Flags the coarse edges that segments end on, and lists those that were not flagged before. Which
-/// of two segments finds an edge first changes only an order that the final sort undoes.
-Scratch<GridPoint> touch_edges(Stream& stream, rules::IsoGrid grid, const Scratch<SortKey>& made,
-                               BitGrid shape, std::uint64_t* flags) {
-  const SortKey* segments = made.data();
-  return collect<GridPoint>(
-      stream, made.size(),
-      [=] TRANSECT_STEP(std::size_t i) {
-        const GridEdge edge = grid.coarse_edge(exit_edge(segments[i]));
-        if (edge == rules::no_point) return false;
-        const std::uint64_t bit = std::uint64_t{1} << flag_of(edge) % 64;
-        return (atomic_or(flags + shape.word_of(flag_of(edge)), bit) & bit) == 0;
-      },
-      [=] TRANSECT_STEP(std::size_t i) {
-        return flag_of(grid.coarse_edge(exit_edge(segments[i])));
-      });
-}
-
 /// Two segments of a cell share no side, unless the function has changed its mind.
-Scratch<CellSegment> checked_segments(Stream& stream, const Scratch<SortKey>& sorted) {
+Scratch<CellSegment> checked_segments(Stream& stream, const Scratch<SortKey>& sorted,
+                                      SegmentKeys layout) {
   Report clash(stream);
   std::uint64_t* clashing = clash.slot();
   const SortKey* keys = sorted.data();
   auto segments = tabulate<CellSegment>(stream, sorted.size(), [=] TRANSECT_STEP(std::size_t i) {
-    const auto sides = static_cast<unsigned>(keys[i].minor);
-    if (i > 0 && keys[i - 1].major == keys[i].major && keys[i - 1].minor != (sides ^ 10)) {
-      atomic_min(clashing, i);
-    }
-    return CellSegment(keys[i].major, 0, {sides / 4, sides % 4});
+    const CellSegment segment = layout.segment(keys[i]);
+    const CellSegment before = layout.segment(keys[i > 0 ? i - 1 : 0]);
+    const bool opposite = before.entry == (segment.entry ^ 2) && before.exit == (segment.exit ^ 2);
+    if (i > 0 && before.cell == segment.cell && !opposite) atomic_min(clashing, i);
+    return segment;
   });
-  if (clash.read(stream) != Report::none) detail::refuse_changing_values();
+  if (fetch(stream, clashing) != Report::none) detail::refuse_changing_values();
   return segments;
 }
 
 }  // namespace
 
 Scratch<CellSegment> follow_boundaries(Stream& stream, const Sample& sample,
-                                       const rules::IsoGrid& grid, BitGrid shape,
-                                       std::uint64_t* flags) {
+                                       const rules::IsoGrid& grid, CountedFlags flags) {
+  const std::uint32_t flagged = fetch(stream, total_of(flags.before));
+  require_rankable(flagged, "fine samples on coarse edges");
   // A walker meets each fine cell of its coarse cell twice at the most.
   const std::size_t most_steps = std::size_t{2} << 2 * grid.x.halvings;
   std::vector<Scratch<SortKey>> found;
   std::size_t total = 0;
-  for (Scratch<GridPoint> edges = list_flags(stream, shape, flags).points; edges.size() > 0;) {
-    std::vector<Scratch<SortKey>> steps;
-    for (Scratch<Walker> walkers = start_walkers(stream, sample, grid, edges); walkers.size() > 0;
-         walkers = walk_on(stream, grid, steps.back())) {
-      if (steps.size() == most_steps) detail::refuse_changing_values();
-      require_rankable(total += walkers.size(), "line segments");
-      steps.push_back(cross_cells(stream, sample, grid, walkers));
-    }
-    found.push_back(concatenate(stream, steps));
-    edges = touch_edges(stream, grid, found.back(), shape, flags);
+  std::size_t steps_since_a_start = 0;
+  for (Front front{{}, list_flags(stream, flags, flagged)};
+       front.walkers.size() + front.edges.size() > 0;) {
+    steps_since_a_start = front.edges.size() > 0 ? 0 : steps_since_a_start + 1;
+    if (steps_since_a_start == most_steps) detail::refuse_changing_values();
+    found.push_back(walk(stream, sample, grid, flags.grid, flags.bits.data(), front));
+    require_rankable(total += found.back().size(), "line segments");
   }
-  Scratch<SortKey> all = concatenate(stream, found);
-  found.clear();
-  sort(stream, all.data(), all.size());
-  return checked_segments(stream, all);
+  Scratch<SortKey> all = concatenate(stream, std::move(found), total);
+  const SegmentKeys layout(grid);
+  sort(stream, all, layout.bits);
+  return checked_segments(stream, all, layout);
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,4 +1,5 @@
 // Evaluates an iso function on the device, for the steps that trace it.
+#include "backend/queued_upload.hpp"
 #include "device.hpp"
 #include "trace.hpp"
 #include "transect/expression.hpp"
@@ -10,8 +11,7 @@ namespace {
 void sample_expression(Stream& stream, const rules::Instruction* code, int size,
                        rules::SamplePoints points) {
   for_each(stream, points.size, [=] TRANSECT_STEP(std::size_t i) {
-    const Point<double> at = points[i];
-    points.values[i] = rules::evaluate(code, size, at.x, at.y);
+    points.evaluate([&](double x, double y) { return rules::evaluate(code, size, x, y); }, i);
   });
 }
 
@@ -22,11 +22,10 @@ DeviceRegion Device::trace(const IsoFunction& f, const rules::IsoGrid& grid) {
     return trace_region(*this, [&](const rules::SamplePoints& points) { sample(f, points); }, grid);
   }
   const std::span<const rules::Instruction> code = f.expression()->code();
-  auto on_device = scratch<rules::Instruction>(*this, code.size());
-  upload(on_device.data(), code.data(), code.size_bytes());
-  synchronize();
+  const detail::QueuedUpload on_device(shared_from_this(), std::as_bytes(code));
   const auto sample_code = [&](const rules::SamplePoints& points) {
-    sample_expression(*this, on_device.data(), static_cast<int>(code.size()), points);
+    sample_expression(*this, reinterpret_cast<const rules::Instruction*>(on_device.data()),
+                      static_cast<int>(code.size()), points);
   };
   return trace_region(*this, sample_code, grid);
 }

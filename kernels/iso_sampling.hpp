@@ -32,4 +32,19 @@ Scratch<double> sample_at(Stream& stream, const Sample& sample, std::size_t size
   return values;
 }
 
+/// Calls `use(i, value)` with the function's value at `point(i)`, for each i that is `wanted`.
+template <class Wanted, class PointAt, class Use>
+void sample_some(Stream& stream, const Sample& sample, std::size_t size, Wanted wanted,
+                 PointAt point, Use use) {
+  const Selection selection(stream, size, wanted);
+  const std::uint32_t* places = selection.places();
+  const Size some = selection.size();
+  const Scratch<double> sampled =
+      sample_at(stream, sample, some.most, [=] TRANSECT_STEP(std::size_t i) -> Point<double> {
+        return i < some.get() ? point(places[i]) : rules::SamplePoints::skipped();
+      });
+  const double* values = sampled.data();
+  for_each(stream, some, [=] TRANSECT_STEP(std::size_t i) { use(places[i], values[i]); });
+}
+
 }  // namespace transect::TRANSECT_KERNELS

@@ -6,18 +6,21 @@ namespace {
 
 using rules::GridPoint;
 
-Scratch<double> coarse_positions(Stream& stream, rules::IsoAxis axis) {
-  return tabulate<double>(stream, axis.coarse.samples, [=] TRANSECT_STEP(std::size_t i) {
-    return axis.position(axis.fine_of(static_cast<std::int32_t>(i)));
-  });
+/// Those of the columns, and then those of the rows.
+Scratch<double> coarse_positions(Stream& stream, rules::IsoAxis x, rules::IsoAxis y) {
+  return tabulate<double>(stream, x.coarse.samples + y.coarse.samples,
+                          [=] TRANSECT_STEP(std::size_t place) {
+                            const auto i = static_cast<std::int32_t>(place);
+                            return i < x.coarse.samples ? x.position(x.fine_of(i))
+                                                        : y.position(y.fine_of(i - x.coarse.samples));
+                          });
 }
 
 /// The rank of each coarse sample, a bit each. Only a few rows of values exist at a time.
 Scratch<std::uint64_t> sample_coarse_grid(Stream& stream, const Sample& sample,
                                           const rules::IsoGrid& grid, BitGrid shape) {
-  const Scratch<double> x = coarse_positions(stream, grid.x);
-  const Scratch<double> y = coarse_positions(stream, grid.y);
-  const std::size_t columns = x.size();
+  const Scratch<double> positions = coarse_positions(stream, grid.x, grid.y);
+  const std::size_t columns = grid.x.coarse.samples;
   // `IsoFunction` takes rows four at a time.
   const std::size_t fitting = 1 + items_per_pass(stream) / columns;
   const std::size_t height = rules::lesser(shape.rows, fitting < 4 ? fitting : fitting / 4 * 4);
@@ -26,7 +29,7 @@ Scratch<std::uint64_t> sample_coarse_grid(Stream& stream, const Sample& sample,
   auto ranks = scratch<std::uint64_t>(stream, shape.words());
   for (std::size_t first = 0; first < shape.rows; first += height) {
     const std::size_t rows = rules::lesser(height, shape.rows - first);
-    sample({x.data(), y.data() + first, columns, rows * columns, values});
+    sample({positions.data(), positions.data() + columns + first, columns, rows * columns, values});
     auto* bytes = reinterpret_cast<std::uint8_t*>(ranks.data() + first * shape.row_words);
     const auto row_bytes = static_cast<std::uint32_t>(8 * shape.row_words);
     for_each(stream, rows * row_bytes, [=] TRANSECT_STEP(std::size_t byte) {
@@ -69,6 +72,21 @@ Scratch<ColumnFlags> flag_columns(Stream& stream, rules::TiledAxis axis, std::si
   });
 }
 
+struct CornerRanks {
+  BitGrid shape;
+  const std::uint64_t* ranks;
+
+  TRANSECT_RULE rules::Cell operator()(GridPoint cell) const {
+    const std::size_t word = shape.word_of(cell);
+    const std::size_t next = word + (cell % 64 == 63 ? 1 : 0);
+    const auto bit = [&](std::size_t at, GridPoint sample) {
+      return static_cast<std::int32_t>(ranks[at] >> sample % 64 & 1);
+    };
+    return {{bit(word, cell), bit(next, cell + 1), bit(next + shape.row_words, cell + 1),
+             bit(word + shape.row_words, cell)}};
+  }
+};
+
 /// Without subdivision, the coarse grid is the fine one.
 LinkedSegments march(Stream& stream, const Sample& sample, rules::IsoGrid grid, BitGrid shape,
                      const std::uint64_t* ranks, const ColumnFlags* columns) {
@@ -82,32 +100,22 @@ LinkedSegments march(Stream& stream, const Sample& sample, rules::IsoGrid grid, 
                                 (ranks[i] ^ shape.from_right(ranks, below));
     return mixed & columns[i % shape.row_words].start_cells;
   });
-  FlagList listed = list_flags(stream, shape, flags.data());
-  const GridPoint* points = listed.points.data();
-  auto active =
-      tabulate<ActiveCell>(stream, listed.points.size(), [=] TRANSECT_STEP(std::size_t i) {
-        const GridPoint point = points[i];
-        const auto rank = [&](unsigned corner) {
-          return static_cast<std::int32_t>(shape.test(ranks, rules::corner_of(point, corner)));
-        };
-        return ActiveCell{{{rank(0), rank(1), rank(2), rank(3)}}, point, 0};
-      });
+  ActiveCells cells{count_flags(stream, shape, std::move(flags)), {}};
+  const std::uint32_t count = fetch(stream, total_of(cells.flags.before));
+  require_rankable(count, "line segments");
+  cells.points = list_flags(stream, cells.flags, count);
+  const GridPoint* points = cells.points.data();
+  const CornerRanks ranks_of{shape, ranks};
 
-  ActiveCell* cells = active.data();
-  const auto saddle_cells = collect<std::size_t>(
-      stream, active.size(),
-      [=] TRANSECT_STEP(std::size_t i) { return cells[i].ranks.saddles().size() > 0; },
-      [] TRANSECT_STEP(std::size_t i) { return i; });
-  const std::size_t* saddles = saddle_cells.data();
-  const Scratch<double> values =
-      sample_at(stream, sample, saddle_cells.size(),
-                [=] TRANSECT_STEP(std::size_t i) { return grid.centre(cells[saddles[i]].point); });
-  const double* centres = values.data();
-  for_each(stream, saddle_cells.size(), [=] TRANSECT_STEP(std::size_t i) {
-    cells[saddles[i]].saddle_split = rules::iso_rank(centres[i]);
-  });
-  return segments_of(stream, {shape, std::move(flags), std::move(listed.before), std::move(active)},
-                     rules::Passages(false));
+  auto split_buffer = scratch<std::uint8_t>(stream, count);
+  std::uint8_t* splits = split_buffer.data();
+  sample_some(
+      stream, sample, count,
+      [=] TRANSECT_STEP(std::size_t i) { return ranks_of(points[i]).saddles().size() > 0; },
+      [=] TRANSECT_STEP(std::size_t i) { return grid.centre(points[i]); },
+      [=] TRANSECT_STEP(std::size_t i, double value) { splits[i] = rules::iso_rank(value); });
+  return segments_of(stream, std::move(cells), rules::Passages(false), ranks_of,
+                     [=] TRANSECT_STEP(std::size_t i, rules::LevelRange) { return splits[i]; });
 }
 
 /// The coarse edges whose ends differ, and all those on the border.
@@ -133,10 +141,10 @@ LinkedSegments find_segments(Stream& stream, const Sample& sample, const rules::
   const Scratch<std::uint64_t> ranks = sample_coarse_grid(stream, sample, grid, shape);
   const Scratch<ColumnFlags> columns = flag_columns(stream, grid.x.coarse, shape.row_words);
   if (grid.x.halvings == 0) return march(stream, sample, grid, shape, ranks.data(), columns.data());
-  Scratch<std::uint64_t> edges =
-      flag_edges(stream, grid.y.coarse, shape, ranks.data(), columns.data());
-  const BitGrid edge_shape(2 * shape.rows, grid.x.coarse.samples);
-  return link_segments(stream, follow_boundaries(stream, sample, grid, edge_shape, edges.data()));
+  CountedFlags edges =
+      count_flags(stream, BitGrid(2 * shape.rows, grid.x.coarse.samples),
+                  flag_edges(stream, grid.y.coarse, shape, ranks.data(), columns.data()));
+  return link_segments(stream, follow_boundaries(stream, sample, grid, std::move(edges)));
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -84,7 +84,7 @@ Result<Clip<T>> clip_polygons(Stream& stream, const Index<T>& index, const Pass<
 // Each of these numbers the matches that each candidate gives.
 
 template <class T>
-Numbering<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& index,
+Scratch<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& index,
                                              const Question& question, const Pass<T>& pass,
                                              Pairs candidates) {
   const Result<Relation> array = meet_walls<Relation>(stream, index, pass, candidates);
@@ -106,7 +106,7 @@ Numbering<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& ind
 }
 
 template <class T>
-Numbering<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& index,
+Scratch<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& index,
                                              const Pass<T>& pass, Pairs candidates) {
   const Result<Clip<T>> array = clip_polygons(stream, index, pass, candidates);
   const Clip<T>* clips = array.data();
@@ -116,7 +116,7 @@ Numbering<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& ind
 }
 
 /// A polygon's first ring among a point's candidates speaks for them all.
-Numbering<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>& index,
+Scratch<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>& index,
                                              const Pass<double>& pass, Pairs candidates) {
   const rules::ChainedRings rings{index.vertices.data(),
                                   static_cast<std::int64_t>(index.vertices.size()),
@@ -149,7 +149,7 @@ Numbering<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>
 }
 
 template <class T>
-Numbering<std::uint64_t> number_matches(Stream& stream, const Index<T>& index,
+Scratch<std::uint64_t> number_matches(Stream& stream, const Index<T>& index,
                                         const Question& question, const Pass<T>& pass,
                                         Pairs candidates) {
   if constexpr (std::is_same_v<T, double>) {
@@ -179,19 +179,13 @@ PageEnd end_of_page(Stream& stream, Pairs candidates, const std::uint64_t* start
   return fetch(stream, end.data());
 }
 
-void sort_pairs(Stream& stream, Match* pairs, std::size_t size) {
-  Scratch<SortKey> array = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    return SortKey{pairs[i].query, pairs[i].item};
-  });
-  const SortKey* keys = array.data();
-  sort(stream, array.data(), size);
-  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) { pairs[i].item = keys[i].minor; });
-}
-
-/// The first `count` matches. `polygons` is null unless the items are rings.
-Result<Match> list_matches(Stream& stream, Pairs candidates, const std::uint64_t* starts,
-                           std::size_t count, std::uint32_t first_query, rules::Twins twins,
-                           const std::uint32_t* polygons) {
+/// The first `count` matches. A ring stands for its polygon.
+template <class T>
+Result<Match> list_matches(Stream& stream, const Index<T>& index, const Pass<T>& pass,
+                           Pairs candidates, const std::uint64_t* starts, std::size_t count) {
+  const std::uint32_t first_query = pass.first;
+  const rules::Twins twins = tree_of(index).twins;
+  const std::uint32_t* polygons = index.ring_polygons.data();
   Result<Match> array = result<Match>(stream, count);
   Match* pairs = array.data();
   if (twins.members == nullptr) {
@@ -211,7 +205,7 @@ Result<Match> list_matches(Stream& stream, Pairs candidates, const std::uint64_t
                    pairs[i] = {first_query + query, twins.member(item, twin)};
                  }
                });
-  sort_pairs(stream, pairs, count);
+  sort_items(stream, pairs, count, first_query + pass.size, index.items.size());
   return array;
 }
 
@@ -241,17 +235,17 @@ std::optional<detail::Found<T, layer_memory>> find_matches(Stream& stream, const
   if (!listed) return std::nullopt;
   const Pairs candidates{listed->data(), listed->size(), 0};
   const auto numbers = number_matches(stream, index, question, pass, candidates);
-  const std::uint64_t* starts = numbers.starts.data();
-  const PageEnd end = numbers.total <= pass.room
-                          ? PageEnd{pass.size, numbers.total}
+  const std::uint64_t* starts = numbers.data();
+  const std::uint64_t total = fetch(stream, total_of(numbers));
+  const PageEnd end = total <= pass.room
+                          ? PageEnd{pass.size, total}
                           : end_of_page(stream, candidates, starts, pass.room, pass.opens_page);
 
   detail::Found<T, layer_memory> found{end.queries, end.matches, candidates.size};
   if (question.wanted == Wanted::count) return found;
   found.effort = rules::greater<std::size_t>(found.effort, found.count);
   if (found.effort > pass.effort && pass.size > 1) return std::nullopt;
-  found.pairs = list_matches(stream, candidates, starts, found.count, pass.first, tree.twins,
-                             index.ring_polygons.data());
+  found.pairs = list_matches(stream, index, pass, candidates, starts, found.count);
   const Pairs pairs{found.pairs.data(), found.pairs.size(), pass.first};
   if (question.wanted == Wanted::lowest_items) {
     found.lowest_items = lowest_items(stream, pairs, pass.size);

@@ -1,12 +1,37 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 #include "layer.hpp"
 
 // Small steps that the others are made of.
 namespace transect::TRANSECT_KERNELS {
+
+/// Waits for the stream, and fetches one value.
+template <class T>
+T fetch(Stream& stream, const T* on_device) {
+  return std::get<0>(fetch_all(stream, on_device));
+}
+
+/// A number of items of which the host may know only a bound.
+struct Size {
+  std::size_t most;
+  const std::uint32_t* exact = nullptr;  ///< Null if `most` is exact. On the CPU it always is.
+
+  [[nodiscard]] TRANSECT_RULE std::size_t get() const {
+    return layer_memory == Memory::host || exact == nullptr ? most : *exact;
+  }
+};
+
+/// Threads past the exact size return at once.
+template <class Step>
+void for_each(Stream& stream, Size size, Step step) {
+  for_each(stream, size.most, [=] TRANSECT_STEP(std::size_t i) {
+    if (layer_memory == Memory::host || i < size.get()) step(i);
+  });
+}
 
 /// An array of `item(i)` for each i.
 template <class T, class Item>
@@ -22,77 +47,73 @@ Scratch<T> filled(Stream& stream, std::size_t size, T value) {
   return tabulate<T>(stream, size, [=] TRANSECT_STEP(std::size_t) { return value; });
 }
 
-/// Item i owns the numbers from `starts[i]` up to `starts[i + 1]`.
+/// Gives each item `count(i)` consecutive numbers, in the order of the items. Item i owns those
+/// from `starts[i]` up to `starts[i + 1]`. T has 32 or 64 unsigned bits.
+template <class T, class Count>
+Scratch<T> number(Stream& stream, std::size_t size, Count count) {
+  Scratch<T> starts = scratch<T>(stream, size + 1);
+  scan(stream, size, count, starts.data());
+  return starts;
+}
+
+/// The same for counts that a step has written, in place. The array's last entry is not read.
 template <class T>
-struct Numbering {
-  Scratch<T> starts;
-  T total;
+void number_in_place(Stream& stream, Scratch<T>& counts) {
+  T* values = counts.data();
+  scan(stream, counts.size() - 1, [=] TRANSECT_STEP(std::size_t i) { return values[i]; }, values);
+}
+
+/// Where the total of a numbering lies.
+template <class T>
+const T* total_of(const Scratch<T>& starts) {
+  return starts.data() + starts.size() - 1;
+}
+
+/// Two counts in one word, so that one scan numbers both. Neither's total reaches 2^32.
+TRANSECT_RULE std::uint64_t both_counts(std::uint32_t high, std::uint32_t low) {
+  return std::uint64_t{high} << 32 | low;
+}
+TRANSECT_RULE std::uint32_t high_count(std::uint64_t both) { return both >> 32; }
+TRANSECT_RULE std::uint32_t low_count(std::uint64_t both) {
+  return static_cast<std::uint32_t>(both);
+}
+
+/// The i that `keep(i)` holds for, in order. There are fewer than 2^32 to choose from.
+class Selection {
+ public:
+  Selection() = default;
+  template <class Keep>
+  Selection(Stream& stream, std::size_t size, const Keep& keep)
+      : count_(scratch<std::uint32_t>(stream, 1)),
+        places_(selected(stream, size, keep, count_.data())) {}
+
+  [[nodiscard]] const std::uint32_t* places() const { return places_.data(); }
+  /// For `fetch`.
+  [[nodiscard]] const std::uint32_t* count() const { return count_.data(); }
+  [[nodiscard]] Size size() const { return {places_.size(), count_.data()}; }
+
+ private:
+  Scratch<std::uint32_t> count_;
+  Scratch<std::uint32_t> places_;
 };
 
-/// Gives each item `count(i)` consecutive numbers, in the order of the items. Waits for the total.
-template <class T, class Count>
-Numbering<T> number(Stream& stream, std::size_t size, Count count) {
-  Scratch<T> starts = tabulate<T>(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
-    return i < size ? static_cast<T>(count(i)) : T{0};
-  });
-  prefix_sum(stream, starts.data(), size + 1);
-  const T total = fetch(stream, starts.data() + size);
-  return {std::move(starts), total};
-}
-
-/// An array of `item(i)` for each i that `keep(i)` holds for, in order. Waits for its size.
-template <class T, class Keep, class Item>
-Scratch<T> collect(Stream& stream, std::size_t size, Keep keep, Item item) {
-  const Numbering<std::uint64_t> kept = number<std::uint64_t>(stream, size, keep);
-  const std::uint64_t* starts = kept.starts.data();
-  Scratch<T> buffer = scratch<T>(stream, kept.total);
-  T* items = buffer.data();
-  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    if (starts[i] != starts[i + 1]) items[starts[i]] = item(i);
-  });
-  return buffer;
-}
-
-/// The i that `keep(i)` holds for, in order. Waits for their number.
-template <class T, class Keep>
-Scratch<T> places(Stream& stream, std::size_t size, Keep keep) {
-  return collect<T>(stream, size, keep, [] TRANSECT_STEP(std::size_t i) { return i; });
-}
-
+/// One `Total`, to which each of at least one `item(i)` has been added.
 template <class Total, class Item>
-Scratch<Total> fold_groups(Stream& stream, std::size_t size, Item item) {
-  constexpr std::size_t group = 32;
-  return tabulate<Total>(stream, (size + group - 1) / group, [=] TRANSECT_STEP(std::size_t part) {
-    Total total;
-    const std::size_t end = size - part * group < group ? size : (part + 1) * group;
-    for (std::size_t i = part * group; i < end; ++i) total.add(item(i));
-    return total;
-  });
+Scratch<Total> fold(Stream& stream, std::size_t size, Item item) {
+  Scratch<Total> total = scratch<Total>(stream, 1);
+  reduce(stream, size, item, total.data());
+  return total;
 }
 
-/// A `Total` to which each of at least one `item(i)` has been added. Waits for it.
-template <class Total, class Item>
-Total fold(Stream& stream, std::size_t size, Item item) {
-  Scratch<Total> totals = fold_groups<Total>(stream, size, item);
-  while (totals.size() > 1) {
-    const Total* parts = totals.data();
-    totals = fold_groups<Total>(stream, totals.size(),
-                                [=] TRANSECT_STEP(std::size_t i) { return parts[i]; });
-  }
-  return fetch(stream, totals.data());
-}
-
-/// The least of the values that threads report, if any does.
+/// Slots, each with the least of the values that threads report to it, if any does.
 class Report {
  public:
   static constexpr std::uint64_t none = ~std::uint64_t{0};
 
-  explicit Report(Stream& stream) : least_(filled(stream, 1, none)) {}
+  explicit Report(Stream& stream, std::size_t slots = 1) : least_(filled(stream, slots, none)) {}
 
-  /// For `atomic_min`.
-  [[nodiscard]] std::uint64_t* slot() { return least_.data(); }
-  /// Waits for the stream.
-  [[nodiscard]] std::uint64_t read(Stream& stream) const { return fetch(stream, least_.data()); }
+  /// For `atomic_min` and `fetch`.
+  [[nodiscard]] std::uint64_t* slot(std::size_t i = 0) { return least_.data() + i; }
 
  private:
   Scratch<std::uint64_t> least_;

@@ -17,7 +17,7 @@ std::uint64_t find_invalid(Stream& stream, SegmentColumns<T> segments, std::size
     const bool valid_start = from == 0 || (from > 0 && from <= 1 && rules::moderate<double>(from));
     if (!rules::valid(segments[i]) || !valid_start) atomic_min(first, i);
   });
-  return report.read(stream);
+  return fetch(stream, first);
 }
 
 template <class T>

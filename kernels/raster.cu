@@ -12,54 +12,61 @@ namespace {
 using detail::Extras;
 
 template <class Sample>
-void drop_dots(Stream& stream, rules::RasterField<Sample> field, Scratch<Chain>& all) {
-  Chain* chains = all.data();
-  for_each(stream, all.size(), [=] TRANSECT_STEP(std::size_t i) {
-    if (field.is_dot(chains[i].hub, chains[i].order.level)) chains[i].vertex_count = 0;
-  });
+LinkedSegments raster_segments(Stream& stream, rules::RasterField<Sample> field,
+                               ActiveCells cells) {
+  const rules::GridPoint* points = cells.points.data();
+  return segments_of(
+      stream, std::move(cells), field.passages,
+      [=] TRANSECT_STEP(rules::GridPoint point) { return field.cell(point); },
+      [=] TRANSECT_STEP(std::size_t i, rules::LevelRange saddles) {
+        return field.saddle_split(points[i], saddles);
+      });
 }
 
 template <class Sample>
-void place_vertices(Stream& stream, rules::RasterField<Sample> field, std::int32_t pane_rows,
-                    Contours& lines) {
-  Report crowded(stream);
-  std::uint64_t* crowded_edge = crowded.slot();
-  Point<double>* coords = lines.coords.data();
-  for_each(stream, lines.coords.size(), [=] TRANSECT_STEP(std::size_t i) {
-    const Unplaced crossing = Unplaced::at(coords[i]);
-    const Point<double> vertex =
-        field.in_pane(rules::start_of(crossing.edge), pane_rows)
-            .vertex(crossing.edge, static_cast<std::int32_t>(crossing.level));
-    if (std::isnan(vertex.x)) atomic_min(crowded_edge, crossing.edge);
-    coords[i] = vertex;
+Contours raster_lines(Stream& stream, rules::RasterField<Sample> field, std::int32_t pane_rows,
+                      ChainedSegments chained, Extras extras) {
+  const ChainView view(chained);
+  auto room_buffer = scratch<std::uint64_t>(stream, chained.list.size() + 1);
+  std::uint64_t* rooms = room_buffer.data();
+  for_each(stream, chained.list.size(), [=] TRANSECT_STEP(std::size_t i) {
+    const rules::GridPoint hub = view.hub(i);
+    const bool is_dot = hub != rules::no_point && field.is_dot(hub, view.segments[i].level);
+    rooms[i] = is_dot ? 0 : view.room(i);
   });
-  if (rules::has_room(field.level_count, field.spacing.step)) return;
-  const rules::GridEdge edge = crowded.read(stream);
-  if (edge == Report::none) return;
-  detail::refuse_crowded_edge(edge, field.first_row, field.first_column);
-}
+  Contours lines = number_lines(stream, chained, std::move(room_buffer), field.levels);
 
-Result<double> label_lines(Stream& stream, const Contours& lines, const double* levels) {
-  const std::int32_t* index = lines.level_index.data();
-  return tabulate<double>(stream, lines.level_index.size(),
-                          [=] TRANSECT_STEP(std::size_t i) { return levels[index[i]]; });
+  const bool may_be_crowded = !rules::has_room(field.level_count, field.spacing.step);
+  Report crowded(stream, may_be_crowded ? 1 : 0);
+  std::uint64_t* crowded_edge = crowded.slot();
+  if (extras != Extras::none) lines.edges = result<rules::GridEdge>(stream, lines.coords.size());
+  Point<double>* coords = lines.coords.data();
+  rules::GridEdge* edges = lines.edges.data();
+  for_each_vertex(stream, chained,
+                  [=] TRANSECT_STEP(std::uint32_t i, rules::GridEdge edge, std::int32_t level) {
+                    const Point<double> vertex =
+                        field.in_pane(rules::start_of(edge), pane_rows).vertex(edge, level);
+                    if (may_be_crowded && std::isnan(vertex.x)) atomic_min(crowded_edge, edge);
+                    store_point(coords + i, vertex);
+                    if (edges != nullptr) edges[i] = edge;
+                  });
+  const rules::GridEdge edge = may_be_crowded ? fetch(stream, crowded_edge) : Report::none;
+  if (edge != Report::none) detail::refuse_crowded_edge(edge, field.first_row, field.first_column);
+  return lines;
 }
 
 Contours contours_of(Stream& stream, const rules::AnyRasterField& raster, std::int32_t pane_rows,
                      Extras extras) {
   RasterCells cells = find_cells(stream, raster, pane_rows, extras == Extras::edges_and_border);
-  return std::visit(
+  Contours lines = std::visit(
       [&](const auto& field) {
-        ChainedSegments chained =
-            chain_segments(stream, segments_of(stream, std::move(cells.active), field.passages));
-        drop_dots(stream, field, chained.chains);
-        Contours lines = lay_out_lines(stream, chained, extras);
-        place_vertices(stream, field, pane_rows, lines);
-        lines.level = label_lines(stream, lines, field.levels);
-        lines.border = std::move(cells.border);
-        return lines;
+        return raster_lines(
+            stream, field, pane_rows,
+            chain_segments(stream, raster_segments(stream, field, std::move(cells.active))), extras);
       },
       raster);
+  lines.border = std::move(cells.border);
+  return lines;
 }
 
 /// Where each pane starts among items that are in the order of their panes.
@@ -83,7 +90,7 @@ Result<std::int64_t> line_offsets(Stream& stream, const Contours& lines, rules::
 
 Result<std::int64_t> polygon_offsets(Stream& stream, const Assembly& assembly, std::size_t count) {
   const PolygonLabel* labels = assembly.labels.data();
-  return pane_offsets(stream, count, assembly.labels.size(),
+  return pane_offsets(stream, count, assembly.polygon_count,
                       [=] TRANSECT_STEP(std::size_t polygon) { return labels[polygon].pane; });
 }
 
@@ -109,10 +116,11 @@ DeviceStackBands Device::stack_bands(const rules::AnyRasterField& stack, std::in
   const Contours lines = contours_of(*this, stack, panes.rows, Extras::edges_and_border);
   return std::visit(
       [&](const auto& field) -> DeviceStackBands {
-        const detail::Outlines outlines =
+        detail::Outlines outlines =
             outlines_of(lines, field.passages.mirrored(), {1, field.level_count}, panes);
+        outlines.last_sample = rules::grid_point(field.samples.rows - 1, field.samples.columns - 1);
         const Assembly assembly = assemble(*this, outlines);
-        return {gather_bands(*this, outlines, assembly, field.levels, 0, assembly.labels.size()),
+        return {gather_bands(*this, outlines, assembly, field.levels, 0, assembly.polygon_count),
                 polygon_offsets(*this, assembly, count)};
       },
       stack);

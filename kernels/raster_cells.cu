@@ -1,3 +1,4 @@
+#include "aligned_access.hpp"
 #include "bit_grid.hpp"
 #include "numbering.hpp"
 #include "raster_cells.hpp"
@@ -5,7 +6,6 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-using rules::Cell;
 using rules::GridPoint;
 
 /// Ranks nearby samples, searching only when one leaves the band of the one before.
@@ -15,7 +15,6 @@ class NearbyRanks {
 
  public:
   TRANSECT_RULE std::int32_t operator()(const rules::RasterField<Sample>& field, Value value) {
-    if (field.samples.is_void(value)) return rules::void_rank;
     if (value < low_ || value >= high_) {
       rank_ = field.search_rank(value);
       low_ = rank_ > 0 ? field.thresholds[rank_ - 1] : -rules::largest<Value>;
@@ -30,82 +29,128 @@ class NearbyRanks {
   std::int32_t rank_ = 0;
 };
 
+template <class Sample>
+struct __attribute__((may_alias, aligned(sizeof(Sample) == 1 ? 8 : 16))) EightSamples {
+  Sample values[8];
+};
+
+/// The samples along the top or bottom of eight cells.
+template <class Sample>
+struct NineSamples {
+  Sample values[9];
+
+  /// Past the last column a row repeats its last sample.
+  TRANSECT_RULE NineSamples(const rules::SampleGrid<Sample>& grid, std::int32_t row,
+                            std::int32_t first) {
+    using Eight = EightSamples<Sample>;
+    const Sample* samples = grid.row(row) + first;
+    const std::int32_t last = grid.columns - 1 - first;
+    if (last >= 7 && reinterpret_cast<std::uintptr_t>(samples) % alignof(Eight) == 0) {
+      const Eight eight = *reinterpret_cast<const Eight*>(samples);
+      for (int i = 0; i < 8; ++i) values[i] = eight.values[i];
+    } else {
+      for (int i = 0; i < 8; ++i) values[i] = samples[rules::lesser(i, last)];
+    }
+    values[8] = samples[rules::lesser(8, last)];
+  }
+};
+
 /// Flags the cells that a level passes through and, unless `whole` is null, those with no void.
+/// A thread takes eight rows of eight cells, so that it ranks most samples only once.
 template <class Sample>
 void flag_cells(Stream& stream, rules::RasterField<Sample> field, std::int32_t pane_rows,
                 BitGrid grid, std::uint8_t* active, std::uint8_t* whole) {
+  constexpr std::int32_t height = 8;
   const std::size_t row_bytes = 8 * grid.row_words;
-  for_each(stream, 8 * grid.words(), [=] TRANSECT_STEP(std::size_t byte) {
-    const auto row = static_cast<std::int32_t>(byte / row_bytes);
-    const auto first = static_cast<std::int32_t>(8 * (byte - row * row_bytes));
-    // All loads come first, so that they are in flight together. Past the last column a row
-    // repeats its last sample, and those cells' flags are dropped.
-    Sample upper[9];
-    Sample lower[9];
-    const std::int32_t last = field.samples.columns - 1;
-    for (int i = 0; i < 9; ++i) {
-      upper[i] = field.samples.row(row)[rules::lesser(first + i, last)];
-      lower[i] = field.samples.row(row + 1)[rules::lesser(first + i, last)];
+  for_each(stream, (grid.rows + height - 1) / height * row_bytes, [=] TRANSECT_STEP(std::size_t i) {
+    const auto top = static_cast<std::int32_t>(i / row_bytes * height);
+    const auto first = static_cast<std::int32_t>(8 * (i % row_bytes));
+    const std::int32_t bottom = rules::lesser(top + height, field.samples.rows - 1);
+    const unsigned cells = (1U << rules::clamped(field.samples.columns - 1 - first, 0, 8)) - 1;
+    std::int32_t pane_end = top / pane_rows * pane_rows + pane_rows;
+
+    NearbyRanks<Sample> rank_of;
+    std::int32_t above[9]{};
+    unsigned voids_above = 0;
+    unsigned steps_above = 0;
+    NineSamples<Sample> ahead(field.samples, top, rules::lesser(first, field.samples.columns - 1));
+    for (std::int32_t row = top; row <= bottom; ++row) {
+      // The next row's loads are in flight while this one is ranked.
+      const NineSamples<Sample> samples = ahead;
+      if (row < bottom && cells != 0) ahead = {field.samples, row + 1, first};
+      // Bit k tells of sample k: a void; another rank than the next one's; or than the one's above.
+      unsigned voids = 0;
+      unsigned steps = 0;
+      unsigned drops = 0;
+      TRANSECT_UNROLL
+      for (int k = 0; k < 9; ++k) {
+        const std::int32_t rank = rank_of(field, samples.values[k]);
+        voids |= (field.samples.is_void(samples.values[k]) ? 1U : 0U) << k;
+        drops |= (rank != above[k] ? 1U : 0U) << k;
+        if (k > 0) steps |= (rank != above[k - 1] ? 1U : 0U) << (k - 1);
+        above[k] = rank;
+      }
+      if (row > top) {
+        const unsigned corners = voids | voids_above;
+        const unsigned counted = row == pane_end ? 0 : cells & ~(corners | corners >> 1);
+        const std::size_t byte = (row - 1) * row_bytes + first / 8;
+        active[byte] = static_cast<std::uint8_t>(counted & (steps_above | drops | steps));
+        if (whole != nullptr) whole[byte] = static_cast<std::uint8_t>(counted);
+      }
+      pane_end += row == pane_end ? pane_rows : 0;
+      voids_above = voids;
+      steps_above = steps;
     }
-    const bool in_pane = (row + 1) % pane_rows != 0;
-    NearbyRanks<Sample> rank;
-    Cell cell{};
-    unsigned crossed = 0;
-    unsigned counted = 0;
-    TRANSECT_UNROLL
-    for (int i = 0; i < 9; ++i) {
-      cell = {{cell.rank[1], rank(field, upper[i]), rank(field, lower[i]), cell.rank[2]}};
-      counted |= (in_pane && first + i <= last && !cell.has_void() ? 1U : 0U) << i;
-      crossed |= (cell.levels().size() > 0 ? 1U : 0U) << i;
-    }
-    active[byte] = static_cast<std::uint8_t>((counted & crossed) >> 1);
-    if (whole != nullptr) whole[byte] = static_cast<std::uint8_t>(counted >> 1);
   });
 }
 
 /// With four rows of flags for each row of cells, one for each side, a flag's place is its key.
-Scratch<rules::BorderKey> list_border(Stream& stream, BitGrid grid, const std::uint64_t* whole) {
+CountedFlags flag_border(Stream& stream, BitGrid grid, const std::uint64_t* whole) {
   const BitGrid sides(4 * grid.rows, 64 * grid.row_words);
-  const auto flags =
-      tabulate<std::uint64_t>(stream, sides.words(), [=] TRANSECT_STEP(std::size_t i) {
-        const std::size_t row = i / grid.row_words / 4;
-        const std::size_t side = i / grid.row_words % 4;
-        const std::size_t word = row * grid.row_words + i % grid.row_words;
-        std::uint64_t across = 0;
-        if (side == rules::top && row > 0) across = whole[word - grid.row_words];
-        if (side == rules::right) across = grid.from_right(whole, word);
-        if (side == rules::bottom && row + 1 < grid.rows) across = whole[word + grid.row_words];
-        if (side == rules::left) across = grid.from_left(whole, word);
-        return whole[word] & ~across;
-      });
-  return list_flags(stream, sides, flags.data()).points;
+  auto buffer = scratch<std::uint64_t>(stream, sides.words());
+  std::uint64_t* flags = buffer.data();
+  for_each(stream, grid.words(), [=] TRANSECT_STEP(std::size_t word) {
+    const std::size_t row = word / grid.row_words;
+    const std::uint64_t across[] = {
+        row > 0 ? whole[word - grid.row_words] : 0, grid.from_right(whole, word),
+        row + 1 < grid.rows ? whole[word + grid.row_words] : 0, grid.from_left(whole, word)};
+    for (unsigned side = rules::top; side <= rules::left; ++side) {
+      flags[word + (3 * row + side) * grid.row_words] = whole[word] & ~across[side];
+    }
+  });
+  return count_flags(stream, sides, std::move(buffer));
+}
+
+ActiveCells listed(Stream& stream, CountedFlags flags, std::uint32_t count) {
+  require_rankable(count, "line segments");
+  Scratch<GridPoint> points = list_flags(stream, flags, count);
+  return {std::move(flags), std::move(points)};
 }
 
 template <class Sample>
 RasterCells cells_of(Stream& stream, rules::RasterField<Sample> field, std::int32_t pane_rows,
                      bool with_border) {
   const BitGrid grid(field.samples.rows - 1, field.samples.columns - 1);
-  auto active = scratch<std::uint64_t>(stream, grid.words());
+  auto crossed = scratch<std::uint64_t>(stream, grid.words());
   auto whole = scratch<std::uint64_t>(stream, with_border ? grid.words() : 0);
-  flag_cells(stream, field, pane_rows, grid, reinterpret_cast<std::uint8_t*>(active.data()),
+  flag_cells(stream, field, pane_rows, grid, reinterpret_cast<std::uint8_t*>(crossed.data()),
              reinterpret_cast<std::uint8_t*>(whole.data()));
+  CountedFlags active = count_flags(stream, grid, std::move(crossed));
+  if (!with_border) {
+    const std::uint32_t count = fetch(stream, total_of(active.before));
+    return {listed(stream, std::move(active), count), {}};
+  }
 
-  FlagList listed = list_flags(stream, grid, active.data());
-  const GridPoint* points = listed.points.data();
-  auto list = tabulate<ActiveCell>(stream, listed.points.size(), [=] TRANSECT_STEP(std::size_t i) {
-    const Cell cell = field.cell(points[i]);
-    return ActiveCell{cell, points[i], field.saddle_split(points[i], cell.saddles())};
-  });
-  RasterCells cells{{grid, std::move(active), std::move(listed.before), std::move(list)}, {}};
-  if (!with_border) return cells;
-
-  const Scratch<rules::BorderKey> sides = list_border(stream, grid, whole.data());
+  const CountedFlags border = flag_border(stream, grid, whole.data());
+  const auto [count, side_count] =
+      fetch_all(stream, total_of(active.before), total_of(border.before));
+  require_rankable(side_count, "pieces of rings");
+  const Scratch<rules::BorderKey> sides = list_flags(stream, border, side_count);
   const rules::BorderKey* keys = sides.data();
-  cells.border =
-      tabulate<rules::BorderSide>(stream, sides.size(), [=] TRANSECT_STEP(std::size_t i) {
-        return field.in_pane(rules::cell_of(keys[i]), pane_rows).border_side(keys[i]);
-      });
-  return cells;
+  return {listed(stream, std::move(active), count),
+          tabulate<rules::BorderSide>(stream, sides.size(), [=] TRANSECT_STEP(std::size_t i) {
+            return field.in_pane(rules::cell_of(keys[i]), pane_rows).border_side(keys[i]);
+          })};
 }
 
 }  // namespace

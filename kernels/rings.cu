@@ -65,10 +65,10 @@ void link_arcs(Stream& stream, Border border, std::size_t arc_count, Rings::Arc*
       });
 }
 
-/// The border leaves for an open line at one of its ends and goes on from the other, both ways.
-void splice_lines(Stream& stream, detail::Outlines outlines, Border border, std::uint32_t* next) {
-  Report astray(stream);
-  std::uint64_t* astray_line = astray.slot();
+/// The border leaves for an open line at one of its ends and goes on from the other, both ways. A
+/// line that does not end on it is reported, and left as two loops.
+void splice_lines(Stream& stream, detail::Outlines outlines, Border border, std::uint32_t* next,
+                  std::uint64_t* astray_line) {
   for_each(stream, outlines.line_count, [=] TRANSECT_STEP(std::size_t line) {
     const auto forwards = static_cast<std::uint32_t>(2 * line);
     const std::uint32_t backwards = forwards + 1;
@@ -87,7 +87,6 @@ void splice_lines(Stream& stream, detail::Outlines outlines, Border border, std:
     next[before_tail] = backwards;
     next[backwards] = before_head + 1;
   });
-  if (astray.read(stream) != Report::none) detail::refuse_changing_values();
 }
 
 /// Where a dot was dropped, the border runs on through its crossings, in the band below.
@@ -102,11 +101,9 @@ void absorb_dots(Stream& stream, Border border, std::size_t arc_count, Rings::Ar
 }
 
 /// Where one ring passes twice through the corner that two cells share, makes two rings of it.
-/// Such places never interleave along a ring, so all can be split at once. Returns whether any was.
-bool split_pinches(Stream& stream, Border border, const Rings::Arc* arcs, const Link* links,
-                   std::uint32_t* next) {
-  Report pinched(stream);
-  std::uint64_t* pinched_side = pinched.slot();
+/// Such places never interleave along a ring, so all can be split at once.
+void split_pinches(Stream& stream, Border border, const Rings::Arc* arcs, const Link* links,
+                   std::uint32_t* next, std::uint64_t* pinched_side) {
   for_each(stream, border.size, [=] TRANSECT_STEP(std::size_t side) {
     if (arcs[border.first_arc[side + 1] - 1].ends_at_corner == 0) return;
     const rules::BorderTurns turns(border.sides[side].key, border.mirrored);
@@ -122,36 +119,54 @@ bool split_pinches(Stream& stream, Border border, const Rings::Arc* arcs, const 
     next[other] = after_one;
     atomic_min(pinched_side, side);
   });
-  return pinched.read(stream) != Report::none;
+}
+
+/// Numbers the rings that the links make, and selects those that are wanted. Waits for both counts.
+/// Returns false if the links are out of date, since a ring was split after they were made.
+bool number_rings(Stream& stream, const detail::Outlines& outlines, Rings& rings, Report& report) {
+  const RingView view(outlines, rings);
+  const std::size_t nodes = rings.links.size();
+  rings.ring_of_highest = number<std::uint32_t>(
+      stream, nodes, [=] TRANSECT_STEP(std::size_t i) { return view.links[i].highest == i; });
+  rings.wanted = Selection(stream, nodes, [=] TRANSECT_STEP(std::size_t i) {
+    return view.links[i].highest == i && view.outlines.bands.contains(view.band(i));
+  });
+  const auto [count, wanted_count, changed, pinched] =
+      fetch_all(stream, total_of(rings.ring_of_highest), rings.wanted.count(),
+                report.slot(samples_changed), report.slot(ring_pinched));
+  if (changed != Report::none) detail::refuse_changing_values();
+  rings.count = count;
+  rings.wanted_count = wanted_count;
+  return pinched == Report::none;
 }
 
 }  // namespace
 
-Rings close_rings(Stream& stream, const detail::Outlines& outlines) {
+Rings close_rings(Stream& stream, const detail::Outlines& outlines, Report& report) {
   const BorderSide* sides = outlines.border;
-  Numbering<std::uint64_t> arc_numbers = number<std::uint64_t>(
+  Rings rings{};
+  rings.first_arc = number<std::uint64_t>(
       stream, outlines.side_count,
       [=] TRANSECT_STEP(std::size_t i) { return sides[i].levels().size() + 1; });
-  const Border border{sides, outlines.side_count, arc_numbers.starts.data(),
-                      2 * outlines.line_count, outlines.mirrored};
-  const std::size_t nodes = border.line_nodes + arc_numbers.total;
+  const Border border{sides, outlines.side_count, rings.first_arc.data(), 2 * outlines.line_count,
+                      outlines.mirrored};
+  const std::size_t arc_count = fetch(stream, total_of(rings.first_arc));
+  const std::size_t nodes = border.line_nodes + arc_count;
   require_rankable(nodes, "pieces of rings");
 
-  auto arcs = scratch<Rings::Arc>(stream, arc_numbers.total);
+  rings.arcs = scratch<Rings::Arc>(stream, arc_count);
+  Rings::Arc* arcs = rings.arcs.data();
   auto next = scratch<std::uint32_t>(stream, nodes);
-  link_arcs(stream, border, arcs.size(), arcs.data(), next.data());
-  splice_lines(stream, outlines, border, next.data());
-  absorb_dots(stream, border, arcs.size(), arcs.data(), next.data());
-  Scratch<Link> ranked = rank_chains(stream, next.data(), nodes);
-  if (split_pinches(stream, border, arcs.data(), ranked.data(), next.data())) {
-    ranked = rank_chains(stream, next.data(), nodes);
+  link_arcs(stream, border, arc_count, arcs, next.data());
+  splice_lines(stream, outlines, border, next.data(), report.slot(samples_changed));
+  absorb_dots(stream, border, arc_count, arcs, next.data());
+  rings.links = rank_chains(stream, next.data(), nodes);
+  split_pinches(stream, border, arcs, rings.links.data(), next.data(), report.slot(ring_pinched));
+  if (!number_rings(stream, outlines, rings, report)) {
+    rings.links = rank_chains(stream, next.data(), nodes);
+    number_rings(stream, outlines, rings, report);
   }
-
-  const Link* links = ranked.data();
-  Numbering<std::uint32_t> rings = number<std::uint32_t>(
-      stream, nodes, [=] TRANSECT_STEP(std::size_t i) { return links[i].highest == i; });
-  return {std::move(arc_numbers.starts), std::move(arcs), std::move(ranked),
-          std::move(rings.starts), rings.total};
+  return rings;
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -2,6 +2,7 @@
 
 #include "backend/contours.hpp"
 #include "chains.hpp"
+#include "numbering.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 
@@ -20,6 +21,8 @@ struct Rings {
   Scratch<Link> links;  ///< Of each node.
   Scratch<std::uint32_t> ring_of_highest;
   std::uint32_t count;
+  Selection wanted;  ///< The highest node of each ring of a wanted band.
+  std::uint32_t wanted_count;
 };
 
 /// What steps read of the rings.
@@ -47,11 +50,14 @@ struct RingView {
   }
 };
 
+/// The slots of the `Report` that the steps on rings share.
+enum RingFinding : std::uint8_t { samples_changed, ring_pinched, ring_finding_count };
+
 /// Closes the open lines along the border. No ring touches itself.
-[[nodiscard]] Rings close_rings(Stream& stream, const detail::Outlines& outlines);
+[[nodiscard]] Rings close_rings(Stream& stream, const detail::Outlines& outlines, Report& report);
 
 /// For each ring of a wanted band, the shell of its polygon; a shell has itself.
 [[nodiscard]] Scratch<std::uint32_t> find_shells(Stream& stream, const RingView& view,
-                                                 std::uint32_t ring_count);
+                                                 const Rings& rings, Report& report);
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,5 +1,3 @@
-#include "chains.hpp"
-#include "numbering.hpp"
 #include "segments.hpp"
 
 namespace transect::TRANSECT_KERNELS {
@@ -35,38 +33,15 @@ LinkedSegments linked(Stream& stream, Scratch<CellSegment> segments, Near near) 
 
 }  // namespace
 
-LinkedSegments segments_of(Stream& stream, ActiveCells cells, rules::Passages passages) {
-  const ActiveCell* active = cells.list.data();
-  const Numbering<std::uint64_t> numbers =
-      number<std::uint64_t>(stream, cells.list.size(), [=] TRANSECT_STEP(std::size_t i) {
-        return active[i].ranks.levels().size() + active[i].ranks.saddles().size();
-      });
-  require_rankable(numbers.total, "line segments");
-  const std::uint64_t* starts = numbers.starts.data();
-  auto buffer = scratch<CellSegment>(stream, numbers.total);
-  CellSegment* segments = buffer.data();
-  for_each(stream, cells.list.size(), [=] TRANSECT_STEP(std::size_t i) {
-    const ActiveCell cell = active[i];
-    const rules::LevelRange levels = cell.ranks.levels();
-    const rules::LevelRange saddles = cell.ranks.saddles();
-    CellSegment* out = segments + starts[i];
-    for (std::int32_t level = levels.first; level < levels.last; ++level) {
-      const bool saddle = saddles.contains(level);
-      const rules::Passage passage =
-          passages(cell.ranks.inside(level), saddle && level < cell.saddle_split);
-      *out++ = {cell.point, level, passage};
-      if (saddle) *out++ = {cell.point, level, passage.opposite()};
-    }
-  });
-  cells.list = {};
-
-  const BitGrid grid = cells.grid;
-  const std::uint64_t* flags = cells.flags.data();
-  const std::uint64_t* before = cells.before.data();
-  return linked(stream, std::move(buffer), [=] TRANSECT_STEP(std::size_t i, rules::GridPoint cell) {
+LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments,
+                             const CountedFlags& flags, const std::uint32_t* starts) {
+  const BitGrid grid = flags.grid;
+  const std::uint64_t* bits = flags.bits.data();
+  const std::uint32_t* before = flags.before.data();
+  return linked(stream, std::move(segments), [=] TRANSECT_STEP(std::size_t i, rules::GridPoint cell) {
     if (!grid.has_room_for(cell)) return i;
     const std::size_t word = grid.word_of(cell);
-    const std::uint64_t earlier = flags[word] & ((std::uint64_t{1} << cell % 64) - 1);
+    const std::uint64_t earlier = bits[word] & ((std::uint64_t{1} << cell % 64) - 1);
     return std::size_t{starts[before[word] + count_bits(earlier)]};
   });
 }

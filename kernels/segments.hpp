@@ -1,23 +1,16 @@
 #pragma once
 
 #include "bit_grid.hpp"
+#include "chains.hpp"
+#include "numbering.hpp"
 #include "transect/rules/cell.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 
-/// A cell that some level passes through.
-struct alignas(16) ActiveCell {
-  rules::Cell ranks;
-  rules::GridPoint point;
-  std::int64_t saddle_split;  ///< The first saddle level at which its high corners are not joined.
-};
-
-/// The cells whose flags are set, in order.
+/// The cells that some level passes through.
 struct ActiveCells {
-  BitGrid grid;
-  Scratch<std::uint64_t> flags;
-  Scratch<std::uint64_t> before;  ///< As in a `FlagList`.
-  Scratch<ActiveCell> list;
+  CountedFlags flags;
+  Scratch<rules::GridPoint> points;  ///< Of those whose flags are set, in order.
 };
 
 /// One passage of one level through one cell.
@@ -47,10 +40,47 @@ struct LinkedSegments {
   Scratch<std::uint32_t> next;  ///< Each one's successor on its line, or `no_node`.
 };
 
-[[nodiscard]] LinkedSegments segments_of(Stream& stream, ActiveCells cells,
-                                         rules::Passages passages);
+/// `starts` has the first segment of each cell whose flag is set.
+[[nodiscard]] LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments,
+                                           const CountedFlags& flags, const std::uint32_t* starts);
 
 /// For sorted segments that have no flags to find them by.
 [[nodiscard]] LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments);
+
+/// `ranks_of(point)` gives a cell's `rules::Cell`. For cell i, `split_of(i, saddles)` gives the
+/// first of its saddle levels at which its high corners are not joined. Waits for the number.
+template <class RanksOf, class SplitOf>
+LinkedSegments segments_of(Stream& stream, ActiveCells cells, rules::Passages passages,
+                           RanksOf ranks_of, SplitOf split_of) {
+  const rules::GridPoint* points = cells.points.data();
+  auto numbers = scratch<std::uint32_t>(stream, cells.points.size() + 1);
+  std::uint32_t* starts = numbers.data();
+  for_each(stream, cells.points.size(), [=] TRANSECT_STEP(std::size_t i) {
+    const rules::Cell cell = ranks_of(points[i]);
+    starts[i] = cell.levels().size() + cell.saddles().size();
+  });
+  number_in_place(stream, numbers);
+  const std::uint32_t total = fetch(stream, total_of(numbers));
+  require_rankable(total, "line segments");
+
+  auto buffer = scratch<CellSegment>(stream, total);
+  CellSegment* segments = buffer.data();
+  for_each(stream, cells.points.size(), [=] TRANSECT_STEP(std::size_t i) {
+    const rules::GridPoint point = points[i];
+    const rules::Cell cell = ranks_of(point);
+    const rules::LevelRange saddles = cell.saddles();
+    const std::int32_t split = saddles.size() > 0 ? split_of(i, saddles) : 0;
+    CellSegment* out = segments + starts[i];
+    CellSegment* const end = segments + starts[i + 1];
+    for (std::int32_t level = cell.levels().first; out < end; ++level) {
+      const bool saddle = saddles.contains(level);
+      const rules::Passage passage = passages(cell.inside(level), saddle && level < split);
+      *out++ = {point, level, passage};
+      if (saddle && out < end) *out++ = {point, level, passage.opposite()};
+    }
+  });
+  cells.points = {};
+  return link_segments(stream, std::move(buffer), cells.flags, starts);
+}
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,6 +18,26 @@ struct alignas(16) SortKey {
     return a.major != b.major ? a.major < b.major : a.minor < b.minor;
   }
 };
+
+/// The bits that a radix sort has to look at: the lowest of `major`, whose others are 0, and the
+/// highest of `minor`. Keys that agree in those come in the order of the rest.
+struct SortBits {
+  int major;
+  int minor = 0;
+
+  /// Puts a number of `minor` bits, at least one, where it belongs; and takes it back.
+  [[nodiscard]] TRANSECT_RULE std::uint64_t raised(std::uint64_t number) const {
+    return number << (64 - minor);
+  }
+  [[nodiscard]] TRANSECT_RULE std::uint64_t lowered(std::uint64_t bits) const {
+    return bits >> (64 - minor);
+  }
+};
+
+/// How many bits hold any number up to this one. At least one.
+inline int bits_for(std::uint64_t greatest) {
+  return static_cast<int>(std::bit_width(greatest | 1));
+}
 
 /// The first i in [first, last) for which `is_before(i)` is false, or `last`.
 template <class IsBefore>

@@ -10,23 +10,26 @@ namespace {
 
 using rules::Bracket;
 
-/// A dot on a seam is kept: the next tile may not see one there, and the two must match.
-void drop_dots(Stream& stream, const Sample& sample, rules::IsoGrid grid, Scratch<Chain>& all) {
-  Chain* chains = all.data();
-  const auto listed = collect<std::size_t>(
-      stream, all.size(),
+/// Each segment's `room`. A dot on a seam is kept: the next tile may not see one there, and the two
+/// must match.
+Scratch<std::uint64_t> rooms_without_dots(Stream& stream, const Sample& sample, rules::IsoGrid grid,
+                                          const ChainedSegments& chained) {
+  const ChainView view(chained);
+  const std::size_t size = chained.list.size();
+  auto buffer = tabulate<std::uint64_t>(
+      stream, size + 1, [=] TRANSECT_STEP(std::size_t i) { return i < size ? view.room(i) : 0; });
+  std::uint64_t* rooms = buffer.data();
+  sample_some(
+      stream, sample, size,
       [=] TRANSECT_STEP(std::size_t i) {
-        return chains[i].hub != rules::no_point && !grid.on_seam(chains[i].hub);
+        const rules::GridPoint hub = rooms[i] != 0 ? view.hub(i) : rules::no_point;
+        return hub != rules::no_point && !grid.on_seam(hub);
       },
-      [] TRANSECT_STEP(std::size_t i) { return i; });
-  const std::size_t* small = listed.data();
-  const Scratch<double> sampled =
-      sample_at(stream, sample, listed.size(),
-                [=] TRANSECT_STEP(std::size_t i) { return grid.position(chains[small[i]].hub); });
-  const double* values = sampled.data();
-  for_each(stream, listed.size(), [=] TRANSECT_STEP(std::size_t i) {
-    if (values[i] == 0) chains[small[i]].vertex_count = 0;
-  });
+      [=] TRANSECT_STEP(std::size_t i) { return grid.position(view.hub(i)); },
+      [=] TRANSECT_STEP(std::size_t i, double value) {
+        if (value == 0) rooms[i] = 0;
+      });
+  return buffer;
 }
 
 /// Crossed edges and their brackets. Each array is one number wide, which suits vectors and warps.
@@ -46,38 +49,45 @@ struct Crossings {
   }
 };
 
-void place_vertices(Stream& stream, const Sample& sample, rules::IsoGrid grid,
-                    Point<double>* coords, std::size_t size) {
-  auto numbers = scratch<double>(stream, 8 * size);
+/// Sets each vertex from its edge.
+void refine_vertices(Stream& stream, const Sample& sample, rules::IsoGrid grid,
+                     const rules::GridEdge* edges, Point<double>* coords, std::size_t size) {
+  auto numbers = scratch<double>(stream, 11 * size);
   double* start = numbers.data();
   const Crossings all{size, start, start + 2 * size, start + 4 * size, start + 6 * size};
+  double* guess_x = start + 8 * size;
+  double* guess_y = start + 9 * size;
+  double* at_guess = start + 10 * size;
   for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    const rules::GridEdge edge = Unplaced::at(coords[i]).edge;
     for (std::size_t end = 0; end < 2; ++end) {
       const Point<double> at =
-          grid.position(end == 0 ? rules::start_of(edge) : rules::end_of(edge));
+          grid.position(end == 0 ? rules::start_of(edges[i]) : rules::end_of(edges[i]));
       all.x[end * size + i] = at.x;
       all.y[end * size + i] = at.y;
       all.fractions[end * size + i] = static_cast<double>(end);
     }
   });
   sample({all.x, all.y, 0, 2 * size, all.values});
-  for (int step = 0; step < grid.refine; ++step) {
-    const Scratch<double> sampled = sample_at(
-        stream, sample, size,
-        [=] TRANSECT_STEP(std::size_t i) { return all.along(i, all.bracket(i).guess()); });
-    const double* values = sampled.data();
+  // Each step first takes the value at the guess that the one before it made.
+  const int steps = grid.refine;
+  for (int step = 0; step < steps; ++step) {
     for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
       Bracket bracket = all.bracket(i);
-      bracket.narrow(values[i]);
+      if (step > 0) bracket.narrow(at_guess[i]);
       all.fractions[i] = bracket.low;
       all.fractions[size + i] = bracket.high;
       all.values[i] = bracket.at_low;
       all.values[size + i] = bracket.at_high;
+      Point<double> guess = all.along(i, bracket.guess());
+      guess_x[i] = guess.x;
+      guess_y[i] = guess.y;
     });
+    sample({guess_x, guess_y, 0, size, at_guess});
   }
   for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    Point<double> vertex = all.along(i, all.bracket(i).crossing());
+    Bracket bracket = all.bracket(i);
+    if (steps > 0) bracket.narrow(at_guess[i]);
+    Point<double> vertex = all.along(i, bracket.crossing());
     coords[i].x = vertex.x;
     coords[i].y = vertex.y;
   });
@@ -86,17 +96,19 @@ void place_vertices(Stream& stream, const Sample& sample, rules::IsoGrid grid,
 /// The sides round every tile. Each side of each row of cells owns a run of them.
 Scratch<rules::BorderKey> list_border(Stream& stream, rules::TiledAxis x, rules::TiledAxis y) {
   const std::size_t runs = 4 * static_cast<std::size_t>(y.samples - 1);
-  const Numbering<std::uint64_t> numbers =
+  const std::size_t total = 2 * (static_cast<std::size_t>(y.cells()) * x.tiles() +
+                                 static_cast<std::size_t>(x.cells()) * y.tiles());
+  const Scratch<std::uint64_t> numbers =
       number<std::uint64_t>(stream, runs, [=] TRANSECT_STEP(std::size_t run) {
         const auto row = static_cast<std::int32_t>(run / 4);
         if (!y.starts_cell(row)) return 0;
         if (run % 4 == rules::left || run % 4 == rules::right) return x.tiles();
         return y.on_border(run % 4 == rules::top ? row : row + 1) ? x.cells() : 0;
       });
-  const std::uint64_t* starts = numbers.starts.data();
-  auto buffer = scratch<rules::BorderKey>(stream, numbers.total);
+  const std::uint64_t* starts = numbers.data();
+  auto buffer = scratch<rules::BorderKey>(stream, total);
   rules::BorderKey* keys = buffer.data();
-  for_each_run(stream, starts, runs, numbers.total,
+  for_each_run(stream, starts, runs, total,
                [=] TRANSECT_STEP(std::size_t run, std::size_t first, std::size_t last) {
                  for (std::size_t i = first; i < last; ++i) {
                    const auto k = static_cast<std::int32_t>(i - starts[run]);
@@ -129,8 +141,15 @@ Result<rules::BorderSide> sample_border(Stream& stream, const Sample& sample, ru
 
 Contours trace_lines(Stream& stream, const Sample& sample, const rules::IsoGrid& grid) {
   ChainedSegments chained = chain_segments(stream, find_segments(stream, sample, grid));
-  drop_dots(stream, sample, grid, chained.chains);
-  return lay_out_lines(stream, chained, detail::Extras::edges);
+  Contours lines =
+      number_lines(stream, chained, rooms_without_dots(stream, sample, grid, chained), nullptr);
+  lines.edges = result<rules::GridEdge>(stream, lines.coords.size());
+  rules::GridEdge* edges = lines.edges.data();
+  for_each_vertex(stream, chained,
+                  [=] TRANSECT_STEP(std::uint32_t vertex, rules::GridEdge edge, std::int32_t) {
+                    edges[vertex] = edge;
+                  });
+  return lines;
 }
 
 }  // namespace
@@ -140,14 +159,15 @@ ResultOf<BasicRegion> trace_region(Stream& stream, const Sample& sample,
   Contours lines = trace_lines(stream, sample, grid);
   const std::size_t piece = items_per_pass(stream) / 4;
   for (std::size_t first = 0; first < lines.coords.size(); first += piece) {
-    place_vertices(stream, sample, grid, lines.coords.data() + first,
+    refine_vertices(stream, sample, grid, lines.edges.data() + first, lines.coords.data() + first,
                    rules::lesser(piece, lines.coords.size() - first));
   }
   lines.border = sample_border(stream, sample, grid);
 
-  const detail::Outlines outlines = outlines_of(lines, false, {0, 1}, grid.panes());
+  detail::Outlines outlines = outlines_of(lines, false, {0, 1}, grid.panes());
+  outlines.last_sample = rules::grid_point(grid.y.fine.samples - 1, grid.x.fine.samples - 1);
   const Assembly assembly = assemble(stream, outlines);
-  const std::size_t count = assembly.labels.size();
+  const std::size_t count = assembly.polygon_count;
   ResultOf<BasicRegion> region{gather_polygons(stream, outlines, assembly, 0, count),
                                result<TileIndex>(stream, count)};
   TileIndex* tiles = region.tile.data();

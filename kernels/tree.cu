@@ -34,15 +34,14 @@ TRANSECT_RULE Segment<T> fill_block(Block<T>& block, int used, const LaneAt& lan
   return box;
 }
 
-/// The leaves come first, and then each level up to the root.
+/// The leaves come first, and then the blocks of the plan. Each level is filled from those below.
 template <class T>
 detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* shapes, Kind leaf_kind,
                                            const Entries<T>& entries, const TreeOrder& order,
                                            TwinSets sets) {
   const TreePlan plan = plan_tree(stream, order.gaps.data(), order.gaps.size());
-  const std::uint32_t leaves = plan.leaf_starts.size() - 1;
-  std::uint32_t count = leaves;
-  for (const Level& level : plan.levels) count += level.blocks.size();
+  const std::uint32_t leaves = plan.leaves;
+  const std::uint32_t count = leaves + plan.level_starts.back();
   auto bytes = result<std::byte>(stream, count * sizeof(Block<T>) + alignof(Block<T>));
   auto* blocks = aligned_within<Block<T>>(bytes.data());
   Scratch<Segment<T>> box_array = scratch<Segment<T>>(stream, count);
@@ -66,16 +65,14 @@ detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* sha
     });
   });
 
-  std::uint32_t first = leaves;
-  std::uint32_t first_below = 0;
-  for (std::size_t depth = plan.levels.size(); depth-- > 0;) {
-    const Level& level = plan.levels[depth];
-    const Division* divisions = level.blocks.data();
-    const std::uint32_t* first_child = level.first_child.data();
-    for_each(stream, level.blocks.size(), [=] TRANSECT_STEP(std::size_t i) {
+  for (std::size_t depth = plan.level_starts.size() - 1; depth-- > 0;) {
+    const Division* divisions = plan.blocks.data() + plan.level_starts[depth];
+    const std::uint32_t first = leaves + plan.level_starts[depth];
+    const std::size_t level_size = plan.level_starts[depth + 1] - plan.level_starts[depth];
+    for_each(stream, level_size, [=] TRANSECT_STEP(std::size_t i) {
       const Division& division = divisions[i];
       std::uint32_t below[tree_width];
-      std::uint32_t child = first_below + first_child[i];
+      std::uint32_t child = leaves + division.first_child;
       for (int k = 0; k < tree_width; ++k) {
         below[k] = division.is_block(k) ? child++ : division.bounds[k];
       }
@@ -84,9 +81,8 @@ detail::TreeArrays<layer_memory> fill_tree(Stream& stream, const Segment<T>* sha
         return Lane<T>{boxes[to], boxes[to], branch(to < leaves ? leaf_kind : Kind::boxes, to)};
       });
     });
-    first_below = std::exchange(first, first + level.blocks.size());
   }
-  return {std::move(bytes), branch(count == 1 ? leaf_kind : Kind::boxes, count - 1),
+  return {std::move(bytes), count == 1 ? branch(leaf_kind, 0) : branch(Kind::boxes, leaves),
           kept(std::move(sets.starts)), kept(std::move(sets.members))};
 }
 

@@ -6,8 +6,10 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-constexpr int axis_bits = 31;
+/// A GPU sorts by every bit of a code, and the CPU only by as many as tell the codes apart.
+constexpr int axis_bits = layer_memory == Memory::host ? 31 : 20;
 constexpr int code_bits = 2 * axis_bits;
+constexpr int query_code_bits = layer_memory == Memory::host ? code_bits : 24;
 /// Segments that share a code are coded again at a finer scale, beside the number of their run.
 constexpr int finer_code_bits = 34;
 constexpr int finer_rounds = 4;
@@ -17,7 +19,7 @@ struct Bounds {
   Segment<double> box = rules::empty_box<double>();
 
   TRANSECT_RULE void add(const Bounds& other) { box = rules::box_round(box, other.box); }
-  [[nodiscard]] double span() const {
+  [[nodiscard]] TRANSECT_RULE double span() const {
     return rules::greater(box.end.x - box.start.x, box.end.y - box.start.y);
   }
 };
@@ -39,7 +41,7 @@ TRANSECT_RULE std::uint64_t on_even_bits(std::uint64_t bits) {
 /// Morton codes: the bits of a cell's column and row, interleaved.
 class Coder {
  public:
-  explicit Coder(const Bounds& bounds)
+  TRANSECT_RULE explicit Coder(const Bounds& bounds)
       : low_(bounds.box.start), scale_(bounds.span() > 0 ? last_cell / bounds.span() : 0) {}
 
   [[nodiscard]] TRANSECT_RULE std::uint64_t code(const Point<double>& place) const {
@@ -57,39 +59,40 @@ class Coder {
   double scale_;
 };
 
-/// Sorts the keys, and sets the gaps that are still 0. A finer round's are below a coarser one's.
-void sort_round(Stream& stream, SortKey* keys, std::uint8_t* gaps, std::size_t size, int round) {
-  sort(stream, keys, size);
-  const int least = 32 + (finer_rounds - round) * finer_code_bits;
-  for_each(stream, size - 1, [=] TRANSECT_STEP(std::size_t i) {
-    const std::uint64_t difference = keys[i].major ^ keys[i + 1].major;
-    if (difference != 0 && gaps[i + 1] == 0) gaps[i + 1] = least + highest_bit(difference);
-  });
-}
-
-bool has_crowds(Stream& stream, const SortKey* keys, std::size_t size) {
+/// Sets the order from sorted keys, and those gaps that are still 0. A finer round's are below a
+/// coarser one's. Waits to learn whether there are crowds.
+void take_order(Stream& stream, const Scratch<SortKey>& sorted, int round, TreeOrder& order) {
   constexpr std::size_t reach = 8;
-  if (size <= reach) return false;
+  const int least = 32 + (finer_rounds - round) * finer_code_bits;
+  const SortKey* keys = sorted.data();
+  const std::size_t size = sorted.size();
+  std::uint32_t* numbers = order.numbers.data();
+  std::uint8_t* gaps = order.gaps.data();
   Report report(stream);
   std::uint64_t* crowd = report.slot();
-  for_each(stream, size - reach, [=] TRANSECT_STEP(std::size_t i) {
-    if (keys[i].major == keys[i + reach].major) atomic_min(crowd, 0);
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    numbers[i] = static_cast<std::uint32_t>(keys[i].minor);
+    const std::uint64_t difference = keys[i].major ^ keys[i > 0 ? i - 1 : 0].major;
+    if (round == 0 || gaps[i] == 0) gaps[i] = difference != 0 ? least + highest_bit(difference) : 0;
+    if (i >= reach && keys[i].major == keys[i - reach].major) atomic_min(crowd, 0);
   });
-  return report.read(stream) != Report::none;
+  order.crowded = fetch(stream, crowd) != Report::none;
 }
 
 /// Codes each run of equal codes by its offsets from its first centre. This is what keeps a tight
 /// cluster in order, or a whole map beside one stray coordinate. False if no long run has a size.
 template <class T>
-bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const std::uint8_t* gaps,
-                std::size_t size) {
-  const Scratch<std::uint32_t> runs = places<std::uint32_t>(
+bool sort_finer(Stream& stream, const Segment<T>* segments, Scratch<SortKey>& sorted,
+                const std::uint8_t* gaps) {
+  SortKey* keys = sorted.data();
+  const std::size_t size = sorted.size();
+  const Selection runs(
       stream, size + 1,
       [=] TRANSECT_STEP(std::size_t i) { return i == 0 || i == size || gaps[i] != 0; });
-  const std::uint32_t* starts = runs.data();
+  const std::uint32_t* starts = runs.places();
   Scratch<Point<double>> offset_array = scratch<Point<double>>(stream, size);
   Point<double>* offsets = offset_array.data();
-  const std::size_t run_count = runs.size() - 1;
+  const std::size_t run_count = fetch(stream, runs.count()) - 1;
   for_each_run(stream, starts, run_count, size,
                [=] TRANSECT_STEP(std::size_t run, std::size_t first, std::size_t last) {
                  const bool is_long = starts[run + 1] - starts[run] > longest_run;
@@ -99,8 +102,9 @@ bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const
                    offsets[i] = {at.x - origin.x, at.y - origin.y};
                  }
                });
-  const auto bounds = fold<Bounds>(
+  const auto total = fold<Bounds>(
       stream, size, [=] TRANSECT_STEP(std::size_t i) { return Bounds{{offsets[i], offsets[i]}}; });
+  const Bounds bounds = fetch(stream, total.data());
   if (bounds.span() == 0) return false;
 
   const Coder coder(bounds);
@@ -111,44 +115,39 @@ bool code_finer(Stream& stream, const Segment<T>* segments, SortKey* keys, const
                    keys[i].major = run << finer_code_bits | code >> (code_bits - finer_code_bits);
                  }
                });
+  sort(stream, sorted, {bits_for(run_count) + finer_code_bits});
   return true;
 }
 
+/// The numbers of the segments, sorted by so many leading bits of their centres' codes.
 template <class Segments>
-Scratch<SortKey> coded(Stream& stream, Segments segments, std::size_t size) {
-  const Coder coder(fold<Bounds>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+Scratch<SortKey> sorted_by_code(Stream& stream, Segments segments, std::size_t size, int bits) {
+  const auto total = fold<Bounds>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
     return Bounds{{centre(segments[i]), centre(segments[i])}};
-  }));
-  return tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-    return SortKey{coder.code(centre(segments[i])), i};
   });
+  const Bounds* bounds = total.data();
+  auto keys = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    return SortKey{Coder(*bounds).code(centre(segments[i])) >> (code_bits - bits), i};
+  });
+  sort(stream, keys, {bits});
+  return keys;
 }
 
-Scratch<std::uint32_t> numbers_of(Stream& stream, const SortKey* keys, std::size_t size) {
-  return tabulate<std::uint32_t>(stream, size,
-                                 [=] TRANSECT_STEP(std::size_t i) { return keys[i].minor; });
-}
-
-struct Tally {
-  int count = 0;
-
-  TRANSECT_RULE void add(const Tally& other) { count += other.count; }
-};
-
-/// Whether most queries are far nearer to the next one than to one in the other half.
+/// Whether most queries in host memory are far nearer to the next one than to one in the other half.
 template <class T>
-bool keep_together(Stream& stream, SegmentColumns<T> queries, std::size_t size) {
-  constexpr int samples = 32;
-  const auto tally = fold<Tally>(stream, samples, [=] TRANSECT_STEP(std::size_t sample) {
+bool keep_together(const SegmentColumns<T>& queries, std::size_t size) {
+  constexpr std::size_t samples = 32;
+  std::size_t near = 0;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
     const std::size_t i = size / 2 / samples * sample;
     const auto distance = [&](std::size_t other) {
       const Point<double> p = centre(queries[i]);
       const Point<double> q = centre(queries[other]);
       return std::fabs(p.x - q.x) + std::fabs(p.y - q.y);
     };
-    return Tally{32 * distance(i + 1) <= distance(i + size / 2) ? 1 : 0};
-  });
-  return 2 * tally.count > samples;
+    near += 32 * distance(i + 1) <= distance(i + size / 2) ? 1 : 0;
+  }
+  return 2 * near > samples;
 }
 
 }  // namespace
@@ -156,30 +155,25 @@ bool keep_together(Stream& stream, SegmentColumns<T> queries, std::size_t size) 
 template <class T>
 Scratch<std::uint32_t> query_order(Stream& stream, const SegmentColumns<T>& queries,
                                    std::size_t size) {
-  if (size < 256 || keep_together(stream, queries, size)) {
+  // A GPU would have to wait for the answer, which takes about as long as the sort.
+  if (size < 256 || (layer_memory == Memory::host && keep_together(queries, size))) {
     return tabulate<std::uint32_t>(stream, size, [] TRANSECT_STEP(std::size_t i) { return i; });
   }
-  Scratch<SortKey> keys = coded(stream, queries, size);
-  sort(stream, keys.data(), size);
-  return numbers_of(stream, keys.data(), size);
+  const Scratch<SortKey> sorted = sorted_by_code(stream, queries, size, query_code_bits);
+  const SortKey* keys = sorted.data();
+  return tabulate<std::uint32_t>(stream, size,
+                                 [=] TRANSECT_STEP(std::size_t i) { return keys[i].minor; });
 }
 
 template <class T>
 TreeOrder tree_order(Stream& stream, const Segment<T>* segments, std::size_t size) {
-  Scratch<SortKey> key_array = coded(stream, segments, size);
-  SortKey* keys = key_array.data();
-  TreeOrder order{};
-  order.gaps = filled(stream, size, std::uint8_t{0});
-  std::uint8_t* gaps = order.gaps.data();
-  sort_round(stream, keys, gaps, size, 0);
-
-  order.crowded = has_crowds(stream, keys, size);
+  Scratch<SortKey> keys = sorted_by_code(stream, segments, size, code_bits);
+  TreeOrder order{scratch<std::uint32_t>(stream, size), scratch<std::uint8_t>(stream, size), false};
+  take_order(stream, keys, 0, order);
   for (int round = 1; order.crowded && round <= finer_rounds; ++round) {
-    if (!code_finer(stream, segments, keys, gaps, size)) break;
-    sort_round(stream, keys, gaps, size, round);
-    order.crowded = has_crowds(stream, keys, size);
+    if (!sort_finer(stream, segments, keys, order.gaps.data())) break;
+    take_order(stream, keys, round, order);
   }
-  order.numbers = numbers_of(stream, keys, size);
   return order;
 }
 

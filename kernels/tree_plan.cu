@@ -17,52 +17,59 @@ Scratch<std::uint8_t> fenced_gaps(Stream& stream, const std::uint8_t* gaps, std:
       });
 }
 
-Scratch<std::uint32_t> leaf_starts(Stream& stream, const std::uint8_t* gaps, std::size_t size) {
-  const Scratch<std::uint8_t> flags =
-      tabulate<std::uint8_t>(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
-        const std::uint8_t* gap = gaps + i;
-        std::uint8_t entries = 2;  // In the range that is split here.
-        std::uint8_t left = 1;
-        std::uint8_t right = 1;
-        TRANSECT_UNROLL
-        for (int step = 1; step < tree_width; ++step) {
-          left &= static_cast<std::uint8_t>(gap[-step] < *gap);
-          right &= static_cast<std::uint8_t>(gap[step] <= *gap);
-          entries += left + right;
-        }
-        return entries > tree_width;
-      });
-  const std::uint8_t* splits = flags.data();
-  return places<std::uint32_t>(stream, size + 1,
-                               [=] TRANSECT_STEP(std::size_t i) { return splits[i]; });
+/// The entries that start a leaf, and then the end of the last.
+Scratch<std::uint32_t> leaf_starts(Stream& stream, const std::uint8_t* gaps, std::size_t size,
+                                   std::uint32_t* count) {
+  const auto splits = [=] TRANSECT_STEP(std::size_t i) {
+    const std::uint8_t* gap = gaps + i;
+    std::uint8_t entries = 2;  // In the range that is split here.
+    std::uint8_t left = 1;
+    std::uint8_t right = 1;
+    TRANSECT_UNROLL
+    for (int step = 1; step < tree_width; ++step) {
+      left &= static_cast<std::uint8_t>(gap[-step] < *gap);
+      right &= static_cast<std::uint8_t>(gap[step] <= *gap);
+      entries += left + right;
+    }
+    return entries > tree_width;
+  };
+  return selected(stream, size + 1, splits, count);
 }
 
 /// Each leaf's gap above its number, in the second half of a heap whose nodes hold their greatest.
 struct GapHeap {
   const std::uint64_t* nodes;
-  std::size_t leaves;
+  std::size_t half;  ///< A power of two.
 
   /// The greatest gap within a range of leaves, above the number of the leaf after it; or 0.
   [[nodiscard]] TRANSECT_RULE std::uint64_t widest(std::size_t first, std::size_t last) const {
     std::uint64_t best = 0;
-    for (first += leaves + 1, last += leaves; first < last; first = (first + 1) / 2, last /= 2) {
+    for (first += half + 1, last += half; first < last; first = (first + 1) / 2, last /= 2) {
       best = greater(best, greater(nodes[first], nodes[last - 1]));
     }
     return best;
   }
 };
 
+/// `starts` has one entry more than there are leaves.
 Scratch<std::uint64_t> gap_heap(Stream& stream, const std::uint8_t* gaps,
-                                const std::uint32_t* starts, std::size_t leaves) {
-  Scratch<std::uint64_t> array = scratch<std::uint64_t>(stream, 2 * leaves);
+                                const std::uint32_t* starts, Size size) {
+  const std::size_t half = std::bit_ceil(size.most - 1);
+  Scratch<std::uint64_t> array = scratch<std::uint64_t>(stream, 2 * half);
   std::uint64_t* nodes = array.data();
-  for_each(stream, leaves, [=] TRANSECT_STEP(std::size_t i) {
-    nodes[leaves + i] = std::uint64_t{gaps[starts[i]]} << 32 | i;
+  for_each(stream, half, [=] TRANSECT_STEP(std::size_t i) {
+    nodes[half + i] = i + 1 < size.get() ? std::uint64_t{gaps[starts[i]]} << 32 | i : 0;
   });
-  for (std::size_t end = leaves; end > 1; end = (end + 1) / 2) {
-    const std::size_t first = (end + 1) / 2;
-    for_each(stream, end - first, [=] TRANSECT_STEP(std::size_t i) {
-      nodes[first + i] = greater(nodes[2 * (first + i)], nodes[2 * (first + i) + 1]);
+  // Each step fills as many levels as lie above 32 nodes.
+  for (std::size_t end = half; end > 1; end /= 32) {
+    const std::size_t span = rules::lesser<std::size_t>(end, 32);
+    for_each(stream, end / span, [=] TRANSECT_STEP(std::size_t i) {
+      for (std::size_t count = span / 2; count > 0; count /= 2) {
+        const std::size_t first = (end / span + i) * count;
+        for (std::size_t node = first; node < first + count; ++node) {
+          nodes[node] = greater(nodes[2 * node], nodes[2 * node + 1]);
+        }
+      }
     });
   }
   return array;
@@ -75,7 +82,7 @@ struct Range {
 
 /// Splits a range at its greatest gaps, or into equal parts.
 TRANSECT_RULE Division divided(const GapHeap& heap, Range range, bool evenly) {
-  Division block{{range.first, range.last}, 1};
+  Division block{{range.first, range.last}, 1, 0};
   std::uint32_t* bounds = block.bounds;
   const std::uint32_t leaves = range.last - range.first;
   if (leaves <= tree_width || evenly) {
@@ -99,39 +106,73 @@ TRANSECT_RULE Division divided(const GapHeap& heap, Range range, bool evenly) {
   return block;
 }
 
+/// How many blocks each level has.
+struct LevelSizes {
+  std::uint32_t of[rules::most_levels<tree_width> + 1];
+};
+
+/// Divides the blocks of one level, whose parents have left each its range, and makes the next.
+void divide_level(Stream& stream, GapHeap heap, const std::uint32_t* start_count, int depth,
+                  std::size_t most, Division* blocks, LevelSizes* levels) {
+  const bool evenly = depth >= rules::free_levels<tree_width>;
+  const Size size{depth == 0 ? 1 : room_for(levels->of + depth, most),
+                  depth == 0 ? nullptr : levels->of + depth};
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    if (depth == 0) {
+      *levels = {{*start_count > 2 ? 1U : 0U}};
+      blocks[0] = {{0, *start_count - 1}, 1, 0};
+    }
+    std::uint32_t first = 0;
+    for (int above = 0; above < depth; ++above) first += levels->of[above];
+    const std::uint32_t* range = blocks[first + i].bounds;
+    Division block = divided(heap, {range[0], range[1]}, evenly);
+    std::uint32_t children = 0;
+    for (int k = 0; k < block.lanes; ++k) children += block.is_block(k) ? 1 : 0;
+    block.first_child = first + levels->of[depth];
+    if (children > 0) block.first_child += atomic_add(levels->of + depth + 1, children);
+    Division* child = blocks + block.first_child;
+    for (int k = 0; k < block.lanes; ++k) {
+      if (!block.is_block(k)) continue;
+      child->bounds[0] = block.bounds[k];
+      child++->bounds[1] = block.bounds[k + 1];
+    }
+    blocks[first + i] = block;
+  });
+}
+
 }  // namespace
 
 TreePlan plan_tree(Stream& stream, const std::uint8_t* gaps, std::size_t size) {
   const Scratch<std::uint8_t> fenced = fenced_gaps(stream, gaps, size);
-  TreePlan plan{leaf_starts(stream, fenced.data() + tree_width, size), {}};
-  const auto leaves = static_cast<std::uint32_t>(plan.leaf_starts.size() - 1);
-  if (leaves == 1) return plan;
+  auto start_count = scratch<std::uint32_t>(stream, 1);
+  TreePlan plan{};
+  plan.leaf_starts = leaf_starts(stream, fenced.data() + tree_width, size, start_count.data());
+  const std::size_t most_leaves = plan.leaf_starts.size() - 1;
   const Scratch<std::uint64_t> nodes =
-      gap_heap(stream, fenced.data() + tree_width, plan.leaf_starts.data(), leaves);
-  const GapHeap heap{nodes.data(), leaves};
+      gap_heap(stream, fenced.data() + tree_width, plan.leaf_starts.data(),
+               {most_leaves + 1, start_count.data()});
+  const GapHeap heap{nodes.data(), nodes.size() / 2};
+  plan.blocks = scratch<Division>(stream, most_leaves);
+  auto on_device = scratch<LevelSizes>(stream, 1);
 
-  for (Scratch<Range> level = filled(stream, 1, Range{0, leaves}); level.size() != 0;) {
-    const Range* ranges = level.data();
-    const bool evenly = plan.levels.size() >= rules::free_levels<tree_width>;
-    auto divisions = tabulate<Division>(stream, level.size(), [=] TRANSECT_STEP(std::size_t i) {
-      return divided(heap, ranges[i], evenly);
-    });
-    const Division* blocks = divisions.data();
-    auto children = number<std::uint32_t>(stream, level.size(), [=] TRANSECT_STEP(std::size_t i) {
-      int count = 0;
-      for (int k = 0; k < blocks[i].lanes; ++k) count += blocks[i].is_block(k) ? 1 : 0;
-      return count;
-    });
-    const std::uint32_t* first_child = children.starts.data();
-    level = scratch<Range>(stream, children.total);
-    Range* below = level.data();
-    for_each(stream, divisions.size(), [=] TRANSECT_STEP(std::size_t i) {
-      Range* out = below + first_child[i];
-      for (int k = 0; k < blocks[i].lanes; ++k) {
-        if (blocks[i].is_block(k)) *out++ = {blocks[i].bounds[k], blocks[i].bounds[k + 1]};
-      }
-    });
-    plan.levels.push_back({std::move(divisions), std::move(children.starts)});
+  // As many levels as a tree of this size usually has are queued before the first wait.
+  constexpr int most_levels = rules::most_levels<tree_width>;
+  const int usual_levels = bits_for(most_leaves) / bits_for(tree_width - 1) + 2;
+  LevelSizes sizes{};
+  int depth = 0;
+  std::size_t most_blocks = 1;
+  do {
+    for (const int end = rules::lesser(depth + usual_levels, most_levels); depth < end; ++depth) {
+      divide_level(stream, heap, start_count.data(), depth, most_blocks, plan.blocks.data(),
+                   on_device.data());
+      most_blocks = rules::lesser(most_blocks * tree_width, most_leaves / 2);
+    }
+    std::tie(sizes, plan.leaves) = fetch_all(stream, on_device.data(), start_count.data());
+  } while (sizes.of[depth] != 0);
+  --plan.leaves;
+  plan.level_starts = {0};
+  for (const std::uint32_t* level = sizes.of; *level != 0; ++level) {
+    plan.level_starts.push_back(plan.level_starts.back() + *level);
   }
   return plan;
 }

@@ -19,25 +19,24 @@ TwinSets find_twins(Stream& stream, const Segment<T>* walls, std::size_t size) {
     const auto [from, to] = walls[i];
     return SortKey{mixed(mixed(mixed(mixed(0, from.x), from.y), to.x), to.y), i};
   });
-  sort(stream, key_array.data(), size);
+  sort(stream, key_array, {64});
   const SortKey* keys = key_array.data();
-  Scratch<std::uint32_t> sets =
-      places<std::uint32_t>(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
+  const Selection sets(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
         if (i == 0 || i == size || keys[i - 1].major != keys[i].major) return true;
         const Segment<T> one = walls[keys[i - 1].minor];
         const Segment<T> other = walls[keys[i].minor];
         return !(one.start == other.start && one.end == other.end);
       });
-  const std::size_t count = sets.size() - 1;
+  const std::size_t count = fetch(stream, sets.count()) - 1;
   if (count == size) return {};
-  const std::uint32_t* starts = sets.data();
+  const std::uint32_t* starts = sets.places();
   return {tabulate<std::uint32_t>(stream, count,
                                   [=] TRANSECT_STEP(std::size_t set) {
                                     return starts[set + 1] - starts[set] == 1
                                                ? keys[starts[set]].minor
                                                : rules::Twins::flag + set;
                                   }),
-          std::move(sets), tabulate<std::uint32_t>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+          tabulate<std::uint32_t>(stream, count + 1, [=] TRANSECT_STEP(std::size_t set) { return starts[set]; }), tabulate<std::uint32_t>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
             return keys[i].minor;
           })};
 }

@@ -8,30 +8,55 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-/// Calls `found(item)` for each item from `least` upwards that a query may meet. A walk with times
-/// narrower than T may give up, and then returns false.
+/// Calls `found(item)` for each item from `least` upwards that a query may meet, for as long as that
+/// returns true. A walk with times narrower than T may give up, and then returns false.
 template <class Time, class T, class Found>
 TRANSECT_RULE bool find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
                               const Found& found) {
   rules::Walk<T, tree_width, Time> walk;
   rules::Trail<tree_width> trail;
   walk.begin({query, 0}, trail);
-  return walk_through(tree, query, walk, [&](std::uint32_t item) {
-    if (item >= least) found(item);
-    return true;
-  });
+  return walk_through(tree, query, walk,
+                      [&](std::uint32_t item) { return item < least || found(item); });
 }
 
-/// The same, with float32 times first. `restart()` takes back what was found with those.
-template <class T, class Found, class Restart>
-TRANSECT_RULE void find_all_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
-                                  const Found& found, const Restart& restart) {
-  if (find_items<float>(tree, query, least, found)) return;
-  restart();
-  find_items<T>(tree, query, least, found);
+/// The same, with float32 times first, calling `found(number, item)`. A walk that is redone starts
+/// again from number 0. Returns how many there are.
+template <class T, class Found>
+TRANSECT_RULE std::uint32_t find_all_items(const Tree<T>& tree, const Segment<T>& query,
+                                           std::size_t least, const Found& found) {
+  std::uint32_t count = 0;
+  const auto take = [&](std::uint32_t item) { return found(count++, item); };
+  if (find_items<float>(tree, query, least, take)) return count;
+  count = 0;
+  find_items<T>(tree, query, least, take);
+  return count;
+}
+
+/// The walk that counts a query's candidates keeps so many. Only one with more is walked again.
+constexpr std::uint32_t kept_items = 8;
+/// A thread sorts so many of its own. If any query has more, all candidates are sorted together.
+constexpr std::uint32_t most_sorted_alone = 32;
+/// A walk reports its progress every so many items, to stop once the pass has too many.
+constexpr std::uint32_t items_per_report = 256;
+
+TRANSECT_RULE void sort_alone(Match* pairs, std::uint32_t count) {
+  for (std::uint32_t i = 1; i < count; ++i) {
+    const std::uint32_t item = pairs[i].item;
+    std::uint32_t place = i;
+    for (; place > 0 && pairs[place - 1].item > item; --place) {
+      pairs[place].item = pairs[place - 1].item;
+    }
+    pairs[place].item = item;
+  }
 }
 
 }  // namespace
+
+struct WalkTotals {
+  std::uint32_t reports;
+  std::uint32_t long_lists;
+};
 
 template <class T>
 void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
@@ -40,7 +65,7 @@ void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& ba
   for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     rules::cast_alone<rules::Effort::compensated>(tree, batch, i, rays[i]);
   });
-  for_each_lean(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+  for_each<80>(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     if (batch.is_left_open(i)) rules::cast_alone<rules::Effort::exact>(tree, batch, i, rays[i]);
   });
 }
@@ -51,38 +76,48 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
                                               const std::uint32_t* order) {
   const SegmentReader<T> queries(pass.queries);
   const std::size_t after_first = std::size_t{pass.first} + 1;
-  Scratch<std::uint64_t> start_array = filled(stream, pass.size + 1, std::uint64_t{0});
-  std::uint64_t* starts = start_array.data();
-  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
+  const std::size_t size = pass.size;
+  const std::size_t most = size > 1 ? pass.effort : ~std::size_t{0};
+  auto start_array = scratch<std::uint32_t>(stream, size + 1);
+  auto kept_array = scratch<std::uint32_t>(stream, size * kept_items);
+  Scratch<WalkTotals> total_array = filled(stream, 1, WalkTotals{});
+  std::uint32_t* starts = start_array.data();
+  std::uint32_t* first_items = kept_array.data();
+  WalkTotals* totals = total_array.data();
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t thread) {
     const std::size_t i = order[thread];
-    std::uint32_t count = 0;
-    find_all_items(
-        tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t) { ++count; },
-        [&] { count = 0; });
-    starts[i] = count;
+    starts[i] = find_all_items(
+        tree, queries[i], self ? after_first + i : 0, [&](std::uint32_t k, std::uint32_t item) {
+          if (k < kept_items) first_items[k * size + thread] = item;
+          if (k == most_sorted_alone) atomic_add(&totals->long_lists, 1);
+          return (k + 1) % items_per_report != 0 ||
+                 std::size_t{items_per_report} * atomic_add(&totals->reports, 1) <= most;
+        });
   });
-  prefix_sum(stream, starts, pass.size + 1);
-  const std::uint64_t total = fetch(stream, starts + pass.size);
-  if (total > pass.effort && pass.size > 1) return std::nullopt;
+  number_in_place(stream, start_array);
+  const auto [total, walked] = fetch_all(stream, total_of(start_array), totals);
+  if (total > most) return std::nullopt;
 
-  Scratch<SortKey> key_array = scratch<SortKey>(stream, total);
-  SortKey* keys = key_array.data();
-  for_each(stream, pass.size, [=] TRANSECT_STEP(std::size_t thread) {
-    const std::size_t i = order[thread];
-    if (starts[i] == starts[i + 1]) return;
-    std::uint64_t place = starts[i];
-    const std::uint64_t end = starts[i + 1];
-    const auto write = [&](std::uint32_t item) {
-      // A walk that will be taken back may find more than was counted.
-      if (place < end) keys[place++] = {i, item};
-    };
-    find_all_items(tree, queries[i], self ? after_first + i : 0, write, [&] { place = starts[i]; });
+  auto candidates = scratch<Match>(stream, total);
+  Match* pairs = candidates.data();
+  for_each(stream, size, [=] TRANSECT_STEP(std::size_t thread) {
+    const std::uint32_t i = order[thread];
+    const std::uint32_t count = starts[i + 1] - starts[i];
+    Match* own = pairs + starts[i];
+    if (count <= kept_items) {
+      for (std::uint32_t k = 0; k < count; ++k) own[k] = {i, first_items[k * size + thread]};
+    } else {
+      find_all_items(tree, queries[i], self ? after_first + i : 0,
+                     [&](std::uint32_t k, std::uint32_t item) {
+                       // A walk that will be redone may find more than was counted.
+                       if (k < count) own[k] = {i, item};
+                       return true;
+                     });
+    }
+    if (count <= most_sorted_alone) sort_alone(own, count);
   });
-  sort(stream, keys, total);
-  return tabulate<Match>(stream, total, [=] TRANSECT_STEP(std::size_t i) {
-    return Match{static_cast<std::uint32_t>(keys[i].major),
-                 static_cast<std::uint32_t>(keys[i].minor)};
-  });
+  if (walked.long_lists > 0) sort_items(stream, pairs, total, size, 2 * rules::item_limit - 1);
+  return candidates;
 }
 
 template void cast_rays(Stream&, const Tree<float>&, const rules::RayBatch<float>&);

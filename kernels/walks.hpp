@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "numbering.hpp"
 #include "tree.hpp"
 
 // Taking many segments through a tree. A GPU gives each a thread (walks.cu); the CPU interleaves
@@ -19,5 +20,18 @@ template <class T>
 [[nodiscard]] std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
                                                             const detail::Pass<T>& pass, bool self,
                                                             const std::uint32_t* order);
+
+/// Sorts the items of pairs that are in the order of their queries. Both are below these counts.
+inline void sort_items(Stream& stream, Match* pairs, std::size_t size, std::size_t queries,
+                       std::size_t items) {
+  const SortBits bits{bits_for(queries), bits_for(items)};
+  Scratch<SortKey> array = tabulate<SortKey>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
+    return SortKey{pairs[i].query, bits.raised(pairs[i].item)};
+  });
+  sort(stream, array, bits);
+  const SortKey* keys = array.data();
+  for_each(stream, size,
+           [=] TRANSECT_STEP(std::size_t i) { pairs[i].item = bits.lowered(keys[i].minor); });
+}
 
 }  // namespace transect::TRANSECT_KERNELS

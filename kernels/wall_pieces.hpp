@@ -54,9 +54,10 @@ template <class T>
 Entries<T> in_pieces(Stream& stream, Entries<T> whole) {
   const Segment<T>* walls = whole.diagonals;
   const std::uint32_t* items = whole.items;
-  const auto extents = fold<Extents>(stream, whole.size, [=] TRANSECT_STEP(std::size_t i) {
+  const auto total = fold<Extents>(stream, whole.size, [=] TRANSECT_STEP(std::size_t i) {
     return Extents{extent(walls[i]), extent(walls[i])};
   });
+  const Extents extents = fetch(stream, total.data());
   const double piece = 2 * extents.sum / static_cast<double>(whole.size);
   const double longest_whole = 8 * piece;
   if (extents.longest <= longest_whole) return whole;
@@ -64,12 +65,13 @@ Entries<T> in_pieces(Stream& stream, Entries<T> whole) {
   const auto pieces = number<std::uint32_t>(stream, whole.size, [=] TRANSECT_STEP(std::size_t i) {
     return extent(walls[i]) > longest_whole ? extent(walls[i]) / piece : 1;
   });
-  const std::uint32_t* starts = pieces.starts.data();
-  Scratch<Segment<T>> diagonal_array = scratch<Segment<T>>(stream, pieces.total);
-  Scratch<std::uint32_t> item_array = scratch<std::uint32_t>(stream, pieces.total);
+  const std::uint32_t* starts = pieces.data();
+  const std::size_t size = fetch(stream, total_of(pieces));
+  Scratch<Segment<T>> diagonal_array = scratch<Segment<T>>(stream, size);
+  Scratch<std::uint32_t> item_array = scratch<std::uint32_t>(stream, size);
   Segment<T>* diagonals = diagonal_array.data();
   std::uint32_t* piece_items = item_array.data();
-  for_each_run(stream, starts, whole.size, pieces.total,
+  for_each_run(stream, starts, whole.size, size,
                [=] TRANSECT_STEP(std::size_t wall, std::size_t first, std::size_t last) {
                  const auto [from, to] = walls[wall];
                  const double count = starts[wall + 1] - starts[wall];
@@ -83,7 +85,7 @@ Entries<T> in_pieces(Stream& stream, Entries<T> whole) {
                    diagonals[i] = {{x.x, y.x}, {x.y, y.y}};
                  }
                });
-  return {diagonals, piece_items, pieces.total, std::move(diagonal_array), std::move(item_array)};
+  return {diagonals, piece_items, size, std::move(diagonal_array), std::move(item_array)};
 }
 
 }  // namespace transect::TRANSECT_KERNELS

@@ -26,6 +26,7 @@ Backend Context::last_backend() const { return state_->last_backend(); }
 int Context::threads() const { return state_->workers().threads(); }
 InstructionSet Context::instruction_set() const { return state_->workers().instruction_set(); }
 TransferTimes Context::transfer_times() const { return state_->transfer_times(); }
+GpuCounts Context::take_gpu_counts() const { return state_->take_gpu_counts(); }
 void Context::synchronize() const { state_->synchronize(); }
 
 std::vector<InstructionSet> instruction_sets() {

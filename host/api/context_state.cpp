@@ -1,8 +1,8 @@
 #include "api/context_state.hpp"
 
-#include <chrono>
 #include <string>
 
+#include "transect/interrupt.hpp"
 #include "transect/vectorised.hpp"
 
 namespace transect::detail {
@@ -21,7 +21,8 @@ ContextOptions checked(const ContextOptions& options) {
 ContextState::ContextState(const ContextOptions& options, OpenGpu open_gpu)
     : options_(checked(options)),
       open_gpu_(std::move(open_gpu)),
-      workers_(options.threads, options.instruction_set.value_or(instruction_sets().back())) {
+      workers_(options.threads, options.instruction_set.value_or(instruction_sets().back())),
+      choice_(workers_.threads(), [this] { return measure(); }) {
   if (options.backend == Backend::cuda) gpu();
 }
 
@@ -29,12 +30,21 @@ const std::shared_ptr<Gpu>& ContextState::gpu() {
   if (options_.backend == Backend::cpu) {
     throw InvalidInput("a CPU context cannot work on device memory");
   }
+  if (is_forked()) throw Unavailable(std::string("CUDA is not available: ") + forked_reason);
   if (!gpu_is_open_) {
     const std::scoped_lock lock(mutex_);
-    if (!gpu_) gpu_ = open_gpu_(options_);
+    if (!gpu_) {
+      gpu_ = open_gpu_(options_);
+      bus_.emplace(gpu_, workers_, options_.time_transfers);
+    }
     gpu_is_open_ = true;
   }
   return gpu_;
+}
+
+Bus& ContextState::bus() {
+  gpu();
+  return *bus_;
 }
 
 Gpu& ContextState::use_gpu() {
@@ -44,41 +54,26 @@ Gpu& ContextState::use_gpu() {
 }
 
 void ContextState::synchronize() {
-  if (gpu_is_open_) gpu_->synchronize();
+  if (gpu_is_open_ && !is_forked()) gpu_->synchronize();
 }
 
-bool ContextState::gpu_pays(const Cost& cost) {
-  // Estimates, not measurements: pageable memory over PCIe 4, a call's launches and waits, and
-  // creating a CUDA context.
-  constexpr double bus_bytes_per_second = 10e9;
-  constexpr double call_seconds = 1e-3;
-  constexpr double opening_seconds = 0.5;
-  const double gpu_seconds =
-      cost.bus_bytes / bus_bytes_per_second + (gpu_is_open_ ? call_seconds : opening_seconds);
-  if (gpu_seconds * workers_.threads() >= cost.cpu_seconds) return false;
+std::optional<LinkSpeed> ContextState::measure() {
   try {
-    gpu();
-    return true;
-  } catch (const Unavailable&) {
-    return false;
+    return measure_link(gpu(), bus());
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error&) {
+    // Nobody asked for the GPU, so whatever keeps it from working leaves the CPU.
+    return std::nullopt;
   }
 }
 
-void ContextState::transfer(Gpu& stream, double TransferTimes::* total,
-                            const std::function<void()>& copy) {
-  if (!options_.time_transfers) return copy();
-  stream.synchronize();
-  const auto start = std::chrono::steady_clock::now();
-  copy();
-  stream.synchronize();
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  const std::scoped_lock lock(mutex_);
-  transfer_times_.*total += elapsed.count();
+TransferTimes ContextState::transfer_times() const {
+  return gpu_is_open_ ? bus_->transfer_times() : TransferTimes{};
 }
 
-TransferTimes ContextState::transfer_times() const {
-  const std::scoped_lock lock(mutex_);
-  return transfer_times_;
+GpuCounts ContextState::take_gpu_counts() {
+  return gpu_is_open_ ? gpu_->account()->take_counts() : GpuCounts{};
 }
 
 }  // namespace transect::detail

@@ -4,19 +4,16 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 
+#include "api/automatic_choice.hpp"
+#include "api/bus.hpp"
 #include "backend/gpu.hpp"
 #include "cpu/workers.hpp"
 #include "transect/context.hpp"
 #include "transect/error.hpp"
 
 namespace transect::detail {
-
-/// What a job on host data would cost, for choosing a back end.
-struct Cost {
-  double cpu_seconds;  ///< On one core.
-  double bus_bytes;    ///< Both ways together.
-};
 
 class ContextState {
  public:
@@ -27,7 +24,8 @@ class ContextState {
   [[nodiscard]] const cpu::Workers& workers() const { return workers_; }
   /// Opens the GPU on first use. Throws `Unavailable`.
   const std::shared_ptr<Gpu>& gpu();
-  /// The same, for a call that is about to run there.
+  Bus& bus();
+  /// The GPU, for a call that is about to run there.
   Gpu& use_gpu();
   /// The threads, for a call that has no GPU form.
   const cpu::Workers& use_cpu() {
@@ -59,23 +57,23 @@ class ContextState {
     return on_cpu();
   }
 
-  /// Queues copies with `copy()`. If transfers are timed, it waits before and after.
-  void transfer(Gpu& stream, double TransferTimes::* total, const std::function<void()>& copy);
-
   [[nodiscard]] Backend last_backend() const { return last_backend_; }
   [[nodiscard]] TransferTimes transfer_times() const;
+  GpuCounts take_gpu_counts();
 
  private:
-  bool gpu_pays(const Cost& cost);
+  bool gpu_pays(const Cost& cost) { return choice_.gpu_pays(cost, gpu_is_open_) && !is_forked(); }
+  std::optional<LinkSpeed> measure();
 
   ContextOptions options_;
   OpenGpu open_gpu_;
   cpu::Workers workers_;
   std::atomic<Backend> last_backend_ = Backend::automatic;
   std::atomic<bool> gpu_is_open_ = false;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::shared_ptr<Gpu> gpu_;
-  TransferTimes transfer_times_;
+  std::optional<Bus> bus_;
+  AutomaticChoice choice_;
 };
 
 }  // namespace transect::detail

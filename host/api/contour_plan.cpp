@@ -28,20 +28,18 @@ std::vector<double> ascending(std::span<const double> given, Shapes shapes) {
   return levels;
 }
 
-/// For each level, the least value that a sample inside it can have.
+/// The levels, and then for each the least value that a sample inside it can have.
 template <class Sample>
-std::vector<std::byte> thresholds_of(std::span<const double> levels) {
+std::vector<std::byte> tables_of(std::span<const double> levels) {
   using Value = rules::Value<Sample>;
-  std::vector<Value> least;
-  least.reserve(levels.size());
+  std::vector<std::byte> tables(levels.size() * (sizeof(double) + sizeof(Value)));
+  std::byte* out = std::ranges::copy(std::as_bytes(levels), tables.data()).out;
   for (const double level : levels) {
-    const auto nearest = static_cast<Value>(std::is_integral_v<Sample> ? std::ceil(level) : level);
-    least.push_back(nearest < level
-                        ? std::nextafter(nearest, std::numeric_limits<Value>::infinity())
-                        : nearest);
+    auto least = static_cast<Value>(std::is_integral_v<Sample> ? std::ceil(level) : level);
+    if (least < level) least = std::nextafter(least, std::numeric_limits<Value>::infinity());
+    out = std::ranges::copy(std::as_bytes(std::span(&least, 1)), out).out;
   }
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(least));
-  return {bytes.begin(), bytes.end()};
+  return tables;
 }
 
 double determinant(const GeoTransform& t) {
@@ -71,8 +69,8 @@ double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
 ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
                          const GeoTransform& transform, std::int64_t rows, std::int64_t columns)
     : levels_(ascending(levels, shapes)),
-      thresholds_(std::visit(
-          [this]<class Sample>(const Sample*) { return thresholds_of<Sample>(levels_); }, type)),
+      tables_(std::visit(
+          [this]<class Sample>(const Sample*) { return tables_of<Sample>(levels_); }, type)),
       transform_(transform),
       passages_(determinant(transform) < 0),
       gives_nothing_(rows < 2 || columns < 2 ||
@@ -102,8 +100,9 @@ ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Sa
       std::min(least_gap / (rules::edge_margin + spacing_.step), rules::largest<double>);
 }
 
-rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, const double* levels,
-                                         const std::byte* thresholds, Seams seams) const {
+rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, const std::byte* tables, Seams seams) const {
+  const auto* levels = reinterpret_cast<const double*>(tables);
+  const std::byte* thresholds = tables + levels_.size() * sizeof(double);
   return std::visit(
       [&]<class Sample>(const rules::SampleGrid<Sample>& grid) -> rules::AnyRasterField {
         return rules::RasterField<Sample>{grid,
@@ -122,11 +121,11 @@ rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, co
 }
 
 rules::AnyRasterField ContourPlan::field(const Raster& raster, Seams seams) const {
-  return field(checked_samples(raster), levels_.data(), thresholds_.data(), seams);
+  return field(checked_samples(raster), tables_.data(), seams);
 }
 
 rules::AnyRasterField DevicePlan::field(const DeviceRaster& raster, Seams seams) const {
-  return plan_.field(checked_samples(raster), levels_.data(), thresholds_.data(), seams);
+  return plan_.field(checked_samples(raster), tables_.data(), seams);
 }
 
 }  // namespace transect::detail

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/queued_upload.hpp"
 #include "transect/raster.hpp"
 #include "transect/rules/raster_field.hpp"
 
@@ -46,31 +47,31 @@ class ContourPlan {
   ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
               const GeoTransform& transform, std::int64_t rows, std::int64_t columns);
   [[nodiscard]] rules::AnyRasterField field(const rules::AnySampleGrid& samples,
-                                            const double* levels, const std::byte* thresholds,
-                                            Seams seams) const;
+                                            const std::byte* tables, Seams seams) const;
 
   std::vector<double> levels_;
-  std::vector<std::byte> thresholds_;  // In the value type of the samples.
+  // The levels again, and then their thresholds in the value type of the samples.
+  std::vector<std::byte> tables_;
   GeoTransform transform_;
   rules::Passages passages_;
   rules::Spacing spacing_{};
   bool gives_nothing_;
 };
 
-/// A plan's arrays on the card.
+/// A plan's levels on the card. They are only queued for upload: any step that uses them waits.
 class DevicePlan {
  public:
   DevicePlan(const Context& context, const ContourPlan& plan)
-      : plan_(plan),
-        levels_(upload(context, plan.levels_)),
-        thresholds_(upload(context, plan.thresholds_)) {}
+      : plan_(plan), tables_(gpu_of(context), plan.tables_) {}
 
+  [[nodiscard]] const double* levels() const {
+    return reinterpret_cast<const double*>(tables_.data());
+  }
   [[nodiscard]] rules::AnyRasterField field(const DeviceRaster& raster, Seams seams = {}) const;
 
  private:
   const ContourPlan& plan_;
-  DeviceBuffer<double> levels_;
-  DeviceBuffer<std::byte> thresholds_;
+  QueuedUpload tables_;
 };
 
 }  // namespace transect::detail

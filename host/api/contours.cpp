@@ -82,7 +82,7 @@ typename Kind::Host on_host(const Context& context, const Raster& raster, const 
   detail::ContextState& state = context.state();
   const auto none = [] { return Kind::concatenate({}); };
   return state.run_host_job(
-      detail::contouring_cost(raster, plan),
+      detail::contouring_cost(Kind::shapes, raster, plan),
       [&] { return plan.gives_nothing() ? none() : Kind::on_cpu(state.workers(), raster, plan); },
       [&] { return plan.gives_nothing() ? none() : through_gpu<Kind>(context, raster, plan); });
 }
@@ -156,7 +156,7 @@ typename Kind::HostStack on_host(const Context& context, const RasterStack& stac
     }
     return parts.finish(stack.count);
   };
-  return state.run_host_job(detail::contouring_cost(as_one(stack), plan), on_cpu, on_gpu);
+  return state.run_host_job(detail::contouring_cost(Kind::shapes, as_one(stack), plan), on_cpu, on_gpu);
 }
 
 }  // namespace

@@ -15,9 +15,9 @@ DeviceAllocation::DeviceAllocation(std::shared_ptr<Gpu> gpu, std::size_t count,
                             " items");
   }
   const std::size_t bytes = count * item_size;
-  DeviceBudget& budget = *gpu->budget();
-  const std::size_t held = budget.held.fetch_add(bytes);
-  const bool affordable = held + bytes <= budget.limit;
+  DeviceAccount& account = *gpu->account();
+  const std::size_t held = account.held.fetch_add(bytes);
+  const bool affordable = held + bytes <= account.limit;
   void* data = nullptr;
   try {
     if (affordable) data = gpu->allocate(bytes);
@@ -25,34 +25,31 @@ DeviceAllocation::DeviceAllocation(std::shared_ptr<Gpu> gpu, std::size_t count,
       throw OutOfDeviceMemory(
           "out of device memory: " + std::to_string(bytes) + " bytes more, on top of " +
           std::to_string(held) + ", do not fit " +
-          (affordable ? "on the card" : "the budget of " + std::to_string(budget.limit)));
+          (affordable ? "on the card" : "the budget of " + std::to_string(account.limit)));
     }
   } catch (...) {
-    budget.held -= bytes;
+    account.held -= bytes;
     throw;
   }
-  data_ = {data, Release{std::move(gpu), bytes}};
+  account.count(&GpuCounts::allocations);
+  data_ = {data, Release{std::move(gpu), bytes, account.period}};
 }
 
 void DeviceAllocation::Release::operator()(void* data) const {
   gpu->release(data);
-  gpu->budget()->held -= bytes;
+  DeviceAccount& account = *gpu->account();
+  account.held -= bytes;
+  if (account.period == period) account.count(&GpuCounts::scratch_bytes, bytes);
 }
 
 const std::shared_ptr<Gpu>& gpu_of(const Context& context) { return context.state().gpu(); }
 
 void copy_to_device(const Context& context, void* to, const void* from, std::size_t bytes) {
-  Gpu& gpu = *gpu_of(context);
-  if (bytes == 0) return;
-  context.state().transfer(gpu, &TransferTimes::upload, [&] { gpu.upload(to, from, bytes); });
-  gpu.synchronize();
+  context.state().bus().upload(to, {1, from}, bytes);
 }
 
 void copy_to_host(const Context& context, void* to, const void* from, std::size_t bytes) {
-  Gpu& gpu = *gpu_of(context);
-  if (bytes == 0) return;
-  context.state().transfer(gpu, &TransferTimes::download, [&] { gpu.download(to, from, bytes); });
-  gpu.synchronize();
+  context.state().bus().download(to, from, bytes);
 }
 
 }  // namespace transect::detail

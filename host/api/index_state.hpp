@@ -62,7 +62,7 @@ class IndexState {
       constexpr double seconds_per_query = 60e-9;
       const double shapes = has_gpu_tree_ ? 0 : cpu_.index.items.size() * sizeof(Segment<T>);
       return state.run_host_job(
-          {static_cast<double>(queries) * seconds_per_query, bus_bytes + shapes},
+          {static_cast<double>(queries) * seconds_per_query, bus_bytes + shapes, 15},
           [&] { return job(on<Memory::host>()); }, on_gpu);
     }
   }

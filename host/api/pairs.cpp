@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "api/chunked.hpp"
 #include "api/context_state.hpp"
 #include "api/lengths.hpp"
 #include "cpu/batch.hpp"
@@ -27,12 +26,11 @@ void run(const Context& context, const Segments<T>& ab, const Segments<T>& cd,
   const auto size = static_cast<double>(batch.size);
   constexpr double seconds_each = (sizeof(Record) == 1 ? 0.3e-9 : 0.7e-9) * sizeof(T);
   state.run_host_job(
-      {size * seconds_each, size * (2 * sizeof(Segment<T>) + sizeof(Record))},
+      {size * seconds_each, size * (2 * sizeof(Segment<T>) + sizeof(Record)), 3},
       [&] { cpu::run(state.workers(), batch); },
       [&] {
         const std::array inputs{detail::host_column(ab), detail::host_column(cd)};
-        detail::run_in_chunks(
-            state, batch.size, inputs, batch.out, sizeof(Record),
+        state.bus().run_in_chunks(batch.size, inputs, batch.out, sizeof(Record),
             [](detail::Gpu& gpu, const detail::Chunk& chunk) {
               gpu.run(rules::PairBatch<T, Record>{chunk.segments<T>(0), chunk.segments<T>(1),
                                                   static_cast<Record*>(chunk.out), chunk.size});

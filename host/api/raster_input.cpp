@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "api/context_state.hpp"
 #include "transect/error.hpp"
 
 namespace transect::detail {
@@ -100,19 +101,19 @@ UploadedRaster::UploadedRaster(const Context& context, const Raster& raster)
            0,
            raster.nodata,
            raster.transform} {
-  if (row_stride(raster) == raster.columns) {
-    copy_to_device(context, memory.data(), row_address(raster, 0), memory.size());
-    return;
-  }
-  // Rows that lie apart are packed first, some megabytes at a time.
   const std::size_t row_bytes = raster.columns * sample_size(raster.samples);
-  const std::int64_t height = std::min(raster.rows, 1 + (1 << 22) / raster.columns);
-  Buffer<std::byte> packed(height * row_bytes);
-  for (std::int64_t first = 0; first < raster.rows; first += height) {
-    const std::int64_t count = std::min(height, raster.rows - first);
-    pack_rows(rows_of(raster, first, count), packed.data());
-    copy_to_device(context, memory.data() + first * row_bytes, packed.data(), count * row_bytes);
-  }
+  const auto pack = [&](std::size_t first, std::size_t count, void* out) {
+    for (std::size_t done = 0; done < count;) {
+      const auto row = static_cast<std::int64_t>((first + done) / row_bytes);
+      const std::size_t within = (first + done) % row_bytes;
+      const std::size_t some = std::min(count - done, row_bytes - within);
+      std::copy_n(row_address(raster, row) + within, some, static_cast<std::byte*>(out) + done);
+      done += some;
+    }
+  };
+  const bool is_packed = row_stride(raster) == raster.columns;
+  context.state().bus().upload(
+      memory.data(), {1, is_packed ? row_address(raster, 0) : nullptr, pack}, memory.size());
 }
 
 }  // namespace transect::detail

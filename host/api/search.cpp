@@ -27,9 +27,10 @@ class Search {
     const std::size_t longest_pass = std::max<std::size_t>(effort / 4, 1);
     std::vector<Part> parts;
     Part whole{page.first};
-    // A short first pass shows how many pairs a query has.
-    for (std::size_t size = std::min<std::size_t>(longest_pass, 2048);
-         whole.queries < queries.size();) {
+    // A short first pass shows how many pairs a query has. A GPU would idle through it.
+    const std::size_t first_pass =
+        Side == Memory::host ? std::min<std::size_t>(longest_pass, 2048) : longest_pass;
+    for (std::size_t size = first_pass; whole.queries < queries.size();) {
       const std::size_t first = whole.queries;
       size = std::min(size, queries.size() - first);
       const SegmentColumns<T> columns = queries.columns().after(first);
@@ -62,8 +63,9 @@ class Search {
     if constexpr (Where == Side) {
       return built_.steps->search(built_.index, question_, pass);
     } else {
-      const DeviceBuffer<Segment<T>> queries =
-          upload(context_, home_.packed(pass.queries, pass.size));
+      DeviceBuffer<Segment<T>> queries(context_, pass.size);
+      context_.state().bus().upload(queries.data(),
+                                    host_column(Segments<T>(pass.queries, pass.size)), pass.size);
       pass.queries = DeviceSegments<T>(queries).columns();
       const auto found = built_.steps->search(built_.index, question_, pass);
       if (!found) return std::nullopt;

@@ -44,12 +44,13 @@ struct BandKind {
 };
 
 /// Terrain has about one vertex in a hundred cells for each level, and seldom more than one a cell.
-inline Cost contouring_cost(const Raster& raster, const ContourPlan& plan) {
+inline Cost contouring_cost(Shapes shapes, const Raster& raster, const ContourPlan& plan) {
   const auto cells = static_cast<double>(raster.rows * raster.columns);
   const double vertices = cells * std::min(1.0, 0.01 * static_cast<double>(plan.levels().size()));
   return {
       cells * 0.2e-9 + vertices * 10e-9,
-      cells * static_cast<double>(sample_size(raster.samples)) + vertices * sizeof(Point<double>)};
+      cells * static_cast<double>(sample_size(raster.samples)) + vertices * sizeof(Point<double>),
+      shapes == Shapes::lines ? 12.0 : 35.0};
 }
 
 }  // namespace transect::detail

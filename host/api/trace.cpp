@@ -34,10 +34,10 @@ Region trace(const Context& context, const IsoFunction& f, const TraceOptions& o
   detail::ContextState& state = context.state();
   // Only the result crosses the bus, and it is small beside the grid.
   const double samples = static_cast<double>(grid.x.coarse.samples) * grid.y.coarse.samples;
-  // A functor may point into host memory, and subdividing waits on the card at every fine step.
+  // A functor may point into host memory, and subdividing follows each line step by step.
   const bool suits_gpu = f.expression() != nullptr && options.subdivide == 0;
   return state.run_host_job(
-      {suits_gpu ? samples * 8e-9 : 0, samples},
+      {suits_gpu ? samples * 8e-9 : 0, samples, 35},
       [&] { return cpu::trace(state.workers(), f, grid); },
       [&] { return download(context, state.use_gpu().trace(f, grid)); });
 }

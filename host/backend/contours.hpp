@@ -34,6 +34,8 @@ struct Outlines {
   bool mirrored;
   rules::LevelRange bands;  ///< Those that are wanted.
   rules::Panes panes;
+  /// No row or column is beyond this one's. A tighter bound only shortens a GPU's sorts.
+  rules::GridPoint last_sample = rules::grid_point(max_raster_side, max_raster_side);
 };
 
 template <class AnyContours>

@@ -16,10 +16,6 @@ nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(transect_python PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(transect_python PRIVATE transect::transect Python::NumPy)
-if(TRANSECT_HAS_CUDA)
-  target_compile_definitions(transect_python PRIVATE TRANSECT_HAS_CUDA)
-  target_link_libraries(transect_python PRIVATE CUDA::cudart_static)
-endif()
 # Other modules bring CUDA runtimes of their own, and must not bind to this one.
 target_link_options(transect_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -2,12 +2,9 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/vector.h>
 
-#ifdef TRANSECT_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 #include <bit>
 
+#include "backend/gpu.hpp"
 #include "bindings.hpp"
 #include "call.hpp"
 
@@ -43,24 +40,12 @@ nb::ndarray<nb::array_api> exporter(std::uintptr_t address, const std::vector<st
           device};
 }
 
-/// Waits for every stream of a device. A failure will show in the next call.
-void wait_for_device([[maybe_unused]] int device) {
-#ifdef TRANSECT_HAS_CUDA
-  int previous = 0;
-  if (cudaGetDevice(&previous) == cudaSuccess && cudaSetDevice(device) == cudaSuccess) {
-    cudaDeviceSynchronize();
-    if (previous != device) cudaSetDevice(previous);
-  }
-  cudaGetLastError();
-#endif
-}
-
 }  // namespace
 
 void bind_device(nb::module_& core) {
   core.def("open_capsule", &open_capsule);
   core.def("exporter", &exporter);
-  core.def("wait_for_device", &wait_for_device, nb::call_guard<nb::gil_scoped_release>());
+  core.def("wait_for_device", &detail::wait_for_device, nb::call_guard<nb::gil_scoped_release>());
   core.def("upload", [](const Context& context, nb::handle bytes) {
     const auto items = Array(bytes).items<std::uint8_t>();
     auto copy = call(context, many_items, [&] { return upload(context, items); });

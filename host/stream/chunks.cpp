@@ -51,7 +51,7 @@ detail::Contours contours_of(const Context& context, detail::Shapes shapes, cons
       shapes == detail::Shapes::bands ? detail::Extras::edges_and_border : detail::Extras::edges;
   const cpu::Workers& workers = context.state().workers();
   return context.state().run_host_job(
-      detail::contouring_cost(chunk, plan),
+      detail::contouring_cost(shapes, chunk, plan),
       [&] {
         const auto field = cpu::make_field(plan.field(chunk, seams), workers.instruction_set());
         return cpu::contours(workers, *field, plan.levels(), extras);

@@ -37,6 +37,15 @@ struct TransferTimes {
   double download = 0;
 };
 
+/// What calls have asked of the GPU. These are counts, and so the same on every card.
+struct GpuCounts {
+  std::size_t launches = 0;    ///< Of Transect's own kernels.
+  std::size_t algorithms = 0;  ///< Scans, selections, sorts and reductions: a few kernels each.
+  std::size_t waits = 0;       ///< Of the host for a stream.
+  std::size_t allocations = 0;
+  std::size_t scratch_bytes = 0;  ///< Of the allocations that were freed again, added up.
+};
+
 /// Says where work runs. Copies share their state, and several threads may use one at once.
 ///
 /// A call on host memory returns when its result is there. A call on device memory queues work on
@@ -44,7 +53,8 @@ struct TransferTimes {
 /// and `clip` never wait on the stream; the others do, to learn sizes or to refuse bad input.
 class Context {
  public:
-  /// Device data goes to the GPU. Host data goes where its size suggests it will finish sooner.
+  /// Device data goes to the GPU. Host data goes where it should finish sooner, and to the CPU if
+  /// there is no usable GPU.
   Context();
   /// Throws `Unavailable` for a back end or instruction set that is not there.
   explicit Context(const ContextOptions& options);
@@ -58,6 +68,8 @@ class Context {
   [[nodiscard]] int threads() const;
   [[nodiscard]] InstructionSet instruction_set() const;
   [[nodiscard]] TransferTimes transfer_times() const;
+  /// The counts since they were last taken. Take them before a call and after it.
+  GpuCounts take_gpu_counts() const;
 
   /// Waits for the work on the context's stream, and throws if any of it failed.
   void synchronize() const;

@@ -31,6 +31,7 @@ class DeviceAllocation {
   struct Release {
     std::shared_ptr<Gpu> gpu;
     std::size_t bytes;
+    std::size_t period;  // Of the counts that it was allocated in.
     void operator()(void* data) const;
   };
 

@@ -26,7 +26,7 @@ struct TRANSECT_COMPILER {};
 template <class F>
 __global__ void sample_kernel(F f, rules::SamplePoints points) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < points.size) points.values[i] = f(points[i].x, points[i].y);
+  if (i < points.size) points.evaluate(f, i);
 }
 #endif
 

@@ -16,22 +16,27 @@ namespace transect::TRANSECT_KERNELS {
 
 inline constexpr unsigned block_threads = 256;
 
-template <class Step>
-__global__ void __launch_bounds__(block_threads) run_step(std::size_t size, Step step) {
+/// A multiprocessor has 64K registers, and on some cards room for only 1,024 threads.
+TRANSECT_HOST_DEVICE constexpr int blocks_to_fit(int registers) {
+  const int blocks = 65536 / static_cast<int>(block_threads) / registers;
+#if __CUDA_ARCH__ == 750
+  return blocks < 4 ? blocks : 4;
+#else
+  return blocks;
+#endif
+}
+
+template <int Registers, class Step>
+__global__ void __launch_bounds__(block_threads, Registers < 255 ? blocks_to_fit(Registers) : 0)
+    run_step(std::size_t size, Step step) {
   const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
   if (i < size) step(i);
 }
 
-/// Three blocks on a multiprocessor leave 80 registers for each thread.
-template <class Step>
-__global__ void __launch_bounds__(block_threads, 3) run_lean_step(std::size_t size, Step step) {
-  const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
-  if (i < size) step(i);
-}
-
-template <class Step>
-void launch_step(Stream& stream, void (*kernel)(std::size_t, Step), std::size_t size,
-                 const Step& step) {
+/// Queues `step(i)` for each i in [0, size), in no particular order. A step whose rare paths would
+/// take so many registers that few warps could run may name the most that it is to have.
+template <int Registers = 255, class Step>
+void for_each(Stream& stream, std::size_t size, const Step& step) {
   if (size == 0) return;
   const std::size_t blocks = (size + block_threads - 1) / block_threads;
   if (blocks > 0x7fffffff) check(cudaErrorInvalidConfiguration);
@@ -40,19 +45,8 @@ void launch_step(Stream& stream, void (*kernel)(std::size_t, Step), std::size_t 
   launch.blockDim = dim3(block_threads);
   launch.stream = stream.handle();
   const OnDevice scope(stream.device());
-  check(cudaLaunchKernelEx(&launch, kernel, size, step));
-}
-
-/// Queues `step(i)` for each i in [0, size), in no particular order.
-template <class Step>
-void for_each(Stream& stream, std::size_t size, const Step& step) {
-  launch_step(stream, run_step<Step>, size, step);
-}
-
-/// The same for a rare step that would take so many registers that few warps could run.
-template <class Step>
-void for_each_lean(Stream& stream, std::size_t size, const Step& step) {
-  launch_step(stream, run_lean_step<Step>, size, step);
+  check(cudaLaunchKernelEx(&launch, run_step<Registers, Step>, size, step));
+  stream.account()->count(&GpuCounts::launches);
 }
 
 __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
@@ -65,6 +59,16 @@ __device__ inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bit
   return atomicOr(reinterpret_cast<unsigned long long*>(word), bits);
 }
 
+/// Returns the sum before it.
+__device__ inline std::uint32_t atomic_add(std::uint32_t* sum, std::uint32_t value) {
+  return atomicAdd(sum, value);
+}
+
+/// The compiler would not know that the address suits one store of 16 bytes.
+__device__ inline void store_point(Point<double>* to, const Point<double>& point) {
+  *reinterpret_cast<double2*>(to) = {point.x, point.y};
+}
+
 /// Other warps fill the wait.
 template <class Object>
 __device__ void prefetch(const Object& /*object*/) {}
@@ -75,12 +79,6 @@ __device__ inline int lowest_bit(std::uint64_t word) {
 }
 __device__ inline int highest_bit(std::uint64_t word) {
   return 63 - __clzll(static_cast<long long>(word));
-}
-
-/// How many items to take at a time, where a job can be done in passes: enough to fill a card, and
-/// within any budget at the 64 bytes or so that each needs.
-inline std::size_t items_per_pass(const Stream& stream) {
-  return std::clamp<std::size_t>(stream.budget()->limit / 256, 64, std::size_t{1} << 24);
 }
 
 }  // namespace transect::TRANSECT_KERNELS

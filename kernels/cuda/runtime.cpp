@@ -1,12 +1,25 @@
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 
-#include "device.hpp"
 #include "stream.hpp"
 #include "transect/error.hpp"
 
 namespace transect::TRANSECT_KERNELS {
 namespace {
+
+/// A deleter that frees something of a device. A failure will show in the next call.
+template <class Free>
+auto on_device(int device, Free free) {
+  return [=](auto* handle) noexcept {
+    try {
+      const OnDevice scope(device);
+      check(free(handle));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    }
+  };
+}
 
 std::shared_ptr<CUmemPoolHandle_st> make_pool(int device, std::size_t budget) {
   const OnDevice scope(device);
@@ -16,7 +29,7 @@ std::shared_ptr<CUmemPoolHandle_st> make_pool(int device, std::size_t budget) {
   properties.location.id = device;
   cudaMemPool_t handle = nullptr;
   check(cudaMemPoolCreate(&handle, &properties));
-  std::shared_ptr<CUmemPoolHandle_st> pool(handle, cudaMemPoolDestroy);
+  std::shared_ptr<CUmemPoolHandle_st> pool(handle, on_device(device, cudaMemPoolDestroy));
 
   // By default a pool empties at every wait, and the next call would map its scratch anew.
   std::size_t free_bytes = 0;
@@ -29,33 +42,17 @@ std::shared_ptr<CUmemPoolHandle_st> make_pool(int device, std::size_t budget) {
 
 }  // namespace
 
-void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  forget_error();
-  if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory("out of device memory");
-  throw Error(std::string("CUDA: ") + cudaGetErrorString(status));
-}
-
-OnDevice::OnDevice(int device) : device_(device) {
-  check(cudaGetDevice(&previous_));
-  if (previous_ != device_) check(cudaSetDevice(device_));
-}
-
-OnDevice::~OnDevice() {
-  if (previous_ != device_ && cudaSetDevice(previous_) != cudaSuccess) forget_error();
-}
-
 Stream::Stream(const ContextOptions& options)
-    : Gpu(std::make_shared<detail::DeviceBudget>(options.device_memory)),
+    : Gpu(std::make_shared<detail::DeviceAccount>(options.device_memory)),
       device_(options.device),
       pool_(make_pool(device_, options.device_memory)),
       handle_(options.stream) {}
 
 Stream::Stream(const Stream* sibling)
-    : Gpu(sibling->budget()), device_(sibling->device_), pool_(sibling->pool_) {
+    : Gpu(sibling->account()), device_(sibling->device_), pool_(sibling->pool_) {
   const OnDevice scope(device_);
   check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking));
-  own_handle_.reset(handle_, cudaStreamDestroy);
+  own_handle_.reset(handle_, on_device(device_, cudaStreamDestroy));
 }
 
 void* Stream::allocate(std::size_t bytes) {
@@ -71,11 +68,24 @@ void* Stream::allocate(std::size_t bytes) {
 }
 
 void Stream::release(void* data) noexcept {
-  try {
-    const OnDevice scope(device_);
-    check(cudaFreeAsync(data, handle_));
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a broken device fails the next call.
-  }
+  on_device(device_, [&](void* memory) { return cudaFreeAsync(memory, handle_); })(data);
+}
+
+std::shared_ptr<std::byte> Stream::allocate_pinned(std::size_t bytes) {
+  const OnDevice scope(device_);
+  void* data = nullptr;
+  check(cudaMallocHost(&data, bytes));
+  return {static_cast<std::byte*>(data), on_device(device_, cudaFreeHost)};
+}
+
+bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
+  const OnDevice scope(device_);
+  const auto* first = static_cast<const std::byte*>(host_memory);
+  return std::ranges::all_of(std::array{first, first + bytes - 1}, [](const void* address) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address));
+    return attributes.type == cudaMemoryTypeHost;
+  });
 }
 
 void Stream::upload(void* to, const void* from, std::size_t bytes) {
@@ -94,55 +104,12 @@ void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
   }
   const OnDevice scope(device_);
   check(static_cast<cudaError_t>(f.launch(handle_, points)));
+  account()->count(&GpuCounts::launches);
 }
 
-void Stream::synchronize() {
+void Stream::wait() {
   const OnDevice scope(device_);
   check(cudaStreamSynchronize(handle_));
 }
 
 }  // namespace transect::TRANSECT_KERNELS
-
-namespace transect {
-
-CudaSupport cuda_support() {
-  CudaSupport support;
-  try {
-    int driver = 0;
-    kernels::check(cudaDriverGetVersion(&driver));
-    if (driver == 0) return {{}, "no NVIDIA driver is installed"};
-    int count = 0;
-    kernels::check(cudaGetDeviceCount(&count));
-    for (int device = 0; device < count; ++device) {
-      cudaDeviceProp properties{};
-      kernels::check(cudaGetDeviceProperties(&properties, device));
-      support.devices.push_back(
-          {properties.name, 10 * properties.major + properties.minor, properties.totalGlobalMem});
-    }
-    if (count == 0) support.reason = "the driver finds no GPU";
-  } catch (const Error& error) {
-    return {{}, error.what()};
-  }
-  return support;
-}
-
-std::shared_ptr<detail::Gpu> detail::open_cuda(const ContextOptions& options) {
-  constexpr int oldest_capability = 75;
-  const CudaSupport support = cuda_support();
-  try {
-    if (support.devices.empty()) throw Error(support.reason);
-    if (options.device < 0 || options.device >= std::ssize(support.devices)) {
-      throw Error("there is no device " + std::to_string(options.device) + " among " +
-                  std::to_string(support.devices.size()));
-    }
-    const CudaDevice& device = support.devices[options.device];
-    if (device.compute_capability < oldest_capability) {
-      throw Error(device.name + " is older than compute capability 7.5");
-    }
-    return std::make_shared<kernels::Device>(options);
-  } catch (const Error& error) {
-    throw Unavailable(std::string("CUDA is not available: ") + error.what());
-  }
-}
-
-}  // namespace transect

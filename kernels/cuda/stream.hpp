@@ -5,30 +5,12 @@
 #include <memory>
 
 #include "backend/gpu.hpp"
+#include "current_device.hpp"
 
 // The namespace of the steps in this build. The host twin's build names another, so both can link.
 #define TRANSECT_KERNELS kernels
 
 namespace transect::TRANSECT_KERNELS {
-
-/// Throws `Error` unless the status is success.
-void check(cudaError_t status);
-
-/// Clears an error that has been dealt with, or CUB would report it as its own.
-inline void forget_error() { static_cast<void>(cudaGetLastError()); }
-
-/// Makes a device current, and gives the caller's back at the end of the scope.
-class OnDevice {
- public:
-  explicit OnDevice(int device);
-  ~OnDevice();
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-
- private:
-  int device_;
-  int previous_ = 0;
-};
 
 /// Memory and copies on one CUDA stream.
 class Stream : public detail::Gpu {
@@ -39,17 +21,21 @@ class Stream : public detail::Gpu {
 
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
+  std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
+  [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
-  void synchronize() override;
 
   /// Queues a functor's own kernel. Throws `InvalidInput` if it has none.
   void sample(const IsoFunction& f, const rules::SamplePoints& points);
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] cudaStream_t handle() const { return handle_; }
+  [[nodiscard]] static std::size_t most_items_per_pass() { return detail::cuda_items_per_pass; }
 
  private:
+  void wait() override;
+
   int device_;
   std::shared_ptr<CUmemPoolHandle_st> pool_;
   std::shared_ptr<CUstream_st> own_handle_;

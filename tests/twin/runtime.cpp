@@ -1,57 +1,148 @@
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <cstring>
+#include <deque>
+#include <map>
 #include <numeric>
 #include <random>
 
 #include "api/context_state.hpp"
+#include "card_memory.hpp"
 #include "device.hpp"
+#include "layer.hpp"
 #include "twin.hpp"
 
 namespace transect::twin {
+namespace {
 
-Stream::Stream(const ContextOptions& options, std::uint64_t seed)
-    : Gpu(std::make_shared<detail::DeviceBudget>(options.device_memory)), seed_(seed) {}
+constexpr int poison = 0xa5;
 
-Stream::Stream(const Stream* sibling) : Gpu(sibling->budget()), seed_(sibling->seed_ + 1) {}
+struct PinnedBuffers {
+  std::mutex mutex;
+  std::map<const std::byte*, std::size_t, std::greater<>> sizes;
+};
+
+PinnedBuffers& pinned_buffers() {
+  static PinnedBuffers& all = *new PinnedBuffers;  // Buffers may be freed after `main`.
+  return all;
+}
+
+}  // namespace
+
+class Stream::Queue {
+ public:
+  static std::shared_ptr<Queue> of(CUstream_st* handle) {
+    static std::mutex mutex;
+    static std::map<CUstream_st*, std::weak_ptr<Queue>> queues;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<Queue> queue = queues[handle].lock();
+    if (!queue) queues[handle] = queue = std::make_shared<Queue>();
+    return queue;
+  }
+
+  ~Queue() { run(); }
+
+  void add(std::function<void()> work) {
+    const std::scoped_lock lock(mutex_);
+    queued_.push_back(std::move(work));
+  }
+
+  void run() {
+    const std::scoped_lock lock(mutex_);
+    if (queued_.empty()) return;
+    const CardAccess access;
+    // A thread that waits for a step must not take up a task that wants this lock.
+    tbb::this_task_arena::isolate([&] {
+      for (const std::function<void()>& work : std::exchange(queued_, {})) work();
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::function<void()>> queued_;
+};
+
+Stream::Stream(const ContextOptions& options, const Habits& habits)
+    : Gpu(std::make_shared<detail::DeviceAccount>(options.device_memory)),
+      seed_(habits.seed),
+      items_per_pass_(habits.items_per_pass),
+      queue_(Queue::of(options.stream)) {}
+
+Stream::Stream(const Stream* sibling)
+    : Gpu(sibling->account()),
+      seed_(sibling->seed_ + 1),
+      items_per_pass_(sibling->items_per_pass_),
+      queue_(std::make_shared<Queue>()) {}
+
+void Stream::queue(std::function<void()> work) { queue_->add(std::move(work)); }
+
+void Stream::wait() { queue_->run(); }
 
 void* Stream::allocate(std::size_t bytes) {
-  void* data = nullptr;
-  if (posix_memalign(&data, 256, bytes) != 0) return nullptr;
-  return std::memset(data, 0xa5, bytes);
+  void* data = reserve_on_card(bytes);
+  if (data != nullptr) queue([=] { std::memset(data, poison, bytes); });
+  return data;
 }
 
 void Stream::release(void* data) noexcept {
-  Stream::synchronize();
-  std::free(data);
+  queue([=] { free_on_card(data); });
+}
+
+std::shared_ptr<std::byte> Stream::allocate_pinned(std::size_t bytes) {
+  auto* data = new std::byte[bytes];
+  const std::scoped_lock lock(pinned_buffers().mutex);
+  pinned_buffers().sizes.emplace(data, bytes);
+  return {data, [](const std::byte* buffer) {
+            const std::scoped_lock unpinning(pinned_buffers().mutex);
+            pinned_buffers().sizes.erase(buffer);
+            delete[] buffer;
+          }};
+}
+
+bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
+  const auto* first = static_cast<const std::byte*>(host_memory);
+  const std::scoped_lock lock(pinned_buffers().mutex);
+  const auto buffer = pinned_buffers().sizes.lower_bound(first);
+  return buffer != pinned_buffers().sizes.end() && first + bytes <= buffer->first + buffer->second;
+}
+
+void Stream::copy(void* to, const void* from, std::size_t bytes, const void* on_card,
+                  const void* on_host) {
+  if (!is_on_card(on_card) || is_on_card(on_host)) {
+    throw Error("a copy has mixed up host and device memory");
+  }
+  queue([=] { std::memcpy(to, from, bytes); });
 }
 
 void Stream::upload(void* to, const void* from, std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  queued_.push_back({to, from, bytes});
+  copy(to, from, bytes, to, from);
 }
 
-void Stream::download(void* to, const void* from, std::size_t bytes) { upload(to, from, bytes); }
-
-void Stream::synchronize() {
-  const std::scoped_lock lock(mutex_);
-  for (const Copy& copy : queued_) std::memcpy(copy.to, copy.from, copy.bytes);
-  queued_.clear();
+void Stream::download(void* to, const void* from, std::size_t bytes) {
+  copy(to, from, bytes, from, to);
 }
 
 void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
-  run_shuffled(points.size, [&](std::size_t i) {
-    const Point<double> at = points[i];
-    f.evaluate(InstructionSet::baseline, &at.x, &at.y, 1, points.values + i);
+  for_each(*this, points.size, [=](std::size_t i) {
+    points.evaluate(
+        [&](double x, double y) {
+          double value = 0;
+          f.evaluate(InstructionSet::baseline, &x, &y, 1, &value);
+          return value;
+        },
+        i);
   });
+  // A launch would have copied the functor, and this has only its address.
+  wait();
 }
 
-void Stream::run_shuffled(std::size_t size, const std::function<void(std::size_t)>& step) {
-  synchronize();
+void run_shuffled(std::size_t size, std::uint64_t seed,
+                  const std::function<void(std::size_t)>& step) {
   if (size == 0) return;
   // Multiples of a stride that is coprime to the size reach every index once.
-  std::minstd_rand random(seed_++);
+  std::minstd_rand random(seed);
   random.discard(2);
   const std::size_t first = random() % size;
   std::size_t stride = random() % size;
@@ -61,10 +152,25 @@ void Stream::run_shuffled(std::size_t size, const std::function<void(std::size_t
   });
 }
 
-Context context(ContextOptions options, std::uint64_t seed) {
+/// Looks at no other bits than a radix sort would.
+void sort(Stream& stream, Scratch<SortKey>& keys, SortBits bits) {
+  if (keys.size() < 2) return;
+  const auto seen = [bits](const SortKey& key) {
+    return SortKey{key.major << (64 - bits.major), bits.minor > 0 ? bits.lowered(key.minor) : 0};
+  };
+  Scratch<SortKey> sorted = scratch<SortKey>(stream, keys.size());
+  stream.queue([seen, from = keys.data(), to = sorted.data(), size = keys.size()] {
+    std::stable_sort(to, std::copy_n(from, size, to),
+                     [&](const SortKey& a, const SortKey& b) { return seen(a) < seen(b); });
+  });
+  stream.account()->count(&GpuCounts::algorithms);
+  keys = std::move(sorted);
+}
+
+Context context(ContextOptions options, Habits habits) {
   return Context(std::make_shared<detail::ContextState>(
       options,
-      [seed](const ContextOptions& given) { return std::make_shared<Device>(given, seed); }));
+      [habits](const ContextOptions& given) { return std::make_shared<Device>(given, habits); }));
 }
 
 }  // namespace transect::twin

@@ -3,46 +3,48 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <mutex>
-#include <vector>
+#include <memory>
 
 #include "backend/gpu.hpp"
+#include "twin.hpp"
 
 #define TRANSECT_KERNELS twin
 
 namespace transect::twin {
 
-/// Stands in for a CUDA stream. "Device" memory is poisoned host memory.
-///
-/// Copies are only queued, and happen when later work or a wait needs them. So code that touches
-/// their host memory too early fails here as it might on a GPU.
+/// Runs `step(i)` for each i in [0, size) on all cores, in an order that the seed picks.
+void run_shuffled(std::size_t size, std::uint64_t seed, const std::function<void(std::size_t)>& step);
+
+/// Stands in for a CUDA stream that is as slow as it may be: nothing happens until it is waited for.
 class Stream : public detail::Gpu {
  public:
-  Stream(const ContextOptions& options, std::uint64_t seed);
+  Stream(const ContextOptions& options, const Habits& habits);
   explicit Stream(const Stream* sibling);
 
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
+  std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
+  [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
+  /// These throw `Error` unless one address is on the card, as named, and the other is not.
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
-  void synchronize() override;
 
   /// Stands in for a functor's kernel, with its host code.
   void sample(const IsoFunction& f, const rules::SamplePoints& points);
 
-  /// Runs `step(i)` for each i in [0, size) on all cores, in a new order each time.
-  void run_shuffled(std::size_t size, const std::function<void(std::size_t)>& step);
+  void queue(std::function<void()> work);
+  [[nodiscard]] std::uint64_t next_seed() { return seed_++; }
+  [[nodiscard]] std::size_t most_items_per_pass() const { return items_per_pass_; }
 
  private:
-  struct Copy {
-    void* to;
-    const void* from;
-    std::size_t bytes;
-  };
+  class Queue;
+
+  void wait() override;
+  void copy(void* to, const void* from, std::size_t bytes, const void* on_card, const void* on_host);
 
   std::atomic<std::uint64_t> seed_;
-  std::mutex mutex_;
-  std::vector<Copy> queued_;
+  std::size_t items_per_pass_;
+  std::shared_ptr<Queue> queue_;
 };
 
 }  // namespace transect::twin

@@ -33,7 +33,7 @@ std::optional<Buffer<Match>> take_group(Descent<T>& descent, const detail::Pass<
 }
 
 /// Most queries' items are in order already, so only those are sorted that show a fall.
-void sort_items(std::span<Match> pairs) {
+void sort_each_query(std::span<Match> pairs) {
   for (std::size_t i = 1; i < pairs.size(); ++i) {
     const std::uint32_t query = pairs[i].query;
     if ((query != pairs[i - 1].query) | (pairs[i].item >= pairs[i - 1].item)) continue;
@@ -76,7 +76,7 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
   Scratch<Match> all = scratch<Match>(stream, total);
   workers.for_ranges(groups.size(), 16, [&](std::size_t begin, std::size_t end) {
     for (Buffer<Match>& group : std::span(groups).subspan(begin, end - begin)) {
-      sort_items(group);
+      sort_each_query(group);
       for (const Match pair : group) all.data()[starts[pair.query]++] = pair;
     }
   });

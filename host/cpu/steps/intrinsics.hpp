@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "transect/rules/geometry.hpp"
+
 // What steps use of CUDA's built-ins, for host threads.
 
 #define TRANSECT_STEP
@@ -22,6 +24,12 @@ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
 inline std::uint64_t atomic_or(std::uint64_t* word, std::uint64_t bits) {
   return std::atomic_ref(*word).fetch_or(bits, std::memory_order_relaxed);
 }
+
+inline std::uint32_t atomic_add(std::uint32_t* sum, std::uint32_t value) {
+  return std::atomic_ref(*sum).fetch_add(value, std::memory_order_relaxed);
+}
+
+inline void store_point(Point<double>* to, const Point<double>& point) { *to = point; }
 
 /// Starts to load an object into the cache.
 template <class Object>

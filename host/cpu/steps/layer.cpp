@@ -25,7 +25,7 @@ Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next, std::size_t
   for (const State wanted : {head, follower}) {
     for (std::uint32_t first = 0; first < size; ++first) {
       if (state[first] != wanted) continue;
-      Link link{first, 0, 1, wanted == follower ? 1U : 0U};
+      Link link{first, 0, 1, wanted == follower ? first | loop_flag : first};
       for (std::uint32_t node = step(first); node != no_node && node != first; node = step(node)) {
         link.highest = std::max(link.highest, node);
         ++link.length;

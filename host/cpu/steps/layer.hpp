@@ -1,13 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <memory>
+#include <numeric>
+#include <tuple>
 
 #include "cpu/batch.hpp"
 #include "cpu/spill.hpp"
 #include "cpu/steps/intrinsics.hpp"
 #include "cpu/workers.hpp"
 #include "sorted.hpp"
+#include "sums.hpp"
 #include "transect/device_memory.hpp"
 #include "transect/vectorised.hpp"
 
@@ -74,9 +78,14 @@ Result<T> result(Stream& /*stream*/, std::size_t size) {
   return Result<T>(size);
 }
 
+template <class... T>
+std::tuple<T...> fetch_all(Stream& /*stream*/, const T*... values) {
+  return {*values...};
+}
+
 template <class T>
-T fetch(Stream& /*stream*/, const T* value) {
-  return *value;
+std::size_t room_for(const T* exact, std::size_t /*most*/, int shift = 0) {
+  return static_cast<std::uint32_t>(*exact >> shift);
 }
 
 /// As many as keep a pass's arrays in the threads' second-level caches.
@@ -94,12 +103,13 @@ void at_pace(Stream& stream, std::size_t first, std::size_t last, const Body& bo
   }
 }
 
-/// The same for [0, size), on all threads.
+inline constexpr std::size_t step_grain = 4096;
+
+/// The same for [0, size), on all threads. Without a spill, ranges start at multiples of the grain.
 template <class Body>
 void for_ranges(Stream& stream, std::size_t size, const Body& body) {
-  constexpr std::size_t grain = 4096;
   stream.workers.for_ranges(
-      size, stream.spill != nullptr ? size : grain, [&](std::size_t first, std::size_t last) {
+      size, stream.spill != nullptr ? size : step_grain, [&](std::size_t first, std::size_t last) {
         at_pace(stream, first, last, [&](std::size_t begin, std::size_t end) {
           vectorised(stream.workers.instruction_set(), [&] { body(begin, end); });
         });
@@ -131,20 +141,58 @@ void for_each_run(Stream& stream, const Offset* starts, std::size_t owners, std:
   });
 }
 
+/// An exclusive prefix sum, in place. Returns the total.
 template <class T>
-void prefix_sum(Stream& stream, T* values, std::size_t size) {
-  T sum = 0;
+T prefix_sum(Stream& stream, T* values, std::size_t size) {
+  std::uint64_t sum = 0;
   at_pace(stream, 0, size, [&](std::size_t first, std::size_t last) {
-    T own = sum;
+    std::uint64_t own = sum;
     for (std::size_t i = first; i < last; ++i) {
       const T count = values[i];
-      values[i] = own;
+      values[i] = static_cast<T>(own);
       own += count;
     }
     sum = own;
   });
+  return static_cast<T>(std::min<std::uint64_t>(sum, std::numeric_limits<T>::max()));
 }
 
-void sort(Stream& stream, SortKey* keys, std::size_t size);
+template <class T, class Count>
+void scan(Stream& stream, std::size_t size, const Count& count, T* starts) {
+  for_each(stream, size, [=](std::size_t i) { starts[i] = static_cast<T>(count(i)); });
+  starts[size] = prefix_sum(stream, starts, size);
+}
+
+template <class Keep>
+Scratch<std::uint32_t> selected(Stream& stream, std::size_t size, const Keep& keep,
+                                std::uint32_t* count) {
+  Scratch<std::uint32_t> numbers(stream, size + 1);
+  std::uint32_t* starts = numbers.data();
+  scan(stream, size, [=](std::size_t i) -> bool { return keep(i); }, starts);
+  *count = starts[size];
+  Scratch<std::uint32_t> buffer(stream, *count);
+  std::uint32_t* places = buffer.data();
+  for_each(stream, *count != 0 ? size : 0, [=](std::size_t i) {
+    if (starts[i] != starts[i + 1]) places[starts[i]] = static_cast<std::uint32_t>(i);
+  });
+  return buffer;
+}
+
+/// In parts of a fixed length, so that a sum's rounding does not depend on the threads.
+template <class Total, class Item>
+void reduce(Stream& stream, std::size_t size, const Item& item, Total* total) {
+  Scratch<Total> buffer(stream, (size + step_grain - 1) / step_grain);
+  Total* parts = buffer.data();
+  for_ranges(stream, size, [&](std::size_t first, std::size_t last) {
+    for (; first < last; first += step_grain) {
+      Total part;
+      for (std::size_t i = first; i < std::min(first + step_grain, last); ++i) part.add(item(i));
+      parts[first / step_grain] = part;
+    }
+  });
+  *total = std::accumulate(parts, parts + buffer.size(), Total{}, AddTotals{});
+}
+
+void sort(Stream& stream, Scratch<SortKey>& array, SortBits bits);
 
 }  // namespace transect::cpu::steps

@@ -8,7 +8,7 @@ Bands close_bands(const Workers& workers, const detail::Outlines& outlines,
                   std::span<const double> levels) {
   steps::Stream stream{workers};
   const steps::Assembly assembly = steps::assemble(stream, outlines);
-  return steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.labels.size());
+  return steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.polygon_count);
 }
 
 void close_bands(const Workers& workers, const detail::Outlines& outlines,
@@ -16,7 +16,7 @@ void close_bands(const Workers& workers, const detail::Outlines& outlines,
                  const std::function<void(Bands, double)>& deliver) {
   steps::Stream stream{workers, spill};
   const steps::Assembly assembly = steps::assemble(stream, outlines);
-  const std::size_t count = assembly.labels.size();
+  const std::size_t count = assembly.polygon_count;
   const auto vertices_before = [&](std::size_t polygon) {
     const std::uint32_t node = assembly.first_node.data()[assembly.first_ring.data()[polygon]];
     return assembly.first_vertex.data()[node];
@@ -38,7 +38,7 @@ SourcedBands close_sourced_bands(const Workers& workers, const detail::Outlines&
   steps::Stream stream{workers};
   const steps::Assembly assembly = steps::assemble(stream, outlines);
   SourcedBands bands{
-      steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.labels.size()),
+      steps::gather_bands(stream, outlines, assembly, levels.data(), 0, assembly.polygon_count),
       buffer_of(std::span(assembly.nodes.data(), assembly.nodes.size())),
       buffer_of(std::span(assembly.first_node.data(), assembly.first_node.size()))};
   const auto line_nodes = static_cast<std::uint32_t>(2 * outlines.line_count);

@@ -85,7 +85,9 @@ void sort_range(const Workers& workers, SortKey* from, SortKey* spare, SortKey* 
 
 }  // namespace
 
-void sort(Stream& stream, SortKey* keys, std::size_t size) {
+void sort(Stream& stream, Scratch<SortKey>& array, SortBits /*bits*/) {
+  SortKey* keys = array.data();
+  const std::size_t size = array.size();
   if (stream.spill == nullptr) {
     Buffer<SortKey> spare(size);
     return sort_range(stream.workers, keys, spare.data(), keys, size);

@@ -61,11 +61,18 @@ struct Chord {
 template <Effort Level, class T>
 TRANSECT_RULE Chord<T> find_chord(const Segment<T>& line, const Segment<T>* edges, Word<T> first,
                                   Word<T> last) {
+  // The edges of a clockwise polygon are each reversed, and so follow one another backwards.
+  const bool forwards = edges[first].end == edges[first + 1].start;
+  const auto edge = [&](Word<T> k) { return forwards ? first + k : last - 1 - k; };
+  const Word<T> wrap = side_of_line<Level>(line, edges[edge(0)].start);
   Chord<T> chord;
-  for (Word<T> i = first; i < last; ++i) {
-    Segment<T> edge = edges[i];
-    chord.take(side_of_line<Level>(line, edge.start), side_of_line<Level>(line, edge.end), i);
+  Word<T> before = wrap;
+  for (Word<T> k = 0; first + k + 1 < last; ++k) {
+    const Word<T> after = side_of_line<Level>(line, edges[edge(k)].end);
+    chord.take(before, after, edge(k));
+    before = after;
   }
+  chord.take(before, wrap, edge(last - first - 1));
   return chord;
 }
 
