@@ -15,7 +15,6 @@ cli_packages := libgdal-dev libcli11-dev
 test_packages := libgtest-dev libgmp-dev libgeos-dev libbox2d-dev
 python_packages := python3-venv python3-dev
 pack_packages := dpkg-dev file:file
-bench_packages := libbenchmark-dev
 peer_packages := librecast-dev libgeos-dev libcgal-dev libgdal-dev libembree-dev libbox2d-dev \
   python3-venv
 format_packages := clang-format-$(LLVM_VERSION):clang-format-$(LLVM_VERSION)
@@ -26,7 +25,7 @@ build = cmake --build $(1) --parallel $(JOBS)
 run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error \
   --timeout 300
 # $(call configure,FOLDER,PARTS) turns the parts on, and the others off.
-parts := CLI PYTHON TESTS BENCHMARKS BENCHMARK_PEERS
+parts := CLI PYTHON PYTHON_ANY_VERSION TESTS BENCHMARKS BENCHMARK_PEERS
 configure = cmake -S . -B $(1) --log-level=WARNING --no-warn-unused-cli \
   -DTRANSECT_CUDA=$(TRANSECT_CUDA) -DTRANSECT_WERROR=$(TRANSECT_WERROR) \
   -DPython_EXECUTABLE=$(python) \
@@ -78,7 +77,7 @@ install-check: all
 # The twin runs the kernels here, and this is also the check of a build without CUDA. Left out are
 # long tests that take the same paths as others do.
 host_twins := ^(Clips|Pairs|Isolines|Isobands|Trace|IdenticalBytes)[.].*/twin_host$$
-repeats := $(host_twins)|RealTile|TheDemo|ThousandsOfVertices.*/twin
+repeats := $(host_twins)|GpuBudgets|HalfAMillion|RealTile|TheDemo|ThousandsOfVertices.*/twin
 sanitize: override TRANSECT_CUDA := OFF
 sanitize:
 	@$(install) $(cli_packages) $(test_packages)
@@ -111,7 +110,7 @@ sanitize-threads:
 	$(BUILD)/threads/tests/threads/thread_tests
 
 lint:
-	@$(install) $(cli_packages) $(test_packages) $(bench_packages) $(peer_packages) \
+	@$(install) $(cli_packages) $(test_packages) $(peer_packages) \
 	  $(format_packages) $(lint_packages)
 	@$(prepare_python)
 	@$(call configure,$(BUILD)/lint,$(parts)) -DCMAKE_UNITY_BUILD=OFF
@@ -123,12 +122,12 @@ format:
 	@scripts/lint.sh format $(BUILD)/venv
 
 bench:
-	@$(install) $(bench_packages) $(peer_packages)
+	@$(install) $(peer_packages)
 	@$(call python_environment,$(BUILD)/peers-venv,bench/peers/requirements.txt)
 	@$(call configure,$(BUILD),BENCHMARKS BENCHMARK_PEERS)
 	@$(call build,$(BUILD)) --target transect_bench
 	TRANSECT_PYTHON=$(BUILD)/peers-venv/bin/python $(BUILD)/bench/transect_bench \
-	  --benchmark_filter='^copy/|$(or $(ONLY),.)' --report=$(BUILD)/bench/report
+	  $(BUILD)/bench/report '$(ONLY)'
 
 bench-python: python
 	@$(call python_environment,$(BUILD)/venv,bench/python/requirements.txt)
@@ -136,9 +135,9 @@ bench-python: python
 
 gpu-check: override TRANSECT_CUDA := ON
 gpu-check:
-	@$(install) $(test_packages) $(bench_packages) xz-utils:xz
+	@$(install) $(test_packages) xz-utils:xz
 	@$(prepare_python)
-	@$(call configure,$(BUILD),PYTHON TESTS BENCHMARKS)
+	@$(call configure,$(BUILD),PYTHON PYTHON_ANY_VERSION TESTS BENCHMARKS)
 	@$(call build,$(BUILD)) --target list_gpus transect_tests transect_bench_backends transect_python
 	@scripts/pack-gpu-check.sh $(BUILD)
 

@@ -1,22 +1,12 @@
 option(TRANSECT_BENCHMARK_PEERS "Also build the benchmarks that need the peers" ON)
 
-find_package(benchmark REQUIRED)
-find_package(TBB REQUIRED)
-
-# The seeded generators and the reader of real data are the tests'.
+# The readers of real data are the tests'.
 add_library(transect_bench_rows STATIC
-  batch_rows.cpp charts.cpp comparison.cpp copy_rows.cpp fractal.cpp query_rows.cpp report.cpp
-  shape_rows.cpp works.cpp)
+  batch_rows.cpp named_works.cpp query_rows.cpp report.cpp run_comparisons.cpp shape_rows.cpp)
 target_include_directories(transect_bench_rows PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(transect_bench_rows PUBLIC
   TRANSECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
-target_link_libraries(transect_bench_rows
-  PUBLIC transect::transect benchmark::benchmark
-  PRIVATE TBB::tbb)
-if(TRANSECT_HAS_CUDA)
-  set_source_files_properties(copy_rows.cpp PROPERTIES COMPILE_DEFINITIONS TRANSECT_BENCH_CUDA)
-  target_link_libraries(transect_bench_rows PRIVATE CUDA::cudart_static)
-endif()
+target_link_libraries(transect_bench_rows PUBLIC transect_bench_core)
 
 add_executable(transect_bench_backends main.cpp)
 target_link_libraries(transect_bench_backends PRIVATE transect_bench_rows)

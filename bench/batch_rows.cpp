@@ -1,8 +1,8 @@
-#include <cmath>
 #include <span>
 
 #include "backend_rows.hpp"
-#include "operations.hpp"
+#include "bench/operations.hpp"
+#include "named_works.hpp"
 #include "support/shared_path.hpp"
 
 namespace transect::bench {
@@ -27,8 +27,8 @@ Buffer<Clip<float>> clip_singly(const Context& context, const ClipInput<float>& 
 
 template <class Input, class Operation>
 void add_single_call_rows(const Work<Input>& work, Operation operation) {
-  add_host_row(work, one_thread, {.backend = Backend::cpu, .threads = 1}, operation);
-  add_host_row(work, "automatic", {}, operation);
+  add_host_row(work, one_thread, operation);
+  add_host_row(work, automatic, operation);
 }
 
 }  // namespace
@@ -53,16 +53,6 @@ void add_segment_rows() {
   for (const auto& work : {clip_hexagon, clip_indexed, clip_lattice}) add_rows(work, run_clip);
   add_rows(clip_float64, run_clip);
   add_single_call_rows(clip_one_by_one, clip_singly);
-
-  const auto random_pairs = [](const std::string& name, std::size_t count) {
-    return pairs<float>(name, count, Ends::random);
-  };
-  const auto indexed_clips = [](const std::string& name, std::size_t count) {
-    return clips<float>(name, count, Ends::random, 1000);
-  };
-  add_series("classify", 34, random_pairs, run_classify);
-  add_series("intersect", 64, random_pairs, run_intersect);
-  add_series("clip", 60, indexed_clips, run_clip);
 }
 
 void add_contour_rows() {
@@ -94,19 +84,6 @@ void add_contour_rows() {
   if (!cuda_support().devices.empty()) {
     for (const auto& work : {lines_large_1, lines_large_20}) add_rows(work, run_isolines);
   }
-
-  const auto side = [](std::size_t cells) {
-    return static_cast<int>(std::lround(std::sqrt(cells)));
-  };
-  const auto square = [&](const std::string& name, std::size_t cells) {
-    return terrain(name, std::max(side(cells), 2), std::max(side(cells), 2), 20);
-  };
-  add_series("isolines", 20, square, run_isolines);
-  add_series("isobands", 50, square, run_isobands);
-  add_series(
-      "trace", 10,
-      [&](const std::string& name, std::size_t cells) { return cave_work(name, side(cells), 0); },
-      run_trace);
 }
 
 }  // namespace transect::bench

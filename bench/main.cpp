@@ -1,5 +1,5 @@
 #include "backend_rows.hpp"
-#include "comparison.hpp"
+#include "run_comparisons.hpp"
 
 // The back ends against one another. It needs no peer, so it can travel to a GPU host.
 int main(int argc, char** argv) {

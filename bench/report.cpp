@@ -1,67 +1,22 @@
 #include "report.hpp"
 
 #include <cmath>
-#include <fstream>
-#include <iomanip>
 #include <sstream>
-
-#include "transect/context.hpp"
 
 namespace transect::bench {
 namespace {
 
-/// To three figures, or to the unit.
-std::string figure(double value) {
-  std::ostringstream text;
-  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::max(value, 1e-9))));
-  text << std::fixed << std::setprecision(std::max(decimals, 0)) << value;
-  return text.str();
-}
-
-std::string duration(double seconds) {
-  if (seconds < 1e-6) return figure(seconds * 1e9) + " ns";
-  if (seconds < 1e-3) return figure(seconds * 1e6) + " µs";
-  return seconds < 1 ? figure(seconds * 1e3) + " ms" : figure(seconds) + " s";
-}
-
-std::string processor_name() {
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
-  }
-  return "unnamed";
-}
-
-void write_hardware(std::ostream& out) {
-  const Context context = Context::cpu();
-  out << "# Transect " << version() << " benchmarks\n\n- CPU: " << processor_name() << ", "
-      << context.threads() << " threads, " << name(context.instruction_set())
-      << "\n- Compiler: " << __VERSION__ << '\n';
-  const CudaSupport support = cuda_support();
-  if (support.devices.empty()) {
-    out << "- No GPU, so these are the CPU's figures alone: " << support.reason << '\n';
-  } else {
-    out << "- GPU: " << support.devices[0].name << ", " << (support.devices[0].memory >> 20)
-        << " MiB\n";
-  }
-}
-
-/// A row's bytes a second as a share of what its back end copies; empty if either is unknown.
-std::string share_of_copy(const Results& results, const Row& row) {
-  const auto copy = std::ranges::find(results.comparisons, copy_work, &Comparison::work);
-  const Row* peak = copy != results.comparisons.end() ? copy->find(row.contender.name) : nullptr;
-  if (peak == nullptr || row.bytes == 0) return "";
-  if (peak == &row) return figure(row.bytes / row.seconds / 1e9) + " GB/s";
-  const double percent = 100 * (row.bytes / row.seconds) / (peak->bytes / peak->seconds);
-  return percent < 0.1 ? "under 0.1%" : figure(percent) + '%';
+std::string share_of_copy(const Results& results, const Comparison& comparison, const Row& row) {
+  return comparison.work == copy_work ? figure_text(row.bytes / row.seconds / 1e9) + " GB/s"
+                                      : percent_text(results.share_of_copy(row));
 }
 
 std::string ratio(const Row& row, const Row* base) {
   if (base == nullptr || base == &row) return "";
-  if (!row.contender.is_peer) return figure(base->seconds / row.seconds) + "× its speed";
+  if (!row.contender.is_peer) return figure_text(base->seconds / row.seconds) + "× its speed";
   const double times = row.seconds / base->seconds;
   const double target = row.contender.target;
-  return figure(times) + "× its time" + (target != 0 ? ", target " + figure(target) : "") +
+  return figure_text(times) + "× its time" + (target != 0 ? ", target " + figure_text(target) : "") +
          (times < target ? " **(short)**" : "");
 }
 
@@ -76,37 +31,16 @@ void write_works(std::ostream& out, const Results& results) {
         out << "| | | **FAILED:** " << row.failure << " |\n";
         continue;
       }
-      out << duration(row.seconds) << " | "
-          << figure(row.seconds * 1e9 / static_cast<double>(comparison.items)) << " | "
-          << share_of_copy(results, row) << " | " << ratio(row, comparison.find(one_thread))
+      out << duration_text(row.seconds) << " | "
+          << figure_text(row.seconds * 1e9 / static_cast<double>(comparison.items)) << " | "
+          << share_of_copy(results, comparison, row) << " | " << ratio(row, comparison.find(one_thread))
           << " |\n";
     }
   }
 }
 
-/// The least size from which a contender beats all the CPU's threads at every size that both ran.
-void write_crossover(std::ostream& out, const std::vector<const Comparison*>& series,
-                     const char* contender) {
-  bool compared = false;
-  std::size_t from = 0;
-  for (const Comparison* size : series) {
-    const Row* cpu = size->find(all_threads);
-    const Row* gpu = size->find(contender);
-    if (cpu == nullptr || gpu == nullptr) continue;
-    compared = true;
-    if (gpu->seconds >= cpu->seconds) {
-      from = 0;
-    } else if (from == 0) {
-      from = size->items;
-    }
-  }
-  if (!compared) return;
-  out << '\n' << contender;
-  out << (from != 0 ? " wins from " + std::to_string(from) + " items.\n" : " does not win.\n");
-}
-
 void write_series(std::ostream& out, const Results& results,
-                  const std::vector<const Comparison*>& series) {
+                  const Series& series) {
   std::vector<const char*> columns;
   std::ranges::copy_if(back_ends, std::back_inserter(columns), [&](const char* contender) {
     return std::ranges::any_of(series, [&](const auto* size) { return size->find(contender); });
@@ -120,20 +54,24 @@ void write_series(std::ostream& out, const Results& results,
     for (const char* column : columns) {
       const Row* row = size->find(column);
       out << (row != nullptr
-                  ? ' ' + duration(row->seconds) + " | " + share_of_copy(results, *row) + " |"
+                  ? ' ' + duration_text(row->seconds) + " | " + share_of_copy(results, *size, *row) + " |"
                   : " | |");
     }
   }
   out << '\n';
-  write_crossover(out, series, gpu_on_device);
-  write_crossover(out, series, gpu_with_transfers);
+  for (const char* contender : {gpu_on_device, gpu_with_transfers}) {
+    if (const std::optional<double> from = crossover(series, contender)) {
+      out << '\n' << contender << " wins from about " << std::llround(*from) << " items.\n";
+    }
+  }
 }
 
 }  // namespace
 
 std::string report(const Results& results) {
   std::ostringstream out;
-  write_hardware(out);
+  out << "# Transect " << version() << " benchmarks\n\n- Compiler: " << __VERSION__ << '\n';
+  for (const std::string& line : results.hardware.lines()) out << "- " << line << '\n';
   for (const std::string& note : results.skipped) out << "- Skipped " << note << '\n';
   write_works(out, results);
   for (const auto& series : results.series()) write_series(out, results, series);

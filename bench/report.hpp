@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results.hpp"
+#include "bench/results.hpp"
 
 namespace transect::bench {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "backend_rows.hpp"
-#include "rows.hpp"
+#include "named_works.hpp"
 #include "support/awkward_rings.hpp"
 #include "support/terrain.hpp"
 
@@ -59,7 +59,6 @@ struct SpriteInput {
 }  // namespace
 
 void add_shape_rows() {
-  constexpr std::size_t million = 1'000'000;
   for (const auto& [series, operation] : operations) {
     const auto run = [call = operation](const Context& context, const ShapeInput& input) {
       return call(context, input.polygons);

@@ -8,11 +8,17 @@ else()
 endif()
 
 if(TRANSECT_HAS_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Ampere, Ada and Hopper; the driver compiles the PTX for Turing and later cards.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    enable_language(CUDA)
+  else()
+    # Machine code for every generation that the toolkit knows, since a driver that is older than
+    # the toolkit cannot compile its PTX. That is kept for cards still to come.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    enable_language(CUDA)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real)
+    endif()
   endif()
-  enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   set(CMAKE_CUDA_STANDARD 20)
   # CMake before 3.25.2 does not know that nvcc has C++20.

@@ -202,4 +202,32 @@ ResultOf<BasicBands> gather_bands(Stream& stream, const detail::Outlines& outlin
   return bands;
 }
 
+struct BatchEnd {
+  std::size_t polygon;
+  std::uint64_t vertex;
+};
+
+void bands_in_batches(Stream& stream, const detail::Outlines& outlines, const double* levels,
+                      std::size_t first, std::size_t batch_vertices,
+                      const detail::BandSink<ResultOf<BasicBands>>& deliver) {
+  const Assembly assembly = assemble(stream, outlines);
+  const std::size_t count = assembly.polygon_count;
+  const std::uint64_t* first_vertex = assembly.first_vertex.data();
+  const std::uint32_t* first_node = assembly.first_node.data();
+  const std::uint32_t* first_ring = assembly.first_ring.data();
+  while (first < count) {
+    const auto found = tabulate<BatchEnd>(stream, 1, [=] TRANSECT_STEP(std::size_t) {
+      const auto before = [&](std::size_t i) { return first_vertex[first_node[first_ring[i]]]; };
+      const std::uint64_t full = before(first) + batch_vertices;
+      const std::size_t last =
+          first_not(first + 1, count, [&](std::size_t i) { return before(i + 1) <= full; });
+      return BatchEnd{last, before(last)};
+    });
+    const BatchEnd end = fetch(stream, found.data());
+    deliver(gather_bands(stream, outlines, assembly, levels, first, end.polygon),
+            static_cast<double>(end.vertex) / static_cast<double>(assembly.end.vertex));
+    first = end.polygon;
+  }
+}
+
 }  // namespace transect::TRANSECT_KERNELS

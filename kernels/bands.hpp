@@ -44,4 +44,9 @@ struct Assembly {
                                                 const Assembly& assembly, const double* levels,
                                                 std::size_t first, std::size_t last);
 
+/// Assembles the bands, and gathers those from `first` on in batches of about so many vertices.
+void bands_in_batches(Stream& stream, const detail::Outlines& outlines, const double* levels,
+                      std::size_t first, std::size_t batch_vertices,
+                      const detail::BandSink<ResultOf<BasicBands>>& deliver);
+
 }  // namespace transect::TRANSECT_KERNELS

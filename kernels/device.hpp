@@ -16,6 +16,11 @@ class Device final : public Stream {
                                   detail::Extras extras) override;
   DeviceStackLines stack_lines(const rules::AnyRasterField& stack, std::int32_t count) override;
   DeviceStackBands stack_bands(const rules::AnyRasterField& stack, std::int32_t count) override;
+  DeviceBuffer<rules::GridPoint> pivots(const rules::AnyRasterField& raster,
+                                        const detail::DeviceContours& lines) override;
+  void close_bands(const detail::Outlines& outlines, const double* levels,
+                   std::size_t batch_vertices,
+                   const detail::BandSink<DeviceBands>& deliver) override;
   DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) override;
   std::unique_ptr<detail::QuerySteps<float, Memory::device>> query_steps(float kind) override;
   std::unique_ptr<detail::QuerySteps<double, Memory::device>> query_steps(double kind) override;

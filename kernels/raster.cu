@@ -94,6 +94,15 @@ Result<std::int64_t> polygon_offsets(Stream& stream, const Assembly& assembly, s
                       [=] TRANSECT_STEP(std::size_t polygon) { return labels[polygon].pane; });
 }
 
+template <class Sample>
+Result<rules::GridPoint> pivots_of(Stream& stream, rules::RasterField<Sample> field,
+                                   detail::Outlines lines) {
+  return tabulate<rules::GridPoint>(stream, lines.line_count, [=] TRANSECT_STEP(std::size_t i) {
+    return rules::pivot_of(field, lines.edges + lines.offsets[i],
+                           lines.offsets[i + 1] - lines.offsets[i], lines.level_index[i]);
+  });
+}
+
 std::int32_t rows_of(const rules::AnyRasterField& raster) {
   return std::visit([](const auto& field) { return field.samples.rows; }, raster);
 }
@@ -102,6 +111,18 @@ std::int32_t rows_of(const rules::AnyRasterField& raster) {
 
 detail::DeviceContours Device::contours(const rules::AnyRasterField& raster, Extras extras) {
   return contours_of(*this, raster, rows_of(raster), extras);
+}
+
+DeviceBuffer<rules::GridPoint> Device::pivots(const rules::AnyRasterField& raster,
+                                              const detail::DeviceContours& lines) {
+  return std::visit(
+      [&](const auto& field) { return pivots_of(*this, field, outlines_of(lines, false, {})); },
+      raster);
+}
+
+void Device::close_bands(const detail::Outlines& outlines, const double* levels,
+                         std::size_t batch_vertices, const detail::BandSink<DeviceBands>& deliver) {
+  bands_in_batches(*this, outlines, levels, 0, batch_vertices, deliver);
 }
 
 DeviceStackLines Device::stack_lines(const rules::AnyRasterField& stack, std::int32_t count) {

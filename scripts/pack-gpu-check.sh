@@ -26,6 +26,8 @@ ldd "${programs[@]}" |
   xargs cp --dereference --target-directory "$files/lib"
 programs+=("$files"/lib/*.so*)
 strip --strip-unneeded "${programs[@]}"
+# The host's Python takes this one alone, and keeps to its own C++ library.
+ln -s ../../lib/libtbb.so.12 "$files/packages/transect"
 
 if [[ -d ../shared/cases ]]; then
   mkdir "$files/shared"
@@ -33,7 +35,8 @@ if [[ -d ../shared/cases ]]; then
     data/{levels,rasters,SOURCES.md,*-LICENSE} "$files/shared")
 fi
 
-tar -C "$files" -c . | xz -3 --threads=0 >"$bundle/files.tar.xz"
+# Three programs hold the same kernels, which a large dictionary stores once.
+tar -C "$files" -c . | xz --lzma2=preset=2,dict=96MiB >"$bundle/files.tar.xz"
 tar -C "$build" -czf "$archive" "$name"
 bytes=$(du --summarize --bytes "$bundle" | cut -f1)
 if ((bytes > most_bytes)); then

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Every test target finds support/ and the data that lies beside the repository.
-include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host)
 add_compile_definitions(TRANSECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 
 add_subdirectory(twin)

@@ -4,7 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "operations.hpp"
+#include "bench/operations.hpp"
+#include "named_works.hpp"
 
 namespace transect::bench {
 

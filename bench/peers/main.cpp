@@ -1,6 +1,6 @@
 #include "backend_rows.hpp"
-#include "comparison.hpp"
 #include "peers/peers.hpp"
+#include "run_comparisons.hpp"
 
 // The back ends and the peers in one run.
 int main(int argc, char** argv) {

@@ -4,7 +4,8 @@
 #include <sstream>
 #include <string>
 
-#include "operations.hpp"
+#include "bench/operations.hpp"
+#include "named_works.hpp"
 #include "peers/peers.hpp"
 #include "peers/python_child.hpp"
 #include "support/line_length.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "comparison.hpp"
+#include "bench/comparison.hpp"
 
 namespace transect::bench {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "query_works.hpp"
+#include "named_works.hpp"
 
 namespace transect::bench {
 

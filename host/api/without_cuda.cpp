@@ -10,7 +10,4 @@ std::shared_ptr<detail::Gpu> detail::open_cuda(const ContextOptions& /*options*/
   throw Unavailable("CUDA is not available: " + cuda_support().reason);
 }
 
-void detail::with_current_device(int /*device*/, const std::function<void()>& work) { work(); }
-void detail::wait_for_device(int /*device*/) noexcept {}
-
 }  // namespace transect

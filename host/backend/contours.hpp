@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "transect/isolines.hpp"
 #include "transect/rules/border.hpp"
@@ -20,6 +21,16 @@ struct BasicContours : BasicLines<Array> {
 
 using Contours = BasicContours<Buffer>;
 using DeviceContours = BasicContours<DeviceBuffer>;
+
+[[nodiscard]] inline Contours download(const Context& context, const DeviceContours& lines) {
+  return {transect::download(context, static_cast<const DeviceLines&>(lines)),
+          transect::download(context, lines.edges), transect::download(context, lines.level_index),
+          transect::download(context, lines.border)};
+}
+
+/// Takes some of the bands, and the share of all vertices that has then been given.
+template <class Batch>
+using BandSink = std::function<void(Batch, double)>;
 
 /// A view of contours with all their extras, and how to make polygons of them.
 struct Outlines {

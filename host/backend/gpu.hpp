@@ -60,6 +60,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
 
   /// A new stream on the same device, with the same memory pool and account.
   [[nodiscard]] virtual std::shared_ptr<Gpu> fork() = 0;
+  /// Calls `work` with this GPU as the thread's current one, for the sake of other libraries.
+  virtual void while_current(const std::function<void()>& work) const = 0;
   /// Null if the card is full.
   [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* data) noexcept = 0;
@@ -69,6 +71,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   /// The host memory is in use until the stream has been synchronised.
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  /// Within the card.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
   void synchronize();
   /// While an exception is on its way up, or in a destructor.
@@ -89,6 +93,12 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
                                                      std::int32_t count) = 0;
   [[nodiscard]] virtual DeviceStackBands stack_bands(const rules::AnyRasterField& stack,
                                                      std::int32_t count) = 0;
+  /// Of each line, which has its edges. This one does not wait.
+  [[nodiscard]] virtual DeviceBuffer<rules::GridPoint> pivots(const rules::AnyRasterField& raster,
+                                                              const DeviceContours& lines) = 0;
+  /// In batches of about so many vertices.
+  virtual void close_bands(const Outlines& outlines, const double* levels,
+                           std::size_t batch_vertices, const BandSink<DeviceBands>& deliver) = 0;
   [[nodiscard]] virtual DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) = 0;
 
   /// For coordinates of the argument's type. They last as long as this stream.
@@ -110,8 +120,6 @@ inline constexpr const char* forked_reason = "the process was forked after it ha
 
 /// Throws `Unavailable`, with the reason.
 [[nodiscard]] std::shared_ptr<Gpu> open_cuda(const ContextOptions& options);
-/// Calls `work` with that GPU as the thread's current one, for the sake of other libraries.
-void with_current_device(int device, const std::function<void()>& work);
 /// Waits for every stream of a GPU. A failure will show in the next call.
 void wait_for_device(int device) noexcept;
 

@@ -8,6 +8,7 @@ add_library(transect_commands STATIC
   arguments/parser.cpp
   commands/bake.cpp
   commands/bake_output.cpp
+  commands/bench.cpp
   commands/clip.cpp
   commands/contour.cpp
   commands/contour_levels.cpp
@@ -67,7 +68,7 @@ add_library(transect_commands STATIC
 target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL
-  PRIVATE CLI11::CLI11 TBB::tbb Threads::Threads)
+  PRIVATE transect_bench_core CLI11::CLI11 TBB::tbb Threads::Threads)
 transect_compile_together(transect_commands 14)
 # Parsing takes no time to run, and much to optimise.
 set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     Program program;
     for (const auto add : {add_contour, add_trace, add_bake, add_intersect, add_clip, add_join,
                            add_raycast, add_visibility, add_locate, add_inspect, add_decompose,
-                           add_simplify, add_inflate, add_cut, add_demo, add_info}) {
+                           add_simplify, add_inflate, add_cut, add_bench, add_demo, add_info}) {
       add(program);
     }
     program.run({argv + 1, argv + argc});

@@ -52,16 +52,6 @@ inline LineSummary summary_of(std::span<const rules::GridEdge> edges, std::int32
   return summary;
 }
 
-/// The pivot of a line that crosses these edges of a field.
-inline rules::GridPoint pivot_of(const Field& field, std::span<const rules::GridEdge> edges,
-                                 std::int32_t level) {
-  if (edges.size() > rules::Hub::most_segments + 1) return rules::no_point;
-  rules::Hub hub(edges.front());
-  for (const rules::GridEdge edge : edges.subspan(1)) hub.add(edge);
-  const rules::GridPoint sample = hub.sample();
-  return sample != rules::no_point && field.is_dot(sample, level) ? sample : rules::no_point;
-}
-
 /// A piece of a line that ends at a void, or at the top or bottom of its strip.
 struct Fragment {
   LineSummary summary;

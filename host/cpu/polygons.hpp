@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "backend/contours.hpp"
@@ -16,11 +15,11 @@ namespace transect::cpu {
 [[nodiscard]] Bands close_bands(const Workers& workers, const detail::Outlines& outlines,
                                 std::span<const double> levels);
 
-/// The same in batches of about `batch_vertices`, each with the share that is done. If there is a
-/// spill, the work lies in its files.
+/// The same from polygon `first` on, in batches of about `batch_vertices`. If there is a spill, the
+/// work lies in its files.
 void close_bands(const Workers& workers, const detail::Outlines& outlines,
-                 std::span<const double> levels, Spill* spill, std::size_t batch_vertices,
-                 const std::function<void(Bands, double)>& deliver);
+                 std::span<const double> levels, Spill* spill, std::size_t first,
+                 std::size_t batch_vertices, const detail::BandSink<Bands>& deliver);
 
 /// Bands, and what each ring is made of. Source 2i is line i, 2i + 1 is that line backwards, and
 /// those after the lines are the sides of the border. A ring starts with its lowest.

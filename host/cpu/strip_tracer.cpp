@@ -75,7 +75,7 @@ inline StripTracer::Path StripTracer::follow(std::uint32_t first, bool closed) {
            segments,
            edges[lowest_at],
            lowest_at,
-           pivot_of(field_, {edges, count}, level)},
+           rules::pivot_of(field_, edges, count, level)},
           vertices,
           edges[count - 1]};
 }

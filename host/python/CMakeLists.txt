@@ -1,4 +1,7 @@
-nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
+if(TRANSECT_PYTHON_ANY_VERSION)
+  set(nanobind_mode BACKEND_MODULE nanobind_backend)
+endif()
+nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS ${nanobind_mode}
   arguments.cpp
   array.cpp
   bake.cpp
@@ -13,7 +16,9 @@ nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS
   segments.cpp
   streaming.cpp
   trace.cpp)
-target_compile_options(nanobind-static PRIVATE -w)
+if(TARGET nanobind-static)
+  target_compile_options(nanobind-static PRIVATE -w)
+endif()
 target_include_directories(transect_python PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(transect_python PRIVATE transect::transect Python::NumPy)
 # Other modules bring CUDA runtimes of their own, and must not bind to this one.

@@ -21,11 +21,10 @@ bool is_exact(nb::handle number) {
 }
 
 /// The items of a plain list or tuple that holds only such numbers.
-std::optional<std::span<PyObject*>> exact_items(nb::handle object) {
-  PyObject* const sequence = object.ptr();
-  if (!PyList_CheckExact(sequence) && !PyTuple_CheckExact(sequence)) return std::nullopt;
-  const std::span items(PySequence_Fast_ITEMS(sequence), PySequence_Fast_GET_SIZE(sequence));
-  return std::ranges::all_of(items, is_exact) ? std::optional(items) : std::nullopt;
+std::optional<nb::tuple> exact_items(nb::handle object) {
+  if (!PyList_CheckExact(object.ptr()) && !PyTuple_CheckExact(object.ptr())) return std::nullopt;
+  const nb::tuple items(object);
+  return std::all_of(items.begin(), items.end(), is_exact) ? std::optional(items) : std::nullopt;
 }
 
 bool are_exact(nb::handle object, std::size_t count) {
@@ -42,11 +41,10 @@ bool is_row_of(Scalar scalar, nb::handle object) {
 /// A row of float64 as it is, or one or several exact numbers as such a row; otherwise None.
 nb::object plain_levels(const Context& context, nb::handle levels) {
   if (is_row_of(scalar_of<double>, levels)) return nb::borrow(levels);
-  PyObject* only = levels.ptr();
-  const auto items = is_exact(only) ? std::span(&only, 1) : exact_items(levels);
+  const auto items = is_exact(levels) ? nb::make_tuple(levels) : exact_items(levels);
   if (!items) return nb::none();
   Buffer<double> numbers(items->size());
-  std::ranges::transform(*items, numbers.begin(), PyFloat_AsDouble);
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = nb::cast<double>(item(*items, i));
   return to_python<double>(context, numbers);
 }
 

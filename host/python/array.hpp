@@ -83,7 +83,7 @@ struct Array {
 /// Without the reference counting of `tuple[i]`.
 inline nb::handle item(const nb::tuple& tuple, std::size_t i) {
   Array::require(i < tuple.size());
-  return PyTuple_GET_ITEM(tuple.ptr(), i);
+  return PyTuple_GetItem(tuple.ptr(), static_cast<Py_ssize_t>(i));
 }
 
 /// The items of an array that may be None.

@@ -24,12 +24,16 @@ void bind_chunks(nb::module_& core) {
   core.def("contour_chunk", [](const Context& context, const nb::tuple& parts,
                                std::array<std::int64_t, 4> place, nb::handle level_array,
                                bool bands) {
-    const Raster chunk = raster_of<Memory::host>(parts);
     const std::span<const double> levels = Array(level_array).items<double>();
-    stream::ContouredChunk result = call(context, many_items, [&] {
-      return stream::contour_chunk(context, bands ? detail::Shapes::bands : detail::Shapes::lines,
-                                   chunk, {place[0], place[1], place[2], place[3]}, levels);
-    });
+    const auto contour = [&](const auto& chunk) {
+      return call(context, many_items, [&] {
+        return stream::contour_chunk(context, bands ? detail::Shapes::bands : detail::Shapes::lines,
+                                     chunk, {place[0], place[1], place[2], place[3]}, levels);
+      });
+    };
+    stream::ContouredChunk result = Array(parts[0]).memory == Memory::host
+                                        ? contour(raster_of<Memory::host>(parts))
+                                        : contour(raster_of<Memory::device>(parts));
     return nb::make_tuple(partition_of(context, result.whole),
                           to_python<std::uint8_t>(context, result.held),
                           to_python<std::uint8_t>(context, result.ends));

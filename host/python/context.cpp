@@ -37,6 +37,12 @@ void bind_context(nb::module_& core) {
             return nb::make_tuple(times.upload, times.download);
           },
           "Seconds spent uploading and downloading, if the context times its transfers.")
+      .def("_take_gpu_counts",
+           [](const Context& self) {
+             const GpuCounts counts = self.take_gpu_counts();
+             return nb::make_tuple(counts.launches, counts.algorithms, counts.waits,
+                                   counts.allocations, counts.scratch_bytes);
+           })
       .def("synchronize", &Context::synchronize, nb::call_guard<nb::gil_scoped_release>(),
            "Waits for the work on the context's stream.");
 

@@ -40,15 +40,44 @@ nb::ndarray<nb::array_api> exporter(std::uintptr_t address, const std::vector<st
           device};
 }
 
+/// Tells a consumer that it alone has the memory. Only a versioned tensor has flags to say so.
+void mark_copied(nb::handle capsule) {
+  struct VersionedTensorStart {
+    std::uint32_t version[2];
+    void* manager;
+    void (*deleter)(void*);
+    std::uint64_t flags;
+  };
+  constexpr std::uint64_t is_copied = 2;
+  constexpr const char* name = "dltensor_versioned";
+  if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return;
+  static_cast<VersionedTensorStart*>(PyCapsule_GetPointer(capsule.ptr(), name))->flags |= is_copied;
+}
+
 }  // namespace
 
 void bind_device(nb::module_& core) {
   core.def("open_capsule", &open_capsule);
   core.def("exporter", &exporter);
+  core.def("mark_copied", &mark_copied);
+  core.def("while_current", [](const Context& context, const nb::callable& work) {
+    nb::object result;
+    detail::gpu_of(context)->while_current([&] { result = work(); });
+    return result;
+  });
   core.def("wait_for_device", &detail::wait_for_device, nb::call_guard<nb::gil_scoped_release>());
   core.def("upload", [](const Context& context, nb::handle bytes) {
     const auto items = Array(bytes).items<std::uint8_t>();
     auto copy = call(context, many_items, [&] { return upload(context, items); });
+    return to_python<std::uint8_t>(context, copy);
+  });
+  core.def("copy_on_device", [](const Context& context, std::uintptr_t address, std::size_t size) {
+    auto copy = call(context, many_items, [&] {
+      DeviceBuffer<std::uint8_t> bytes(context, size);
+      if (size > 0) detail::gpu_of(context)->copy(bytes.data(), std::bit_cast<void*>(address), size);
+      context.synchronize();
+      return bytes;
+    });
     return to_python<std::uint8_t>(context, copy);
   });
   core.def("download", [](const Context& context, std::uintptr_t address, std::size_t size) {

@@ -9,7 +9,6 @@
 #include "cpu/stitcher.hpp"
 #include "stream/packing.hpp"
 #include "stream/patch.hpp"
-#include "stream/windows.hpp"
 
 namespace transect::stream {
 namespace {
@@ -27,7 +26,8 @@ struct Held {
   }
 };
 
-Frame checked_frame(const Raster& chunk, const ChunkPlace& place) {
+template <Memory Where>
+Frame checked_frame(const BasicRaster<Where>& chunk, const ChunkPlace& place) {
   detail::check_size(place.raster_rows, place.raster_columns);
   if (std::min(chunk.rows, chunk.columns) < 2 ||
       std::min(place.first_row, place.first_column) < 0 ||
@@ -43,35 +43,61 @@ Frame checked_frame(const Raster& chunk, const ChunkPlace& place) {
           narrow(place.raster_rows),  narrow(place.raster_columns)};
 }
 
-detail::Contours contours_of(const Context& context, detail::Shapes shapes, const Frame& frame,
-                             const Raster& chunk, const detail::ContourPlan& plan) {
-  const detail::Seams seams{frame.first_row, frame.last_row + 1 < frame.raster_rows,
-                            frame.first_column, frame.last_column + 1 < frame.raster_columns};
-  const detail::Extras extras =
-      shapes == detail::Shapes::bands ? detail::Extras::edges_and_border : detail::Extras::edges;
-  const cpu::Workers& workers = context.state().workers();
-  return context.state().run_host_job(
-      detail::contouring_cost(shapes, chunk, plan),
-      [&] {
-        const auto field = cpu::make_field(plan.field(chunk, seams), workers.instruction_set());
-        return cpu::contours(workers, *field, plan.levels(), extras);
-      },
-      [&] {
-        return contours_through_gpu(context, detail::DevicePlan(context, plan), chunk, seams,
-                                    extras);
-      });
-}
+/// The ways to give a patch its chunk's contours and their pivots.
+class ChunkContourer {
+ public:
+  ChunkContourer(const Context& context, const detail::ContourPlan& plan, const Frame& frame,
+                 Patch& patch)
+      : context_(context),
+        plan_(plan),
+        patch_(patch),
+        seams_{frame.first_row, frame.last_row + 1 < frame.raster_rows, frame.first_column,
+               frame.last_column + 1 < frame.raster_columns},
+        extras_(patch.shapes == detail::Shapes::bands ? detail::Extras::edges_and_border
+                                                      : detail::Extras::edges) {}
+
+  void run(const DeviceRaster& chunk) {
+    detail::Gpu& gpu = context_.state().use_gpu();
+    const detail::DevicePlan plan(context_, plan_);
+    const detail::DeviceContours lines = gpu.contours(plan.field(chunk, seams_), extras_);
+    patch_.pivots = download(context_, gpu.pivots(plan.field(chunk), lines));
+    patch_.contours = download(context_, lines);
+  }
+
+  void run(const Raster& chunk) {
+    context_.state().run_host_job(
+        detail::contouring_cost(patch_.shapes, chunk, plan_), [&] { run_on_cpu(chunk); },
+        [&] { run(detail::UploadedRaster(context_, chunk).view); });
+  }
+
+ private:
+  void run_on_cpu(const Raster& chunk) {
+    const auto field = [&](detail::Seams seams) {
+      return cpu::make_field(plan_.field(chunk, seams), context_.instruction_set());
+    };
+    patch_.contours =
+        cpu::contours(context_.state().workers(), *field(seams_), plan_.levels(), extras_);
+    const std::unique_ptr<cpu::Field> alone = field({});
+    patch_.pivots = Buffer<rules::GridPoint>(patch_.contours.size());
+    for (std::size_t line = 0; line < patch_.contours.size(); ++line) {
+      const std::span<const rules::GridEdge> edges = patch_.edges_of(line);
+      patch_.pivots[line] =
+          rules::pivot_of(*alone, edges.data(), edges.size(), patch_.contours.level_index[line]);
+    }
+  }
+
+  const Context& context_;
+  const detail::ContourPlan& plan_;
+  Patch& patch_;
+  detail::Seams seams_;
+  detail::Extras extras_;
+};
 
 /// Moves a fresh chunk's contours to their place in the raster, all of them wanted.
-void place_in_raster(Patch& patch, const Frame& frame, const cpu::Field& field) {
+void place_in_raster(Patch& patch, const Frame& frame) {
   detail::Contours& contours = patch.contours;
   const rules::GridPoint origin = rules::grid_point(frame.first_row, frame.first_column);
-  patch.pivots = Buffer<rules::GridPoint>(contours.size());
-  for (std::size_t line = 0; line < contours.size(); ++line) {
-    const rules::GridPoint pivot =
-        cpu::pivot_of(field, patch.edges_of(line), contours.level_index[line]);
-    patch.pivots[line] = pivot == rules::no_point ? pivot : pivot + origin;
-  }
+  for (rules::GridPoint& pivot : patch.pivots) pivot += pivot == rules::no_point ? 0 : origin;
   for (rules::GridEdge& edge : contours.edges) edge += 2 * origin;
   for (rules::BorderSide& side : contours.border) side.key += rules::border_key(origin, 0);
   const std::size_t sources = patch.line_sources() + contours.border.size();
@@ -116,17 +142,18 @@ bool is_made_whole_by_last(std::span<const std::span<const Fate>> joins, Fate sh
 
 }  // namespace
 
-ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes, const Raster& chunk,
-                             const ChunkPlace& place, std::span<const double> levels) {
+template <Memory Where>
+ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
+                             const BasicRaster<Where>& chunk, const ChunkPlace& place, std::span<const double> levels) {
   const Frame frame = checked_frame(chunk, place);
-  Raster whole = chunk;
+  BasicRaster<Where> whole = chunk;
   whole.rows = place.raster_rows;
   whole.columns = place.raster_columns;
   const detail::ContourPlan plan(shapes, levels, whole);
   Patch patch{shapes, plan.mirrored(), buffer_of(plan.levels()), cpu::allocate_lines(0, 0, true)};
   if (!plan.gives_nothing()) {
-    patch.contours = contours_of(context, shapes, frame, chunk, plan);
-    place_in_raster(patch, frame, *cpu::make_field(plan.field(chunk), context.instruction_set()));
+    ChunkContourer(context, plan, frame, patch).run(chunk);
+    place_in_raster(patch, frame);
   }
   OpenShapes open;
   WholeShapes finished = whole_shapes(context, patch, frame, open);
@@ -136,6 +163,11 @@ ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes, cons
           packed(Held{std::move(rest), buffer_of(open.sources), buffer_of(open.first_source)}),
           packed(OpenEnds{frame, buffer_of(open.ends), buffer_of(open.pivots)})};
 }
+
+template ContouredChunk contour_chunk(const Context&, detail::Shapes, const Raster&,
+                                      const ChunkPlace&, std::span<const double>);
+template ContouredChunk contour_chunk(const Context&, detail::Shapes, const DeviceRaster&,
+                                      const ChunkPlace&, std::span<const double>);
 
 Join join_ends(Bytes first, Bytes second) {
   JoinedEnds both = joined(unpacked<OpenEnds>(first), unpacked<OpenEnds>(second));

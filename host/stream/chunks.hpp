@@ -43,8 +43,9 @@ struct ContouredChunk {
 };
 
 /// The chunk has at least one cell, and the geotransform of the whole raster.
+template <Memory Where>
 [[nodiscard]] ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
-                                           const Raster& chunk, const ChunkPlace& place,
+                                           const BasicRaster<Where>& chunk, const ChunkPlace& place,
                                            std::span<const double> levels);
 
 struct Join {

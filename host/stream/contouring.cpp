@@ -45,6 +45,18 @@ bool is_whole(const Window& window, const RasterSource& source) {
   return window.last_row - window.first_row + 1 == source.shape.rows;
 }
 
+detail::DeviceContours uploaded(const Context& context, const detail::Outlines& outlines) {
+  const auto copy = [&](const auto* items, std::size_t count) {
+    return upload(context, std::span(items, count));
+  };
+  return {{copy(outlines.coords, outlines.vertex_count),
+           copy(outlines.offsets, outlines.line_count + 1),
+           {}},
+          copy(outlines.edges, outlines.vertex_count),
+          copy(outlines.level_index, outlines.line_count),
+          copy(outlines.border, outlines.side_count)};
+}
+
 }  // namespace
 
 void lines(const Context& context, Backend backend, const RasterSource& source,
@@ -72,6 +84,7 @@ void bands(const Context& context, Backend backend, const RasterSource& source,
   Outlet<Bands> outlet(sink, options);
   OutlineStore store(options);
   detail::Contours whole;
+  std::optional<detail::DeviceContours> on_card;
   {
     LineJoiner joiner(plan.levels(), true, options,
                       [&](const detail::Contours& batch) { store.add_lines(batch); });
@@ -80,6 +93,7 @@ void bands(const Context& context, Backend backend, const RasterSource& source,
                   if (options.progress) outlet.send({}, reading * share(window.last_row, source));
                   if (is_whole(window, source)) {
                     whole = std::move(window.contours);
+                    on_card = std::move(window.on_card);
                   } else {
                     store.add_border(std::move(window.contours.border), window.first_row);
                     joiner.add(std::move(window));
@@ -87,13 +101,33 @@ void bands(const Context& context, Backend backend, const RasterSource& source,
                 });
     joiner.finish();
   }
-  const detail::Outlines outlines = whole.offsets.empty()
-                                        ? store.finish(plan.mirrored(), plan.bands())
-                                        : outlines_of(whole, plan.mirrored(), plan.bands());
-  cpu::close_bands(context.state().workers(), outlines, plan.levels(), store.spill(),
-                   batch_vertices(options), [&](Bands batch, double done) {
-                     outlet.send(std::move(batch), std::min(reading + (1 - reading) * done, 1.0));
-                   });
+  detail::Outlines outlines = whole.offsets.empty()
+                                  ? store.finish(plan.mirrored(), plan.bands())
+                                  : outlines_of(whole, plan.mirrored(), plan.bands());
+  std::size_t sent = 0;
+  const auto send = [&](Bands batch, double done) {
+    sent += batch.size();
+    outlet.send(std::move(batch), std::min(reading + (1 - reading) * done, 1.0));
+  };
+  if (backend == Backend::cuda && store.spill() == nullptr) {
+    try {
+      if (!on_card) on_card = uploaded(context, outlines);
+      const detail::DevicePlan levels(context, plan);
+      context.state().use_gpu().close_bands(
+          outlines_of(*on_card, plan.mirrored(), plan.bands()), levels.levels(),
+          batch_vertices(options),
+          [&](const DeviceBands& batch, double done) { send(download(context, batch), done); });
+      return outlet.finish();
+    } catch (const OutOfDeviceMemory&) {
+      // The CPU goes on where the card ran out of room.
+      if (on_card && outlines.line_count + outlines.side_count == 0) {
+        whole = download(context, *on_card);
+        outlines = outlines_of(whole, plan.mirrored(), plan.bands());
+      }
+    }
+  }
+  cpu::close_bands(context.state().workers(), outlines, plan.levels(), store.spill(), sent,
+                   batch_vertices(options), send);
   outlet.finish();
 }
 

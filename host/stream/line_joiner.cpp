@@ -38,7 +38,7 @@ void LineJoiner::take_line(Window& window, std::size_t line, cpu::Strip& strip) 
                                   lines.offsets[line + 1] - lines.offsets[line]);
   const std::int32_t level = lines.level_index[line];
   const rules::GridPoint origin = rules::grid_point(window.first_row, 0);
-  const rules::GridPoint pivot = cpu::pivot_of(window.field, edges, level);
+  const rules::GridPoint pivot = rules::pivot_of(window.field, edges.data(), edges.size(), level);
   for (GridEdge& edge : edges) edge += 2 * origin;
 
   const cpu::LineSummary summary =

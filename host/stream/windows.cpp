@@ -54,16 +54,16 @@ class WindowMaker {
       }
       const Raster raster = detail::rows_of(block.raster, first, last - first + 1);
       const auto first_row = static_cast<std::int32_t>(block.first_row + first);
-      detail::Contours contours;
+      const std::unique_ptr<cpu::Field> field = host_field(raster);
+      Window window{{}, *field, first_row, static_cast<std::int32_t>(block.first_row + last)};
       try {
-        contours = contour(raster, first_row);
+        contour(raster, window);
       } catch (const OutOfDeviceMemory&) {
         if (last - first == 1) throw;
         most_rows_ = (last - first) / 2;
         continue;
       }
-      visit({std::move(contours), *host_field(raster), first_row,
-             static_cast<std::int32_t>(block.first_row + last)});
+      visit(std::move(window));
       if (raster.rows < rows_) release_free_memory();
       first = last;
     }
@@ -77,13 +77,21 @@ class WindowMaker {
     return cpu::make_field(plan_.field(raster, seams), workers().instruction_set());
   }
 
-  detail::Contours contour(const Raster& raster, std::int32_t first_row) {
-    const detail::Seams seams{first_row, first_row + raster.rows < rows_};
+  void contour(const Raster& raster, Window& window) {
+    const detail::Seams seams{window.first_row, window.first_row + raster.rows < rows_};
     const Extras extras = raster.rows == rows_ ? extras_ : std::max(extras_, Extras::edges);
     if (!device_plan_) {
-      return cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
+      window.contours = cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
+      return;
     }
-    return contours_through_gpu(context_, *device_plan_, raster, seams, extras);
+    const detail::UploadedRaster uploaded(context_, raster);
+    detail::DeviceContours lines =
+        context_.state().use_gpu().contours(device_plan_->field(uploaded.view, seams), extras);
+    if (raster.rows == rows_ && extras == Extras::edges_and_border) {
+      window.on_card = std::move(lines);
+    } else {
+      window.contours = download(context_, lines);
+    }
   }
 
   const Context& context_;
@@ -96,15 +104,6 @@ class WindowMaker {
 };
 
 }  // namespace
-
-detail::Contours contours_through_gpu(const Context& context, const detail::DevicePlan& plan,
-                                      const Raster& raster, detail::Seams seams, Extras extras) {
-  const detail::UploadedRaster uploaded(context, raster);
-  const detail::DeviceContours lines =
-      context.state().use_gpu().contours(plan.field(uploaded.view, seams), extras);
-  return {download(context, static_cast<const DeviceLines&>(lines)), download(context, lines.edges),
-          download(context, lines.level_index), download(context, lines.border)};
-}
 
 void for_windows(const Context& context, Backend backend, const RasterSource& source,
                  const detail::ContourPlan& plan, Extras extras, std::size_t memory,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "api/contour_plan.hpp"
 #include "backend/contours.hpp"
@@ -16,13 +17,9 @@ struct Window {
   const cpu::Field& field;  ///< Of those rows, taken as a raster of their own.
   std::int32_t first_row;
   std::int32_t last_row;
+  /// In place of `contours`, if a GPU has made a whole raster's outlines.
+  std::optional<detail::DeviceContours> on_card{};
 };
-
-/// Uploads one window, contours it on the card and downloads the result.
-[[nodiscard]] detail::Contours contours_through_gpu(const Context& context,
-                                                    const detail::DevicePlan& plan,
-                                                    const Raster& raster, detail::Seams seams,
-                                                    detail::Extras extras);
 
 /// Contours a source in windows that are as tall as a third of the memory budget allows, and on a
 /// GPU as its memory does. A window that is the whole raster gets `extras`; others also get edges.

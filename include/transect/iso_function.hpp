@@ -22,6 +22,13 @@ namespace detail {
 
 struct TRANSECT_COMPILER {};
 
+/// nvcc lets most templates call a function that is only `__device__`, which then ends the process.
+/// It does check one whose return type is deduced.
+template <class F>
+auto functor_must_also_run_on_the_host(const F& f) {
+  return f(0.0, 0.0);
+}
+
 #ifdef __CUDACC__
 template <class F>
 __global__ void sample_kernel(F f, rules::SamplePoints points) {
@@ -40,7 +47,8 @@ class IsoFunction {
 
   template <class F, class Compiler = detail::TRANSECT_COMPILER>
     requires(std::is_invocable_r_v<double, const F&, double, double> && std::is_class_v<F> &&
-             !std::is_same_v<F, Expression>)
+             !std::is_same_v<F, Expression> &&
+             requires(const F& f) { detail::functor_must_also_run_on_the_host(f); })
   IsoFunction(const F& f)
       : object_(&f), evaluate_(evaluate_functor<F>), evaluate_grid_(evaluate_on_grid<F>) {
 #ifdef __CUDACC__

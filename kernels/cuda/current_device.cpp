@@ -80,14 +80,10 @@ OnDevice::~OnDevice() {
 
 namespace transect::detail {
 
-void with_current_device(int device, const std::function<void()>& work) {
-  const kernels::OnDevice scope(device);
-  work();
-}
-
 void wait_for_device(int device) noexcept {
   try {
-    with_current_device(device, [] { kernels::check(cudaDeviceSynchronize()); });
+    const kernels::OnDevice scope(device);
+    kernels::check(cudaDeviceSynchronize());
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a broken device fails the next call.
   }
 }

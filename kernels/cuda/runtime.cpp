@@ -55,6 +55,11 @@ Stream::Stream(const Stream* sibling)
   own_handle_.reset(handle_, on_device(device_, cudaStreamDestroy));
 }
 
+void Stream::while_current(const std::function<void()>& work) const {
+  const OnDevice scope(device_);
+  work();
+}
+
 void* Stream::allocate(std::size_t bytes) {
   const OnDevice scope(device_);
   void* data = nullptr;
@@ -96,6 +101,11 @@ void Stream::upload(void* to, const void* from, std::size_t bytes) {
 void Stream::download(void* to, const void* from, std::size_t bytes) {
   const OnDevice scope(device_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, handle_));
+}
+
+void Stream::copy(void* to, const void* from, std::size_t bytes) {
+  const OnDevice scope(device_);
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle_));
 }
 
 void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {

@@ -19,12 +19,14 @@ class Stream : public detail::Gpu {
   /// A new stream beside another.
   explicit Stream(const Stream* sibling);
 
+  void while_current(const std::function<void()>& work) const override;
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
 
   /// Queues a functor's own kernel. Throws `InvalidInput` if it has none.
   void sample(const IsoFunction& f, const rules::SamplePoints& points);

@@ -3,6 +3,7 @@ find_package(box2d 2.4 REQUIRED)
 add_executable(cli_tests
   bake_test.cpp
   bands_test.cpp
+  bench_test.cpp
   clip_test.cpp
   command_fixture.cpp
   contour_test.cpp

@@ -1,8 +1,11 @@
 add_executable(transect_tests
+  automatic_choice_test.cpp
   buffer_test.cpp
+  bus_test.cpp
   chunks_test.cpp
   clip_test.cpp
   context_test.cpp
+  gpu_counts_test.cpp
   identical_bytes_test.cpp
   interrupt_test.cpp
   isobands_test.cpp
@@ -12,16 +15,22 @@ add_executable(transect_tests
   rays_test.cpp
   stack_test.cpp
   stream_test.cpp
+  survey_test.cpp
   trace_test.cpp
+  twin_test.cpp
   ../support/query_runner.cpp
   ../support/runner.cpp
   ../support/shapes.cpp)
 if(TRANSECT_HAS_CUDA)
-  target_sources(transect_tests PRIVATE trace_kernel_test.cu)
+  target_sources(transect_tests PRIVATE cuda_stream_test.cu trace_kernel_test.cu)
+  add_test(NAME TraceKernel.FunctorForTheDeviceAloneDoesNotCompile
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I ${PROJECT_SOURCE_DIR}/include -c -o /dev/null
+                   ${CMAKE_CURRENT_SOURCE_DIR}/device_only_functor.cu)
+  set_tests_properties(TraceKernel.FunctorForTheDeviceAloneDoesNotCompile PROPERTIES
+                       PASS_REGULAR_EXPRESSION "error[^\n]*functor_must_also_run_on_the_host")
 endif()
-target_include_directories(transect_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(transect_tests PRIVATE
-  transect::transect transect_twin transect_oracle GTest::gtest_main)
+  transect_bench_core transect_twin transect_oracle GTest::gtest_main)
 # The test bodies gain nothing from more optimisation, which would double their compile time.
 target_compile_options(transect_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 gtest_discover_tests(transect_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

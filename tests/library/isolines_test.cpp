@@ -191,6 +191,14 @@ TEST_P(Isolines, SpiralIsOneLine) {
   expect_contract(runner(), cut_open, {0.5});
 }
 
+TEST_P(Isolines, LineOfHalfAMillionSegmentsKeepsItsOrder) {
+  const auto grid = spiral_wall(700, 700);
+  const Lines lines = runner().isolines(grid.raster(), {0.5});
+  ASSERT_EQ(lines.size(), 1);
+  EXPECT_GT(lines.coords.size(), 480'000);
+  EXPECT_TRUE(same_bytes(lines, Runner::plainest().isolines(grid.raster(), {0.5})));
+}
+
 TEST_P(Isolines, EvenAndUnevenLevelsOfAnyNumberMatchTheReference) {
   Random random(16);
   for (const int count : {1, 2, 3, 8, 9, 33, 255, 256, 257, 3000}) {

@@ -105,9 +105,26 @@ TEST_P(Streams, OfLongLinesGiveTheSameBytesWhetherOrNotTheySpill) {
   }
 }
 
-TEST_P(Streams, FitTheirWindowsToTheCard) {
-  expect_as_in_memory(make_runner({.device_memory = 400'000}).context(),
-                      hills<std::int16_t>(300, 100, 5), even_levels(0, 10, 12), 1 << 30);
+TEST_P(Streams, GiveTheSameBytesAtWhicheverStepTheCardFills) {
+  const auto terrain = hills<std::int16_t>(100, 60, 5);
+  for (std::size_t on_card = 60'000; on_card < 1'500'000; on_card += on_card / 8) {
+    SCOPED_TRACE(on_card);
+    expect_as_in_memory(make_runner({.device_memory = on_card}).context(), terrain,
+                        even_levels(0, 10, 12), 1 << 30);
+  }
+}
+
+TEST(Stream, ClosesItsBandsOnTheCard) {
+  const auto terrain = hills<std::int16_t>(300, 100, 5);
+  const std::vector<double> levels = even_levels(0, 10, 12);
+  const Context context = twin::context();
+  const auto algorithms = [&](const auto& call) {
+    call();
+    return context.take_gpu_counts().algorithms;
+  };
+  const std::size_t in_memory = algorithms([&] { return isobands(context, whole(terrain), levels); });
+  EXPECT_EQ(algorithms([&] { isobands(context, source_of(terrain), levels, [](const Bands&) {}); }),
+            in_memory);
 }
 
 TEST_P(Streams, DeliverLinesBeforeTheLastRowIsReadWithProgressThatRisesToOne) {

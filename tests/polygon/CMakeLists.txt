@@ -8,7 +8,6 @@ add_executable(polygon_tests
   simplify_checks.cpp
   simplify_test.cpp)
 # Some tests reach the fallbacks directly, since little input does.
-target_include_directories(polygon_tests PRIVATE ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(polygon_tests PRIVATE
   transect::transect transect_twin transect_oracle GTest::gtest_main)
 target_compile_options(polygon_tests PRIVATE $<$<CONFIG:Release>:-O1>)

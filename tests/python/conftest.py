@@ -26,7 +26,7 @@ def cuda():
 
 @pytest.fixture
 def make_twin():
-    """Makes contexts whose GPU is the host twin, and whose device memory is therefore readable."""
+    """Makes contexts whose GPU is the host twin."""
     module = pytest.importorskip("transect_twin", reason="the host twin is built with the tests")
 
     def make(**options):

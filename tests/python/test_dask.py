@@ -60,6 +60,42 @@ def test_chunks_can_be_contoured_on_a_gpu(gpu, name):
     assert gpu.last_backend == "cuda"
 
 
+class OnGpu:
+    """As much of CuPy's array as a chunk needs. Its samples can be had only through DLPack."""
+
+    def __init__(self, samples, gpu):
+        self._samples, self._gpu = samples, gpu
+        self._on_card = ts.to_device(samples, context=gpu)
+        self.__dlpack__ = self._on_card.__dlpack__
+        self.__dlpack_device__ = self._on_card.__dlpack_device__
+
+    def __getitem__(self, index):
+        return OnGpu(self._samples[index], self._gpu)
+
+    def copy(self):
+        return self
+
+    def __array_function__(self, function, types, arguments, options):
+        return OnGpu(function([array._samples for array in arguments[0]], **options), self._gpu)
+
+
+@BOTH
+def test_chunks_on_a_gpu_stay_there(gpu, name, monkeypatch):
+    z = hills(30, 30) // 10 * 10
+    chunks = da.from_array(z, 7).map_blocks(lambda some: OnGpu(some, gpu), meta=z[:0, :0])
+    monkeypatch.setattr(ts.DeviceArray, "to_host", lambda _: pytest.fail("a chunk was copied"))
+    found = getattr(td, name)(chunks, [30, 40, 60], context=gpu)
+    assert_same(found.compute(scheduler="sync"), getattr(ts, name)(z, [30, 40, 60]))
+
+
+@BOTH
+def test_cupy_chunks_on_cuda(cuda, name):
+    cupy = pytest.importorskip("cupy")
+    z = hills(90, 70)
+    found = getattr(td, name)(da.from_array(z, 32).map_blocks(cupy.asarray), interval=10)
+    assert_same(found.compute(), getattr(ts, name)(z, interval=10))
+
+
 def test_bad_arguments_are_refused_at_once():
     z = da.zeros((9, 9), chunks=3)
     with pytest.raises(ts.InvalidInput, match="level 0"):

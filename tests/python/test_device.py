@@ -95,6 +95,14 @@ def test_device_memory_is_never_copied_in_silence(gpu):
         ts.isolines(array, 50, context=ts.Context("cpu"))
 
 
+def test_a_context_counts_what_calls_ask_of_the_gpu(gpu):
+    a = ts.to_device(lattice_segments(50, 1), context=gpu)
+    gpu.take_gpu_counts()
+    kept = ts.classify(a, a, context=gpu)
+    assert gpu.take_gpu_counts() == ts.GpuCounts(1, 0, 1, 1, 0)
+    assert_same(kept.copy(), kept)
+
+
 def test_a_full_card_raises_and_frees_again(make_twin):
     context = make_twin(device_memory=Z.nbytes)
     held = ts.to_device(Z, context=context)
@@ -127,3 +135,17 @@ def test_cupy_work_on_another_cuda_stream_is_waited_for(cuda):
             z += 1
         assert ts.value_range(z, context=context) == (200, 200)
     del context
+
+
+def test_cupy_arrays_with_negative_strides_on_cuda(cuda):
+    cupy = pytest.importorskip("cupy")
+    for flip in (np.s_[::-1], np.s_[::-1, ::-1]):
+        assert_same(ts.isolines(cupy.asarray(Z)[flip], 50), ts.isolines(Z[flip], 50))
+
+
+def test_a_tensor_on_the_second_cuda_device(cuda):
+    torch = pytest.importorskip("torch")
+    if torch.cuda.device_count() < 2:
+        pytest.skip("needs two GPUs")
+    assert_same(ts.isolines(torch.asarray(Z, device="cuda:1"), 50), ts.isolines(Z, 50))
+    assert torch.cuda.current_device() == 0

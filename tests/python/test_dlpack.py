@@ -28,40 +28,58 @@ class Tensor(ctypes.Structure):
     ]
 
 
+pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
 def tensor_in(capsule, name=b"dltensor"):
-    pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-        ("PyCapsule_GetPointer", ctypes.pythonapi)
-    )
     # A versioned tensor follows its version, owner, deleter and flags.
     return Tensor.from_address(pointer(capsule, name) + (0 if name == b"dltensor" else 32))
 
 
 class Producer:
-    """Passes a NumPy array off as a CUDA one, which is true on the host twin."""
+    """Has a copy of a NumPy array on a GPU, with the same strides, and predates DLPack 1."""
 
-    def __init__(self, array, device=(CUDA, 0), edit=lambda tensor: None):
+    def __init__(self, array, gpu, device=(CUDA, 0), edit=lambda tensor: None):
         self.array = array
         self.device = device
         self.edit = edit
-        self.streams = []
+        self.requests = []
+        low, high = np.lib.array_utils.byte_bounds(array)
+        memory = np.frombuffer(ctypes.string_at(low, high - low), np.uint8)
+        self.memory = ts.to_device(memory, context=gpu)
+        self.address = self.memory.address + array.ctypes.data - low
 
     def __dlpack_device__(self):
         return self.device
 
     def __dlpack__(self, *, stream=None):
-        self.streams.append(stream)
-        capsule = self.array.__dlpack__()
-        tensor = tensor_in(capsule)
+        self.requests.append(stream)
+        return self.export(b"dltensor")
+
+    def export(self, name, **options):
+        capsule = self.array.__dlpack__(**options)
+        tensor = tensor_in(capsule, name)
+        tensor.data = self.address
         tensor.device_type, tensor.device_id = self.device
         self.edit(tensor)
         return capsule
 
 
+class VersionedProducer(Producer):
+    def __dlpack__(self, *, stream=None, max_version=None):
+        self.requests.append((stream, max_version))
+        return self.export(b"dltensor_versioned", max_version=max_version)
+
+
 @pytest.mark.parametrize(("stream", "told"), [(0, 1), (2, 2), (0x7F00BEEF00, 0x7F00BEEF00)])
-def test_the_producer_is_told_the_context_s_stream(make_twin, stream, told):
-    a, b = Producer(lattice_segments(9, 1)), Producer(lattice_segments(9, 2))
-    found = ts.classify(a, b, context=make_twin(stream=stream))
-    assert a.streams == b.streams == [told]
+def test_the_producer_is_told_the_context_s_stream_and_version(make_twin, stream, told):
+    twin = make_twin(stream=stream)
+    a, b = Producer(lattice_segments(9, 1), twin), VersionedProducer(lattice_segments(9, 2), twin)
+    b.array.flags.writeable = False  # Only a versioned capsule can say that.
+    found = ts.classify(a, b, context=twin)
+    assert (a.requests, b.requests) == ([told], [(told, (1, 0))])
     assert_same(found, ts.classify(a.array, b.array))
 
 
@@ -77,26 +95,35 @@ def test_the_producer_is_told_the_context_s_stream(make_twin, stream, told):
         lambda array: array > 4,
     ],
 )
-def test_any_layout_gives_the_clean_answer(twin, form):
+def test_any_layout_gives_the_clean_answer(gpu, form):
     a, z = form(lattice_segments(30, 1)), form(hills(20, 30) // 10)
-    assert_same(ts.intersect(Producer(a), a[::-1], context=twin), ts.intersect(a, a[::-1]))
-    assert_same(ts.isobands(Producer(z), [1, 5], context=twin), ts.isobands(z, [1, 5]))
+    assert_same(ts.intersect(Producer(a, gpu), a[::-1], context=gpu), ts.intersect(a, a[::-1]))
+    assert_same(ts.isobands(Producer(z, gpu), [1, 5], context=gpu), ts.isobands(z, [1, 5]))
 
 
-def test_a_byte_offset_and_absent_strides_are_honoured(twin):
+def test_a_negative_stride_that_was_divided_without_its_sign_is_understood(gpu):
+    z = hills(20, 30).astype(np.float32)[::-1]
+
+    def edit(tensor):
+        tensor.strides[0] = z.strides[0] % 2**64 // z.itemsize
+
+    assert_same(ts.isolines(Producer(z, gpu, edit=edit), 50, context=gpu), ts.isolines(z, 50))
+
+
+def test_a_byte_offset_and_absent_strides_are_honoured(gpu):
     def edit(tensor):
         tensor.data -= 64
         tensor.byte_offset = 64
         tensor.strides = None
 
-    z = hills(9, 9)
-    array = ts.to_device(Producer(z, edit=edit), context=twin)
-    assert array.address == z.ctypes.data
-    assert_same(array, z)
+    producer = Producer(hills(9, 9), gpu, edit=edit)
+    array = ts.to_device(producer, context=gpu)
+    assert array.address == producer.address
+    assert_same(array, producer.array)
 
 
 def test_the_producer_s_memory_is_held_as_long_as_it_is_needed(twin):
-    producer = Producer(lattice_segments(9, 1))
+    producer = Producer(lattice_segments(9, 1), twin)
     alive = weakref.ref(producer.array)
     view = ts.to_device(producer, context=twin)
     result = ts.classify(producer, view, context=twin)
@@ -110,18 +137,18 @@ def test_the_producer_s_memory_is_held_as_long_as_it_is_needed(twin):
 def test_what_cannot_be_read_is_refused(twin):
     a = lattice_segments(9, 1)
     with pytest.raises(ts.InvalidInput, match="device type 10"):
-        ts.classify(Producer(a, (ROCM, 0)), a)
+        ts.classify(Producer(a, twin, (ROCM, 0)), a)
     with pytest.raises(ts.InvalidInput, match="on GPU 1, but the call runs on GPU 0"):
-        ts.classify(Producer(a), Producer(a, (CUDA, 1)))
+        ts.classify(Producer(a, twin), Producer(a, twin, (CUDA, 1)))
     with pytest.raises(TypeError, match="a holds neither"):
-        ts.classify(Producer(a.astype(complex)), a, context=twin)
+        ts.classify(Producer(a.astype(complex), twin), a, context=twin)
     with pytest.raises(ts.InvalidInput, match="does not hold exactly"):
-        ts.classify(Producer(a.astype(np.int64) + 2**53), a, context=twin)
+        ts.classify(Producer(a.astype(np.int64) + 2**53, twin), a, context=twin)
 
 
-def test_a_device_array_without_a_gpu_gives_the_reason():
+def test_a_device_array_without_a_gpu_gives_the_reason(twin):
     support = ts.cuda_support()
-    absent = Producer(hills(9, 9), (CUDA, len(support.devices)))
+    absent = Producer(hills(9, 9), twin, (CUDA, len(support.devices)))
     with pytest.raises(ts.Unavailable, match=support.reason or "no device"):
         ts.isolines(absent, 50)
 
@@ -167,3 +194,13 @@ def test_a_consumer_can_ask_for_a_copy(gpu):
     ):
         with pytest.raises(BufferError):
             array.__dlpack__(**options)
+
+
+@pytest.mark.parametrize(
+    ("options", "is_copied"),
+    [({}, 0), ({"copy": False}, 0), ({"copy": True}, 2), ({"dl_device": (CPU, 0)}, 2)],
+)
+def test_a_copy_says_that_it_is_one(gpu, options, is_copied):
+    capsule = ts.to_device(hills(9, 9), context=gpu).__dlpack__(max_version=(1, 0), **options)
+    flags = ctypes.c_uint64.from_address(pointer(capsule, b"dltensor_versioned") + 24)
+    assert flags.value & 2 == is_copied

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "bench/blob.hpp"
 #include "support/random.hpp"
 #include "transect/polygon_view.hpp"
 
@@ -86,18 +87,6 @@ inline PolygonBuilder sieve(int side) {
   return polygon;
 }
 
-/// A closed ring whose radius wanders, so that it is simple.
-inline Ring blob(Random& random, int vertices, Point<double> centre, double radius) {
-  Ring ring;
-  double share = 0.8;
-  for (int i = 0; i < vertices; ++i) {
-    share = std::fmin(1, std::fmax(0.5, share + random.real(-6, 6) / vertices));
-    const double angle = 2 * M_PI * i / vertices;
-    ring.push_back(
-        {centre.x + radius * share * std::cos(angle), centre.y + radius * share * std::sin(angle)});
-  }
-  ring.push_back(ring[0]);
-  return ring;
-}
+using bench::blob;
 
 }  // namespace transect::test

@@ -108,20 +108,25 @@ bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
   return buffer != pinned_buffers().sizes.end() && first + bytes <= buffer->first + buffer->second;
 }
 
-void Stream::copy(void* to, const void* from, std::size_t bytes, const void* on_card,
-                  const void* on_host) {
-  if (!is_on_card(on_card) || is_on_card(on_host)) {
+void Stream::queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory,
+                        std::size_t bytes) {
+  if (is_on_card(to) != (to_memory == Memory::device) ||
+      is_on_card(from) != (from_memory == Memory::device)) {
     throw Error("a copy has mixed up host and device memory");
   }
   queue([=] { std::memcpy(to, from, bytes); });
 }
 
 void Stream::upload(void* to, const void* from, std::size_t bytes) {
-  copy(to, from, bytes, to, from);
+  queue_copy(to, Memory::device, from, Memory::host, bytes);
 }
 
 void Stream::download(void* to, const void* from, std::size_t bytes) {
-  copy(to, from, bytes, from, to);
+  queue_copy(to, Memory::host, from, Memory::device, bytes);
+}
+
+void Stream::copy(void* to, const void* from, std::size_t bytes) {
+  queue_copy(to, Memory::device, from, Memory::device, bytes);
 }
 
 void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {

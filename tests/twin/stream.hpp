@@ -21,13 +21,15 @@ class Stream : public detail::Gpu {
   Stream(const ContextOptions& options, const Habits& habits);
   explicit Stream(const Stream* sibling);
 
+  void while_current(const std::function<void()>& work) const override { work(); }
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
-  /// These throw `Error` unless one address is on the card, as named, and the other is not.
+  /// These throw `Error` unless each address is in the memory that the name says.
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
 
   /// Stands in for a functor's kernel, with its host code.
   void sample(const IsoFunction& f, const rules::SamplePoints& points);
@@ -40,7 +42,7 @@ class Stream : public detail::Gpu {
   class Queue;
 
   void wait() override;
-  void copy(void* to, const void* from, std::size_t bytes, const void* on_card, const void* on_host);
+  void queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory, std::size_t bytes);
 
   std::atomic<std::uint64_t> seed_;
   std::size_t items_per_pass_;

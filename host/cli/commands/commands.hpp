@@ -20,6 +20,7 @@ void add_decompose(Program& program);
 void add_simplify(Program& program);
 void add_inflate(Program& program);
 void add_cut(Program& program);
+void add_bench(Program& program);
 void add_demo(Program& program);
 void add_info(Program& program);
 

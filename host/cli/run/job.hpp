@@ -133,6 +133,7 @@ class Job {
   /// Prints the notices and, if asked for, the timings.
   void report() const;
 
+  [[nodiscard]] const JobOptions& options() const { return options_; }
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] MemoryBudget budget() const { return MemoryBudget(options_.memory); }
 

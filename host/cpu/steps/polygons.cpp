@@ -12,25 +12,10 @@ Bands close_bands(const Workers& workers, const detail::Outlines& outlines,
 }
 
 void close_bands(const Workers& workers, const detail::Outlines& outlines,
-                 std::span<const double> levels, Spill* spill, std::size_t batch_vertices,
-                 const std::function<void(Bands, double)>& deliver) {
+                 std::span<const double> levels, Spill* spill, std::size_t first,
+                 std::size_t batch_vertices, const detail::BandSink<Bands>& deliver) {
   steps::Stream stream{workers, spill};
-  const steps::Assembly assembly = steps::assemble(stream, outlines);
-  const std::size_t count = assembly.polygon_count;
-  const auto vertices_before = [&](std::size_t polygon) {
-    const std::uint32_t node = assembly.first_node.data()[assembly.first_ring.data()[polygon]];
-    return assembly.first_vertex.data()[node];
-  };
-  for (std::size_t first = 0; first < count;) {
-    const std::uint64_t full = vertices_before(first) + batch_vertices;
-    const std::size_t last = first_not(first + 1, count, [&](std::size_t polygon) {
-      return vertices_before(polygon + 1) <= full;
-    });
-    deliver(
-        steps::gather_bands(stream, outlines, assembly, levels.data(), first, last),
-        static_cast<double>(vertices_before(last)) / static_cast<double>(vertices_before(count)));
-    first = last;
-  }
+  steps::bands_in_batches(stream, outlines, levels.data(), first, batch_vertices, deliver);
 }
 
 SourcedBands close_sourced_bands(const Workers& workers, const detail::Outlines& outlines,

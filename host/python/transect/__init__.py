@@ -8,7 +8,7 @@ from . import _core
 from ._arguments import to_device
 from ._bake import Baked, bake
 from ._clip import ConvexPolygons, clip
-from ._context import Context, CudaDevice, CudaSupport, cuda_support, instruction_sets
+from ._context import Context, CudaDevice, CudaSupport, GpuCounts, cuda_support, instruction_sets
 from ._contours import isobands, isolines, levels_at_interval, value_range
 from ._decompose import decompose, triangulate
 from ._device import DeviceArray
@@ -56,6 +56,7 @@ __all__ = [
     "Expression",
     "ExpressionError",
     "GeoTransform",
+    "GpuCounts",
     "Intersections",
     "InvalidInput",
     "Lines",

@@ -1,5 +1,6 @@
 """The Dask tasks that contour chunks and join their seams in a tree."""
 
+import os
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import itemgetter
@@ -12,9 +13,10 @@ from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
 from . import _core, _numbers
-from ._arguments import host_numbers
-from ._context import Context, cuda_support
-from ._rasters import GeoTransform, readable, void_value
+from ._arguments import gpu_of, host_numbers
+from ._context import Context
+from ._errors import Unavailable
+from ._rasters import GeoTransform, Raster, raster_of, readable, void_value
 from ._shapes import Bands, Lines
 
 Key = tuple[Any, ...]
@@ -30,8 +32,14 @@ class Partition(NamedTuple):
 
 @cache
 def worker_context() -> Context:
-    """The worker's GPU if it has one. Dask's own threads fill its cores."""
-    return Context("cuda" if cuda_support().devices else "cpu", threads=1)
+    """The worker's GPU if it can use one. Dask's own threads fill its cores."""
+    try:
+        return Context("cuda", threads=1)
+    except Unavailable:
+        return Context("cpu", threads=1)
+
+
+os.register_at_fork(after_in_child=worker_context.cache_clear)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +62,7 @@ class Job:
 
         Gives the chunk's partition, the open shapes that it holds back, and their ends.
         """
-        pieces = [[readable(host_numbers("z", b), self.nodata) for b in some] for some in blocks]
-        raster = np.block(pieces), void_value(self.nodata), self.transform
+        raster = self._raster(blocks)
         place = row, column, *self.shape
         levels = _numbers.aligned(self.levels, np.float64)
         whole, held, ends = _core.contour_chunk(self._context, raster, place, levels, self.bands)
@@ -71,6 +78,15 @@ class Job:
 
     def stitch(self, *parcels: Bytes) -> list[Partition]:
         return self._partition(*_core.stitch_parcels(self._context, parcels))
+
+    def _raster(self, blocks: list[list[Any]]) -> Raster:
+        context = self._context
+        if context.backend != "cpu" and gpu_of(blocks[0][0]) == context.device:
+            # NumPy hands this to the blocks' own library, so they stay on the card.
+            z = np.concatenate([np.concatenate(some, axis=1) for some in blocks])
+            return raster_of(z, self.nodata, self.transform, context)[1]
+        pieces = [[readable(host_numbers("z", b), self.nodata) for b in some] for some in blocks]
+        return np.block(pieces), void_value(self.nodata), self.transform
 
     def _partition(self, arrays: list[Any], keys: NDArray[Any]) -> list[Partition]:
         return [Partition(Bands(*arrays) if self.bands else Lines(*arrays), keys)]

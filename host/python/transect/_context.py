@@ -10,6 +10,16 @@ Backend = Literal["auto", "cpu", "cuda"]
 InstructionSet = Literal["baseline", "avx2", "avx512"]
 
 
+class GpuCounts(NamedTuple):
+    """What calls have asked of the GPU. An algorithm is a scan, selection, sort or reduction."""
+
+    launches: int
+    algorithms: int
+    waits: int
+    allocations: int
+    scratch_bytes: int
+
+
 class Context(_core.Context):
     """Says where work runs. Results are the same bytes under every context.
 
@@ -56,6 +66,10 @@ class Context(_core.Context):
             "device_memory": device_memory,
             "time_transfers": time_transfers,
         }
+
+    def take_gpu_counts(self) -> GpuCounts:
+        """The counts since they were last taken. Take them before a call and after it."""
+        return GpuCounts(*self._take_gpu_counts())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A stream belongs to its process, so a copy takes the default one.

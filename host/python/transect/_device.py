@@ -67,8 +67,11 @@ class DeviceArray:
         return np.asarray(view, order="C")
 
     def copy(self) -> "DeviceArray":
-        """A contiguous copy on the same device, made by way of the host."""
-        return upload(self.to_host(), self.context)
+        """A contiguous copy on the same device. One with gaps goes by way of the host."""
+        if not self.is_contiguous:
+            return upload(self.to_host(), self.context)
+        memory = _core.copy_on_device(self.context, self.address, self.size * self.dtype.itemsize)
+        return DeviceArray(memory.address, self.shape, self.dtype, self.context, memory)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return CUDA, self.context.device
@@ -83,14 +86,14 @@ class DeviceArray:
     ) -> object:
         if dl_device is not None and dl_device[0] == CPU and copy is not False:
             version = {} if max_version is None else {"max_version": max_version}
-            return self.to_host().__dlpack__(**version)  # type: ignore[arg-type]
+            return _copied(self.to_host().__dlpack__(**version))  # type: ignore[arg-type]
         if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
             raise BufferError(f"the array is on GPU {self.context.device}, not on {dl_device}")
         if stream is not None and (stream == 0 or stream < -1):
             raise BufferError(f"DLPack has no CUDA stream {stream}")
         array = self.copy() if copy else self
         same_stream = (stream or LEGACY_STREAM) == (self.context.stream or LEGACY_STREAM)
-        return _core.exporter(
+        capsule = _core.exporter(
             array.address,
             array.shape,
             [stride // array.dtype.itemsize for stride in array.strides],
@@ -99,6 +102,7 @@ class DeviceArray:
             array.context.device,
             array if same_stream else _Loan(array),
         ).__dlpack__(max_version=max_version)
+        return _copied(capsule) if copy else capsule
 
     def __array__(self, *_args: object, **_options: object) -> NoReturn:
         raise TypeError("the array is in GPU memory; call to_host() to copy it")
@@ -130,16 +134,31 @@ class _Loan:
         self._wait(self._array.context.device)
 
 
+def _copied(capsule: object) -> object:
+    _core.mark_copied(capsule)
+    return capsule
+
+
+def _capsule_of(producer: Any, stream: int) -> object:
+    try:
+        return producer.__dlpack__(stream=stream, max_version=(1, 0))
+    except TypeError:  # How the standard says to meet a producer from before version 1.
+        return producer.__dlpack__(stream=stream)
+
+
 def from_dlpack(name: str, producer: Any, context: Context) -> DeviceArray:
     """Views a GPU array. Its producer makes the context's stream wait until it is complete."""
-    # Without `max_version`, every producer since DLPack 0.4 understands the request.
-    capsule = producer.__dlpack__(stream=context.stream or LEGACY_STREAM)
+    # PyTorch exports only from the current device.
+    capsule = _core.while_current(
+        context, lambda: _capsule_of(producer, context.stream or LEGACY_STREAM)
+    )
     address, shape, strides, (code, bits, lanes), owner = _core.open_capsule(capsule)
     kind = next((kind for kind, known in TYPE_CODES.items() if known == code), None)
     if kind is None or lanes != 1 or bits not in (8, 16, 32, 64):
         raise TypeError(f"{name} holds neither integers nor float16, float32 or float64 numbers")
     size = bits // 8
-    in_bytes = tuple(size * stride for stride in strides)
+    # CuPy divides a negative stride by the size as if it had no sign.
+    in_bytes = tuple((size * stride + 2**63) % 2**64 - 2**63 for stride in strides)
     return DeviceArray(address, tuple(shape), f"{kind}{size}", context, owner, in_bytes)
 
 

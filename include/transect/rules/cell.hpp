@@ -179,4 +179,16 @@ class Hub {
   GridPoint other_;
 };
 
+/// A line's pivot is its hub, if that sample lies on the level: the line is then a dot, or a piece
+/// of one. The line crosses `count` edges of the field.
+template <class Field>
+TRANSECT_RULE GridPoint pivot_of(const Field& field, const GridEdge* edges, std::size_t count,
+                                 std::int32_t level) {
+  if (count > Hub::most_segments + 1) return no_point;
+  Hub hub(edges[0]);
+  for (std::size_t i = 1; i < count; ++i) hub.add(edges[i]);
+  const GridPoint sample = hub.sample();
+  return sample != no_point && field.is_dot(sample, level) ? sample : no_point;
+}
+
 }  // namespace transect::rules

@@ -1,4 +1,4 @@
-#include "charts.hpp"
+#include "bench/charts.hpp"
 
 #include <cmath>
 #include <iomanip>
@@ -48,7 +48,7 @@ std::string power_name(int exponent) {
 constexpr int panel_width = 215;
 constexpr int panel_height = 175;
 
-void draw_panel(Drawing& drawing, const std::vector<const Comparison*>& series, double left,
+void draw_panel(Drawing& drawing, const Series& series, double left,
                 double top) {
   constexpr int slowest = 4;
   constexpr int fastest = 11;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results.hpp"
+#include "bench/results.hpp"
 
 // SVG. Every label is one of the benchmarks' own names, so none needs escaping.
 namespace transect::bench {

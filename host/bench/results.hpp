@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "transect/context.hpp"
 
 // What a run of the benchmarks has measured.
 namespace transect::bench {
@@ -15,6 +18,7 @@ inline constexpr const char* one_thread = "cpu-1-thread";
 inline constexpr const char* all_threads = "cpu-all-threads";
 inline constexpr const char* gpu_on_device = "gpu-on-device";
 inline constexpr const char* gpu_with_transfers = "gpu-with-transfers";
+inline constexpr const char* automatic = "automatic";
 inline constexpr const char* back_ends[] = {one_thread, all_threads, gpu_on_device,
                                             gpu_with_transfers};
 
@@ -54,20 +58,44 @@ struct Comparison {
   }
 };
 
+/// One operation's comparisons, from the smallest up.
+using Series = std::vector<const Comparison*>;
+
+struct Hardware {
+  std::string cpu;
+  int threads;
+  std::string_view instruction_set;
+  std::string gpu;            ///< Empty if none was used.
+  std::string reason_no_gpu;  ///< Empty if one was.
+
+  /// A line for each processor.
+  [[nodiscard]] std::vector<std::string> lines() const;
+};
+
+[[nodiscard]] Hardware hardware_of(const Context& cpu, bool uses_gpu);
+
 struct Results {
+  Hardware hardware;
   std::vector<Comparison> comparisons;
   std::vector<std::string> skipped;
 
-  /// The comparisons of each series, from the smallest up.
-  [[nodiscard]] std::vector<std::vector<const Comparison*>> series() const {
-    std::vector<std::vector<const Comparison*>> all;
-    for (const Comparison& one : comparisons) {
-      if (one.series().empty()) continue;
-      if (all.empty() || all.back()[0]->series() != one.series()) all.emplace_back();
-      all.back().push_back(&one);
-    }
-    return all;
-  }
+  [[nodiscard]] std::vector<Series> series() const;
+  /// "work/contender: cause" for each row that failed.
+  [[nodiscard]] std::vector<std::string> failures() const;
+  /// The bytes a second that a contender reads and writes when it only copies.
+  [[nodiscard]] std::optional<double> copy_rate(std::string_view contender) const;
+  /// A row's bytes of input and result a second, over its contender's `copy_rate`.
+  [[nodiscard]] std::optional<double> share_of_copy(const Row& row) const;
 };
+
+/// The size from which a contender beats all the CPU's threads at every size that both ran. It is
+/// interpolated between two sizes, on logarithmic scales. Nothing if it loses at the largest.
+[[nodiscard]] std::optional<double> crossover(const Series& series, std::string_view contender);
+
+/// To three figures, or to the unit.
+[[nodiscard]] std::string figure_text(double value);
+[[nodiscard]] std::string duration_text(double seconds);
+/// Empty for nothing.
+[[nodiscard]] std::string percent_text(std::optional<double> share);
 
 }  // namespace transect::bench

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <vector>
 
-#include "rows.hpp"
+#include "bench/random.hpp"
+#include "bench/rows.hpp"
 
-// The input of joins and ray casts, and Transect's calls on it.
+// The input of queries, and Transect's calls on it.
 namespace transect::bench {
 
 /// A join includes building the index. Without queries, the walls are joined with themselves.
@@ -58,11 +61,45 @@ inline constexpr auto run_raycast = []<Memory Where>(const Context& context,
   return hits;
 };
 
-/// A million rays of one length, which start anywhere in the walls' box and point in any direction.
-/// A length of 0 means a quarter of the box's longer side.
-RayInput with_rays(std::vector<Segment<float>> walls, double length = 0);
+/// Points, and shapes that are indexed already: 1,000 walls, or a grid of 100 x 100 polygons.
+struct PointInput {
+  std::vector<Segment<double>> segments;
+  std::vector<Point<double>> points;
+  PolygonBuilder polygons;
 
-extern const Work<JoinInput<double>> join_random;
-extern const Work<RayInput> rays_level;  ///< Needs the real data.
+  [[nodiscard]] double bytes() const { return bytes_in(points, segments); }
+};
+
+template <Memory Where>
+struct IndexedPoints {
+  Walls<double, Where> walls;
+  PolygonIndex<Where> polygons;
+  ConvexIndex<double, Where> convex;
+  BufferIn<Where, Point<double>> points;
+  BufferIn<Where, Segment<double>> segments;
+};
+
+std::shared_ptr<const IndexedPoints<Memory::host>> to_host(const Context& context,
+                                                           const PointInput& input);
+IndexedPoints<Memory::device> to_device(const Context& context, const PointInput& input);
+
+enum class Layout : std::uint8_t { random, lattice, clustered, long_walls, copies, stray };
+
+template <class T>
+Segment<T> any_direction(Random& random, Point<double> from, double length) {
+  const double angle = random.real(0, 2 * std::numbers::pi);
+  return {{static_cast<T>(from.x), static_cast<T>(from.y)},
+          {static_cast<T>(from.x + length * std::cos(angle)),
+           static_cast<T>(from.y + length * std::sin(angle))}};
+}
+
+/// So many walls, and as many queries.
+template <class T>
+Work<JoinInput<T>> joins(const std::string& name, std::size_t count, Layout layout);
+/// Among 10,000 walls.
+Work<RayInput> rays(const std::string& name, std::size_t count, Layout layout,
+                    double length = 0.25);
+Work<PointInput> points(const std::string& name, std::size_t items, std::size_t point_count,
+                        std::size_t segment_count);
 
 }  // namespace transect::bench

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <benchmark/benchmark.h>
-
 #include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
-#include "results.hpp"
+#include "bench/results.hpp"
+#include "transect/context.hpp"
 
 // A comparison is a piece of work, timed once for each contender on the same input.
 namespace transect::bench {
@@ -34,7 +35,7 @@ Run timed(Call call) {
   return [call = std::move(call)] {
     const auto start = std::chrono::steady_clock::now();
     auto result = call();
-    benchmark::DoNotOptimize(result);
+    asm volatile("" : : "r"(&result) : "memory");  // The compiler must take it as used.
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
 }
@@ -48,9 +49,16 @@ inline Contender peer(std::string name, double target = 0) {
   return {std::move(name), true, target};
 }
 
+/// What Transect's own contenders run on.
+struct Processors {
+  Context threads = Context::cpu();
+  std::optional<Context> gpu{};  ///< Without it, the rows of the GPU are left out.
+};
+
+using Prepare = std::function<Prepared(const Processors&)>;
+
 /// `prepare` checks the contender's answer, and only then returns what is timed.
-void add_row(const std::string& work, std::size_t items, Contender contender,
-             std::function<Prepared()> prepare);
+void add_row(const std::string& work, std::size_t items, Contender contender, Prepare prepare);
 
 /// Names rows that cannot run here, and why, below the table.
 void note_skipped(const std::string& rows, const std::string& reason);
@@ -59,10 +67,17 @@ void note_skipped(const std::string& rows, const std::string& reason);
 void add_sizes(const std::string& series, double bytes_per_item,
                const std::function<void(const std::string&, std::size_t)>& add);
 
-/// Runs the rows that the command line selects, prints the report and returns the exit status.
-/// Beside Google Benchmark's options it takes `--report=FOLDER`, for the report and its charts, and
-/// `--patience=SECONDS`: a contender leaves a series of sizes once a run has taken longer.
-int run_comparisons(int argc, char** argv);
+struct Schedule {
+  /// A regular expression. A row runs if that is found in its "work/contender", or is a copy.
+  std::string only{};
+  /// Each series of sizes gets its share of this, and stops at the last size that fits.
+  double seconds = std::numeric_limits<double>::infinity();
+  /// Is told of each work that is done, and how many of all the rows are behind.
+  std::function<void(const Comparison&, double share)> progress = [](const Comparison&, double) {};
+};
+
+/// Runs the rows that have been added, and forgets them. Throws `InvalidInput` if none is chosen.
+[[nodiscard]] Results run_rows(const Processors& processors, const Schedule& schedule);
 
 /// Inputs are large, so only the latest is kept. The rows of one work run together.
 const void* cached_input(const std::string& work,
@@ -74,11 +89,20 @@ class Work {
   Work(std::string name, std::size_t items, std::function<Input()> make_input)
       : name_(std::move(name)), items_(items), make_input_(std::move(make_input)) {}
 
-  /// As `add_row`. The input outlives the run that `prepare(input)` returns.
-  template <class Prepare>
-  void add(Contender contender, const Prepare& prepare) const {
+  /// As `add_row`. The input outlives the run that `prepare(input, processors)` returns.
+  template <class PrepareOwn>
+  void add_own(Contender contender, const PrepareOwn& prepare) const {
     add_row(name_, items_, std::move(contender),
-            [work = *this, prepare]() -> Prepared { return prepare(work.input()); });
+            [work = *this, prepare](const Processors& processors) -> Prepared {
+              return prepare(work.input(), processors);
+            });
+  }
+
+  /// The same for a peer, with `prepare(input)`.
+  template <class PreparePeer>
+  void add(Contender contender, const PreparePeer& prepare) const {
+    add_own(std::move(contender),
+            [prepare](const Input& input, const Processors&) { return prepare(input); });
   }
 
  private:

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "comparison.hpp"
-#include "support/same_bytes.hpp"
+#include "bench/comparison.hpp"
+#include "bench/same_bytes.hpp"
 #include "transect/transect.hpp"
 
 // A row for each back end. An `Input` has `bytes()` and `to_device(context, input)`; it may have
@@ -34,16 +34,21 @@ double result_bytes(const Result& result) {
 template <class Input, class Operation, class Result>
 double require_same(const Input& input, const Operation& operation, const Result& got) {
   const Context cpu = Context::cpu();
-  require(test::same_bytes(got, operation(cpu, *to_host(cpu, input))),
+  require(same_bytes(got, operation(cpu, *to_host(cpu, input))),
           "the result differs from the CPU's");
   return input.bytes() + result_bytes(got);
 }
 
+inline Context context_of(std::string_view contender, const Processors& processors) {
+  if (contender == one_thread) return Context::cpu(1);
+  if (contender == all_threads) return processors.threads;
+  return contender == automatic ? Context() : processors.gpu.value();
+}
+
 template <class Input, class Operation>
-void add_host_row(const Work<Input>& work, const char* contender, const ContextOptions& options,
-                  Operation operation) {
-  work.add({contender}, [=](const Input& input) {
-    const Context context(options);
+void add_host_row(const Work<Input>& work, const char* contender, Operation operation) {
+  work.add_own({contender}, [=](const Input& input, const Processors& processors) {
+    const Context context = context_of(contender, processors);
     const auto ready = to_host(context, input);
     return Prepared(timed([=] { return operation(context, *ready); }),
                     require_same(input, operation, operation(context, *ready)));
@@ -52,8 +57,8 @@ void add_host_row(const Work<Input>& work, const char* contender, const ContextO
 
 template <class Input, class Operation>
 void add_device_row(const Work<Input>& work, Operation operation) {
-  work.add({gpu_on_device}, [=](const Input& input) {
-    const Context context = Context::cuda();
+  work.add_own({gpu_on_device}, [=](const Input& input, const Processors& processors) {
+    const Context context = context_of(gpu_on_device, processors);
     using Copy = decltype(to_device(context, input));
     const auto copy = std::make_shared<const Copy>(to_device(context, input));
     const auto run = [=] {
@@ -67,16 +72,15 @@ void add_device_row(const Work<Input>& work, Operation operation) {
 
 template <class Input, class Operation>
 void add_cpu_rows(const Work<Input>& work, Operation operation) {
-  add_host_row(work, one_thread, {.backend = Backend::cpu, .threads = 1}, operation);
-  add_host_row(work, all_threads, {.backend = Backend::cpu}, operation);
+  add_host_row(work, one_thread, operation);
+  add_host_row(work, all_threads, operation);
 }
 
 template <class Input, class Operation>
 void add_rows(const Work<Input>& work, Operation operation) {
   add_cpu_rows(work, operation);
-  if (cuda_support().devices.empty()) return;
   add_device_row(work, operation);
-  add_host_row(work, gpu_with_transfers, {.backend = Backend::cuda}, operation);
+  add_host_row(work, gpu_with_transfers, operation);
 }
 
 /// For each size, the rows of `make_work(name, items)`.

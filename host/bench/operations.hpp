@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "works.hpp"
+#include "bench/works.hpp"
 
 // Transect's calls on each kind of input, in host or in device memory. Each allocates its result.
 namespace transect::bench {

@@ -1,4 +1,4 @@
-#include "fractal.hpp"
+#include "bench/fractal.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -9,7 +9,7 @@
 #include <numbers>
 #include <vector>
 
-#include "support/random.hpp"
+#include "bench/random.hpp"
 
 namespace transect::bench {
 namespace {
@@ -35,13 +35,13 @@ void transform(Wave& wave, const Wave& roots) {
 
 }  // namespace
 
-test::Grid<float> fractal(int side) {
+Grid<float> fractal(int side) {
   Wave roots(side / 2);
   for (int k = 0; k < side / 2; ++k) roots[k] = phase(static_cast<double>(k) / side);
 
   std::vector<Wave> spectrum(side, Wave(side));
   tbb::parallel_for(0, side, [&](int u) {
-    test::Random random(u);
+    Random random(u);
     for (int v = u == 0 ? 1 : 0; v < side; ++v) {
       const double k = std::hypot(std::min(u, side - u), std::min(v, side - v));
       spectrum[u][v] = static_cast<float>(std::pow(k, -1.8)) * phase(random.real(0, 1));
@@ -49,7 +49,7 @@ test::Grid<float> fractal(int side) {
     transform(spectrum[u], roots);
   });
 
-  auto grid = test::make_grid<float>(side, side, [](int, int) { return 0; });
+  auto grid = make_grid<float>(side, side, [](int, int) { return 0; });
   tbb::parallel_for(0, side, [&](int row) {
     Wave wave(side);
     for (int u = 0; u < side; ++u) wave[u] = spectrum[u][row];

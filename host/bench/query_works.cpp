@@ -1,0 +1,103 @@
+#include "bench/query_works.hpp"
+
+#include "bench/blob.hpp"
+
+namespace transect::bench {
+namespace {
+
+/// In the unit square. The clusters are 20 squares of different sizes, in which lengths shrink too.
+template <class T>
+std::vector<Segment<T>> segments_in(Layout layout, std::size_t count, double length, double pitch,
+                                    std::uint64_t seed) {
+  Random random(seed);
+  std::vector<Segment<T>> segments(count);
+  for (Segment<T>& segment : segments) {
+    const int cluster = layout == Layout::clustered ? random.integer(1, 20) : 0;
+    const double side = cluster != 0 ? 0.2 / cluster : 1;
+    const Point<double> from{cluster * 0.047 + random.real(0, side),
+                             cluster * 7 % 20 * 0.047 + random.real(0, side)};
+    segment = any_direction<T>(random, from, length * (cluster != 0 ? side * std::sqrt(20) : 1));
+    if (layout != Layout::lattice) continue;
+    for (T* value : {&segment.start.x, &segment.start.y, &segment.end.x, &segment.end.y}) {
+      *value = static_cast<T>(std::round(*value / pitch));
+    }
+  }
+  return segments;
+}
+
+/// As long as they are far apart. A layout that is otherwise random has 100 walls across the whole
+/// square, half of all its walls in one place, or one wall at 1e30.
+template <class T>
+std::vector<Segment<T>> walls_in(Layout layout, std::size_t count) {
+  const double length = 1 / std::sqrt(count);
+  std::vector<Segment<T>> walls = segments_in<T>(layout, count, length, length, 1);
+  if (layout == Layout::long_walls) {
+    std::ranges::copy(segments_in<T>(layout, 100, 1, 0, 3), walls.begin());
+  }
+  if (layout == Layout::copies) std::fill_n(walls.begin(), count / 2, walls.back());
+  if (layout == Layout::stray) walls[0] = {{1e30, 0}, {1e30, 1}};
+  return walls;
+}
+
+template <Memory Where, class Copy>
+IndexedPoints<Where> indexed(const Context& context, const PointInput& input, const Copy& copy) {
+  const Pieces pieces = decompose_convex(context, simplify(context, input.polygons, 0.001));
+  return {Walls(context, copy(segments_in<double>(Layout::random, 1000, 0.003, 0, 1))),
+          {context, input.polygons},
+          {context, ConvexPolygons<double>(pieces.coords, pieces.ring_offsets)},
+          copy(input.points),
+          copy(input.segments)};
+}
+
+}  // namespace
+
+template <class T>
+Work<JoinInput<T>> joins(const std::string& name, std::size_t count, Layout layout) {
+  const double length = 1 / std::sqrt(count);
+  return {name, count, [=] {
+            return JoinInput<T>{walls_in<T>(layout, count),
+                                segments_in<T>(layout, count, length, length, 2)};
+          }};
+}
+
+template Work<JoinInput<float>> joins(const std::string&, std::size_t, Layout);
+template Work<JoinInput<double>> joins(const std::string&, std::size_t, Layout);
+
+Work<RayInput> rays(const std::string& name, std::size_t count, Layout layout, double length) {
+  constexpr std::size_t walls = 10'000;
+  return {name, count, [=] {
+            return RayInput{walls_in<float>(layout, walls),
+                            segments_in<float>(layout, count, length, 1 / std::sqrt(walls), 2)};
+          }};
+}
+
+std::shared_ptr<const IndexedPoints<Memory::host>> to_host(const Context& context,
+                                                           const PointInput& input) {
+  return std::make_shared<IndexedPoints<Memory::host>>(
+      indexed<Memory::host>(context, input, [](const auto& items) { return buffer_of(items); }));
+}
+
+IndexedPoints<Memory::device> to_device(const Context& context, const PointInput& input) {
+  return indexed<Memory::device>(context, input,
+                                 [&](const auto& items) { return upload(context, items); });
+}
+
+Work<PointInput> points(const std::string& name, std::size_t items, std::size_t point_count,
+                        std::size_t segment_count) {
+  const auto make = [=] {
+    Random random(4);
+    PointInput input{segments_in<double>(Layout::random, segment_count, 0.01, 0, 2),
+                     std::vector<Point<double>>(point_count),
+                     {}};
+    for (Point<double>& p : input.points) p = {random.real(0, 1), random.real(0, 1)};
+    for (int row = 0; row < 100; ++row) {
+      for (int column = 0; column < 100; ++column) {
+        input.polygons.add(blob(random, 50, {column / 100.0, row / 100.0}, 0.005));
+      }
+    }
+    return input;
+  };
+  return {name, items, make};
+}
+
+}  // namespace transect::bench
