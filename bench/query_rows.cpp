@@ -6,9 +6,9 @@ namespace transect::bench {
 
 void add_query_rows() {
   constexpr std::pair<const char*, Layout> layouts[] = {
-    {"random", Layout::random},       {"lattice", Layout::lattice},
-    {"clustered", Layout::clustered}, {"long-walls", Layout::long_walls},
-    {"copies", Layout::copies},       {"stray", Layout::stray}};
+      {"random", Layout::random},       {"lattice", Layout::lattice},
+      {"clustered", Layout::clustered}, {"long-walls", Layout::long_walls},
+      {"copies", Layout::copies},       {"stray", Layout::stray}};
 
   for (const auto& [name, layout] : layouts) {
     add_rows(joins<double>(std::string("join-") + name, million, layout), run_join);

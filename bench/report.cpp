@@ -16,7 +16,8 @@ std::string ratio(const Row& row, const Row* base) {
   if (!row.contender.is_peer) return figure_text(base->seconds / row.seconds) + "× its speed";
   const double times = row.seconds / base->seconds;
   const double target = row.contender.target;
-  return figure_text(times) + "× its time" + (target != 0 ? ", target " + figure_text(target) : "") +
+  return figure_text(times) + "× its time" +
+         (target != 0 ? ", target " + figure_text(target) : "") +
          (times < target ? " **(short)**" : "");
 }
 
@@ -33,14 +34,13 @@ void write_works(std::ostream& out, const Results& results) {
       }
       out << duration_text(row.seconds) << " | "
           << figure_text(row.seconds * 1e9 / static_cast<double>(comparison.items)) << " | "
-          << share_of_copy(results, comparison, row) << " | " << ratio(row, comparison.find(one_thread))
-          << " |\n";
+          << share_of_copy(results, comparison, row) << " | "
+          << ratio(row, comparison.find(one_thread)) << " |\n";
     }
   }
 }
 
-void write_series(std::ostream& out, const Results& results,
-                  const Series& series) {
+void write_series(std::ostream& out, const Results& results, const Series& series) {
   std::vector<const char*> columns;
   std::ranges::copy_if(back_ends, std::back_inserter(columns), [&](const char* contender) {
     return std::ranges::any_of(series, [&](const auto* size) { return size->find(contender); });
@@ -53,9 +53,9 @@ void write_series(std::ostream& out, const Results& results,
     out << "\n| " << size->items << " |";
     for (const char* column : columns) {
       const Row* row = size->find(column);
-      out << (row != nullptr
-                  ? ' ' + duration_text(row->seconds) + " | " + share_of_copy(results, *size, *row) + " |"
-                  : " | |");
+      out << (row != nullptr ? ' ' + duration_text(row->seconds) + " | " +
+                                   share_of_copy(results, *size, *row) + " |"
+                             : " | |");
     }
   }
   out << '\n';

@@ -5,12 +5,15 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
+// The rare exact path would take up to 96 registers from every thread. Each cap here leaves the
+// first filter all that it needs, so that only the later paths spill.
+
 template <class T>
 void run_batch(Stream& stream, const rules::PairBatch<T, Relation>& batch) {
   const SegmentReader<T> ab(batch.ab);
   const SegmentReader<T> cd(batch.cd);
   Relation* out = batch.out;
-  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+  for_each<sizeof(T) == 4 ? 40 : 64>(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     out[i] = rules::classify<rules::cheapest<T>>(ab[i], cd[i]);
   });
 }
@@ -20,8 +23,8 @@ void run_batch(Stream& stream, const rules::PairBatch<T, Intersection<T>>& batch
   const SegmentReader<T> ab(batch.ab);
   const SegmentReader<T> cd(batch.cd);
   const RecordWriter<Intersection<T>> write(batch.out);
-  for_each(stream, batch.size,
-           [=] TRANSECT_STEP(std::size_t i) { write(i, rules::intersect(ab[i], cd[i])); });
+  for_each<64>(stream, batch.size,
+               [=] TRANSECT_STEP(std::size_t i) { write(i, rules::intersect(ab[i], cd[i])); });
 }
 
 template <class T>
@@ -30,7 +33,7 @@ void run_batch(Stream& stream, const rules::ClipBatch<T>& batch) {
   const rules::ConvexEdges<T> polygons = batch.polygons;
   const std::uint32_t* which = batch.which;
   const RecordWriter<Clip<T>> write(batch.out);
-  for_each(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+  for_each<sizeof(T) == 4 ? 64 : 80>(stream, batch.size, [=] TRANSECT_STEP(std::size_t i) {
     // The edges start an allocation. Knowing that, the compiler loads each in one piece.
     rules::ConvexEdges<T> aligned = polygons;
     aligned.edges = static_cast<const Segment<T>*>(__builtin_assume_aligned(polygons.edges, 16));

@@ -1,9 +1,9 @@
 // List ranking with no wait for the stream, since the size of every list is known beforehand.
 //
 // A long list is contracted. One node in each group of eight is a leader, and sums up the run of
-// nodes from itself to the next leader. The runs are the nodes of a list an eighth as long, which is
-// ranked in the same way; each leader then walks its run again to hand out the positions. A short
-// list is ranked by pointer jumping.
+// nodes from itself to the next leader. The runs are the nodes of a list an eighth as long, which
+// is ranked in the same way; each leader then walks its run again to hand out the positions. A
+// short list is ranked by pointer jumping.
 #include "chains.hpp"
 #include "numbering.hpp"
 

@@ -16,7 +16,7 @@ struct alignas(16) Link {
   std::uint32_t highest;   ///< The chain's highest-numbered node, which serves as its name.
   std::uint32_t position;  ///< From the chain's head or, in a loop, from its lowest-numbered node.
   std::uint32_t length;
-  std::uint32_t first;     ///< That head; or that lowest node, with `loop_flag`.
+  std::uint32_t first;  ///< That head; or that lowest node, with `loop_flag`.
 
   [[nodiscard]] TRANSECT_RULE bool is_loop() const { return first >= loop_flag; }
   [[nodiscard]] TRANSECT_RULE std::uint32_t first_node() const { return first % loop_flag; }
@@ -29,8 +29,8 @@ inline void require_rankable(std::uint64_t count, const char* what) {
                      ", and the limit is 2^31 - 1");
 }
 
-/// List ranking, in linear work and without a wait. `next` holds each node's successor or `no_node`,
-/// and no two nodes share one.
+/// List ranking, in linear work and without a wait. `next` holds each node's successor or
+/// `no_node`, and no two nodes share one.
 [[nodiscard]] Scratch<Link> rank_chains(Stream& stream, const std::uint32_t* next,
                                         std::size_t size);
 

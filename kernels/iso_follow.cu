@@ -98,13 +98,14 @@ struct SegmentKeys {
   }
   [[nodiscard]] TRANSECT_RULE CellSegment segment(const SortKey& key) const {
     const auto minor = static_cast<std::uint32_t>(bits.lowered(key.minor) & 15);
-    return {key.major * rules::next_row + (bits.lowered(key.minor) >> 4), 0, {minor / 4, minor % 4}};
+    return {
+        key.major * rules::next_row + (bits.lowered(key.minor) >> 4), 0, {minor / 4, minor % 4}};
   }
 };
 
 /// Takes each walker across its block. Returns the segments, and puts in `front` what is next: the
-/// walkers that go on, and the coarse edges that were not flagged before. Which of two walkers finds
-/// an edge first changes only an order that the final sort undoes. Waits for their numbers.
+/// walkers that go on, and the coarse edges that were not flagged before. Which of two walkers
+/// finds an edge first changes only an order that the final sort undoes. Waits for their numbers.
 Scratch<SortKey> walk(Stream& stream, const Sample& sample, rules::IsoGrid grid, BitGrid shape,
                       std::uint64_t* flags, Front& front) {
   const Scratch<Walker> all = all_walkers(stream, sample, grid, std::move(front));
@@ -128,7 +129,8 @@ Scratch<SortKey> walk(Stream& stream, const Sample& sample, rules::IsoGrid grid,
     paths[i] = {};
     outcomes[i] = 0;
     if (walker.cell == rules::no_point) return;
-    paths[i] = SampleBlock(grid, walker).cross(values + i * SampleBlock::size(grid), passages, walker);
+    paths[i] =
+        SampleBlock(grid, walker).cross(values + i * SampleBlock::size(grid), passages, walker);
     const GridEdge edge = grid.coarse_edge(walker.entry_edge());
     if (edge == rules::no_point) {
       outcomes[i] = both_counts(1, 0);

@@ -8,12 +8,12 @@ using rules::GridPoint;
 
 /// Those of the columns, and then those of the rows.
 Scratch<double> coarse_positions(Stream& stream, rules::IsoAxis x, rules::IsoAxis y) {
-  return tabulate<double>(stream, x.coarse.samples + y.coarse.samples,
-                          [=] TRANSECT_STEP(std::size_t place) {
-                            const auto i = static_cast<std::int32_t>(place);
-                            return i < x.coarse.samples ? x.position(x.fine_of(i))
-                                                        : y.position(y.fine_of(i - x.coarse.samples));
-                          });
+  return tabulate<double>(
+      stream, x.coarse.samples + y.coarse.samples, [=] TRANSECT_STEP(std::size_t place) {
+        const auto i = static_cast<std::int32_t>(place);
+        return i < x.coarse.samples ? x.position(x.fine_of(i))
+                                    : y.position(y.fine_of(i - x.coarse.samples));
+      });
 }
 
 /// The rank of each coarse sample, a bit each. Only a few rows of values exist at a time.

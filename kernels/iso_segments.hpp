@@ -15,6 +15,7 @@ namespace transect::TRANSECT_KERNELS {
 /// of flags for each row of coarse samples: for the edges that run right, then for those that run
 /// down. The segments are sorted by cell.
 [[nodiscard]] Scratch<CellSegment> follow_boundaries(Stream& stream, const Sample& sample,
-                                                     const rules::IsoGrid& grid, CountedFlags flags);
+                                                     const rules::IsoGrid& grid,
+                                                     CountedFlags flags);
 
 }  // namespace transect::TRANSECT_KERNELS

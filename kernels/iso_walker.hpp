@@ -29,7 +29,9 @@ class Path {
   [[nodiscard]] TRANSECT_RULE unsigned exit(unsigned step) const {
     return word_ >> (6 + 2 * step) & 3;
   }
-  TRANSECT_RULE void add(unsigned exit) { word_ += (std::uint64_t{exit} << (6 + 2 * length())) + 1; }
+  TRANSECT_RULE void add(unsigned exit) {
+    word_ += (std::uint64_t{exit} << (6 + 2 * length())) + 1;
+  }
 
  private:
   std::uint64_t word_ = 0;

@@ -3,8 +3,8 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-/// Whether the chains that segments i and i + 1 name end in one saddle, and the second starts first.
-/// No others can be out of order.
+/// Whether the chains that segments i and i + 1 name end in one saddle, and the second starts
+/// first. No others can be out of order.
 TRANSECT_RULE bool are_swapped(const ChainView& view, std::size_t i) {
   const auto first_edge = [&](std::size_t name) {
     const Link link = view.links[name];

@@ -8,8 +8,8 @@
 // From segments to ordered lines, in steps that know nothing of the samples. Whoever does know them
 // drops the dots and places the vertices.
 //
-// A chain of segments is named by its highest-numbered one. Segments are numbered by cell and level,
-// so taking lines in the order of those names needs no sort.
+// A chain of segments is named by its highest-numbered one. Segments are numbered by cell and
+// level, so taking lines in the order of those names needs no sort.
 namespace transect::TRANSECT_KERNELS {
 
 using Contours = ResultOf<detail::BasicContours>;

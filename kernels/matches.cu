@@ -85,8 +85,8 @@ Result<Clip<T>> clip_polygons(Stream& stream, const Index<T>& index, const Pass<
 
 template <class T>
 Scratch<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& index,
-                                             const Question& question, const Pass<T>& pass,
-                                             Pairs candidates) {
+                                           const Question& question, const Pass<T>& pass,
+                                           Pairs candidates) {
   const Result<Relation> array = meet_walls<Relation>(stream, index, pass, candidates);
   const Relation* relations = array.data();
   const rules::Twins twins = tree_of(index).twins;
@@ -107,7 +107,7 @@ Scratch<std::uint64_t> number_wall_matches(Stream& stream, const Index<T>& index
 
 template <class T>
 Scratch<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& index,
-                                             const Pass<T>& pass, Pairs candidates) {
+                                           const Pass<T>& pass, Pairs candidates) {
   const Result<Clip<T>> array = clip_polygons(stream, index, pass, candidates);
   const Clip<T>* clips = array.data();
   return number<std::uint64_t>(stream, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
@@ -117,7 +117,7 @@ Scratch<std::uint64_t> number_clip_matches(Stream& stream, const Index<T>& index
 
 /// A polygon's first ring among a point's candidates speaks for them all.
 Scratch<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>& index,
-                                             const Pass<double>& pass, Pairs candidates) {
+                                           const Pass<double>& pass, Pairs candidates) {
   const rules::ChainedRings rings{index.vertices.data(),
                                   static_cast<std::int64_t>(index.vertices.size()),
                                   index.chain_boxes.data()};
@@ -150,8 +150,8 @@ Scratch<std::uint64_t> number_ring_matches(Stream& stream, const Index<double>& 
 
 template <class T>
 Scratch<std::uint64_t> number_matches(Stream& stream, const Index<T>& index,
-                                        const Question& question, const Pass<T>& pass,
-                                        Pairs candidates) {
+                                      const Question& question, const Pass<T>& pass,
+                                      Pairs candidates) {
   if constexpr (std::is_same_v<T, double>) {
     if (index.kind == Indexed::rings) return number_ring_matches(stream, index, pass, candidates);
   }

@@ -62,7 +62,8 @@ Contours contours_of(Stream& stream, const rules::AnyRasterField& raster, std::i
       [&](const auto& field) {
         return raster_lines(
             stream, field, pane_rows,
-            chain_segments(stream, raster_segments(stream, field, std::move(cells.active))), extras);
+            chain_segments(stream, raster_segments(stream, field, std::move(cells.active))),
+            extras);
       },
       raster);
   lines.border = std::move(cells.border);

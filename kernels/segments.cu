@@ -38,12 +38,13 @@ LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments,
   const BitGrid grid = flags.grid;
   const std::uint64_t* bits = flags.bits.data();
   const std::uint32_t* before = flags.before.data();
-  return linked(stream, std::move(segments), [=] TRANSECT_STEP(std::size_t i, rules::GridPoint cell) {
-    if (!grid.has_room_for(cell)) return i;
-    const std::size_t word = grid.word_of(cell);
-    const std::uint64_t earlier = bits[word] & ((std::uint64_t{1} << cell % 64) - 1);
-    return std::size_t{starts[before[word] + count_bits(earlier)]};
-  });
+  return linked(stream, std::move(segments),
+                [=] TRANSECT_STEP(std::size_t i, rules::GridPoint cell) {
+                  if (!grid.has_room_for(cell)) return i;
+                  const std::size_t word = grid.word_of(cell);
+                  const std::uint64_t earlier = bits[word] & ((std::uint64_t{1} << cell % 64) - 1);
+                  return std::size_t{starts[before[word] + count_bits(earlier)]};
+                });
 }
 
 LinkedSegments link_segments(Stream& stream, Scratch<CellSegment> segments) {

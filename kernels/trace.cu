@@ -160,7 +160,7 @@ ResultOf<BasicRegion> trace_region(Stream& stream, const Sample& sample,
   const std::size_t piece = items_per_pass(stream) / 4;
   for (std::size_t first = 0; first < lines.coords.size(); first += piece) {
     refine_vertices(stream, sample, grid, lines.edges.data() + first, lines.coords.data() + first,
-                   rules::lesser(piece, lines.coords.size() - first));
+                    rules::lesser(piece, lines.coords.size() - first));
   }
   lines.border = sample_border(stream, sample, grid);
 

@@ -86,9 +86,9 @@ bool sort_finer(Stream& stream, const Segment<T>* segments, Scratch<SortKey>& so
                 const std::uint8_t* gaps) {
   SortKey* keys = sorted.data();
   const std::size_t size = sorted.size();
-  const Selection runs(
-      stream, size + 1,
-      [=] TRANSECT_STEP(std::size_t i) { return i == 0 || i == size || gaps[i] != 0; });
+  const Selection runs(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
+    return i == 0 || i == size || gaps[i] != 0;
+  });
   const std::uint32_t* starts = runs.places();
   Scratch<Point<double>> offset_array = scratch<Point<double>>(stream, size);
   Point<double>* offsets = offset_array.data();
@@ -133,7 +133,8 @@ Scratch<SortKey> sorted_by_code(Stream& stream, Segments segments, std::size_t s
   return keys;
 }
 
-/// Whether most queries in host memory are far nearer to the next one than to one in the other half.
+/// Whether most queries in host memory are far nearer to the next one than to one in the other
+/// half.
 template <class T>
 bool keep_together(const SegmentColumns<T>& queries, std::size_t size) {
   constexpr std::size_t samples = 32;

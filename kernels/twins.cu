@@ -22,11 +22,11 @@ TwinSets find_twins(Stream& stream, const Segment<T>* walls, std::size_t size) {
   sort(stream, key_array, {64});
   const SortKey* keys = key_array.data();
   const Selection sets(stream, size + 1, [=] TRANSECT_STEP(std::size_t i) {
-        if (i == 0 || i == size || keys[i - 1].major != keys[i].major) return true;
-        const Segment<T> one = walls[keys[i - 1].minor];
-        const Segment<T> other = walls[keys[i].minor];
-        return !(one.start == other.start && one.end == other.end);
-      });
+    if (i == 0 || i == size || keys[i - 1].major != keys[i].major) return true;
+    const Segment<T> one = walls[keys[i - 1].minor];
+    const Segment<T> other = walls[keys[i].minor];
+    return !(one.start == other.start && one.end == other.end);
+  });
   const std::size_t count = fetch(stream, sets.count()) - 1;
   if (count == size) return {};
   const std::uint32_t* starts = sets.places();
@@ -36,9 +36,10 @@ TwinSets find_twins(Stream& stream, const Segment<T>* walls, std::size_t size) {
                                                ? keys[starts[set]].minor
                                                : rules::Twins::flag + set;
                                   }),
-          tabulate<std::uint32_t>(stream, count + 1, [=] TRANSECT_STEP(std::size_t set) { return starts[set]; }), tabulate<std::uint32_t>(stream, size, [=] TRANSECT_STEP(std::size_t i) {
-            return keys[i].minor;
-          })};
+          tabulate<std::uint32_t>(stream, count + 1,
+                                  [=] TRANSECT_STEP(std::size_t set) { return starts[set]; }),
+          tabulate<std::uint32_t>(stream, size,
+                                  [=] TRANSECT_STEP(std::size_t i) { return keys[i].minor; })};
 }
 
 template TwinSets find_twins(Stream&, const Segment<float>*, std::size_t);

@@ -8,8 +8,8 @@
 namespace transect::TRANSECT_KERNELS {
 namespace {
 
-/// Calls `found(item)` for each item from `least` upwards that a query may meet, for as long as that
-/// returns true. A walk with times narrower than T may give up, and then returns false.
+/// Calls `found(item)` for each item from `least` upwards that a query may meet, for as long as
+/// that returns true. A walk with times narrower than T may give up, and then returns false.
 template <class Time, class T, class Found>
 TRANSECT_RULE bool find_items(const Tree<T>& tree, const Segment<T>& query, std::size_t least,
                               const Found& found) {

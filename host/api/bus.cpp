@@ -11,11 +11,11 @@ namespace transect::detail {
 namespace {
 
 /// 80 µs of PCIe 5, beside which the calls that queue a part cost little.
-const std::size_t lane_bytes = std::getenv("LANE_KB") ? std::atoi(std::getenv("LANE_KB")) << 10 : std::size_t{4} << 20;
+constexpr std::size_t lane_bytes = std::size_t{4} << 20;
 /// Waking another thread costs as much as copying this. Less is left to the driver's own staging.
 constexpr std::size_t least_part_bytes = std::size_t{256} << 10;
 /// More only queue for the host's memory.
-const std::size_t most_threads = std::getenv("BUS_THREADS") ? std::atoi(std::getenv("BUS_THREADS")) : 8;
+constexpr std::size_t most_threads = 8;
 
 /// Queues items for upload, by way of `staging` unless the card can read them where they are.
 void queue_upload(Gpu& gpu, void* to, const HostColumn& from, std::size_t first, std::size_t count,
@@ -75,12 +75,14 @@ Bus::Bus(std::shared_ptr<Gpu> gpu, const cpu::Workers& workers, bool timed)
     : gpu_(std::move(gpu)), workers_(workers), timed_(timed) {}
 
 Bus::Parts Bus::parts_of(std::size_t size, std::size_t item_size, std::size_t room) const {
-  const std::size_t threads = std::clamp<std::size_t>(
-      std::min(size * item_size, room / 2) / least_part_bytes, 1,
-      std::min<std::size_t>(workers_.threads(), most_threads));
+  const std::size_t threads =
+      std::clamp<std::size_t>(std::min(size * item_size, room / 2) / least_part_bytes, 1,
+                              std::min<std::size_t>(workers_.threads(), most_threads));
   // Four parts for each thread let even a short job overlap its copies.
-  const std::size_t bytes = std::clamp(size * item_size / (4 * threads), least_part_bytes, lane_bytes);
-  return {size, std::max<std::size_t>(std::min(bytes, room / (2 * threads)) / item_size, 1), threads};
+  const std::size_t bytes =
+      std::clamp(size * item_size / (4 * threads), least_part_bytes, lane_bytes);
+  return {size, std::max<std::size_t>(std::min(bytes, room / (2 * threads)) / item_size, 1),
+          threads};
 }
 
 void Bus::in_parts(const Parts& parts, const PartStep& start, const PartStep& finish) {
@@ -106,7 +108,8 @@ void Bus::upload(void* to, const HostColumn& from, std::size_t count) {
   const std::size_t bytes = count * from.item_size;
   if (bytes == 0) return;
   timed(*gpu_, &TransferTimes::upload, 1, [&] {
-    if (from.packed != nullptr && (bytes <= least_part_bytes || gpu_->is_pinned(from.packed, bytes))) {
+    if (from.packed != nullptr &&
+        (bytes <= least_part_bytes || gpu_->is_pinned(from.packed, bytes))) {
       gpu_->upload(to, from.packed, bytes);
       return gpu_->synchronize();
     }
@@ -146,7 +149,8 @@ void Bus::run_in_chunks(std::size_t size, std::span<const HostColumn> inputs, vo
   std::vector<bool> staged;
   for (const HostColumn& input : inputs) {
     in_item_size += input.item_size;
-    staged.push_back(input.packed == nullptr || !gpu_->is_pinned(input.packed, size * input.item_size));
+    staged.push_back(input.packed == nullptr ||
+                     !gpu_->is_pinned(input.packed, size * input.item_size));
   }
   const bool out_is_staged = !gpu_->is_pinned(out, size * out_item_size);
   const Parts parts = parts_of(size, in_item_size + out_item_size, gpu_->account()->spare_bytes());

@@ -33,7 +33,8 @@ void run(const Context& context, const Segments<T>& segments, const ConvexPolygo
   state.run_host_job(
       {size * (mean_edges + 4) * seconds_per_edge,
        size * (sizeof(Segment<T>) + sizeof(Clip<T>)) +
-           static_cast<double>(polygons.edges().size_bytes()), 3},
+           static_cast<double>(polygons.edges().size_bytes()),
+       3},
       [&] {
         cpu::run(state.workers(), rules::ClipBatch<T>{segments.columns(), edges_of(polygons), which,
                                                       out.data(), out.size()});
@@ -42,7 +43,8 @@ void run(const Context& context, const Segments<T>& segments, const ConvexPolygo
         const DeviceConvexPolygons<T> on_device(context, polygons);
         std::vector inputs{detail::host_column(segments)};
         if (which != nullptr) inputs.push_back({sizeof *which, which});
-        state.bus().run_in_chunks(out.size(), inputs, out.data(), sizeof(Clip<T>),
+        state.bus().run_in_chunks(
+            out.size(), inputs, out.data(), sizeof(Clip<T>),
             [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
               gpu.run(rules::ClipBatch<T>{
                   chunk.segments<T>(0), edges_of(on_device),

@@ -69,8 +69,8 @@ double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
 ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
                          const GeoTransform& transform, std::int64_t rows, std::int64_t columns)
     : levels_(ascending(levels, shapes)),
-      tables_(std::visit(
-          [this]<class Sample>(const Sample*) { return tables_of<Sample>(levels_); }, type)),
+      tables_(std::visit([this]<class Sample>(const Sample*) { return tables_of<Sample>(levels_); },
+                         type)),
       transform_(transform),
       passages_(determinant(transform) < 0),
       gives_nothing_(rows < 2 || columns < 2 ||
@@ -100,7 +100,8 @@ ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Sa
       std::min(least_gap / (rules::edge_margin + spacing_.step), rules::largest<double>);
 }
 
-rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples, const std::byte* tables, Seams seams) const {
+rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples,
+                                         const std::byte* tables, Seams seams) const {
   const auto* levels = reinterpret_cast<const double*>(tables);
   const std::byte* thresholds = tables + levels_.size() * sizeof(double);
   return std::visit(

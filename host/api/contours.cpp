@@ -156,7 +156,8 @@ typename Kind::HostStack on_host(const Context& context, const RasterStack& stac
     }
     return parts.finish(stack.count);
   };
-  return state.run_host_job(detail::contouring_cost(Kind::shapes, as_one(stack), plan), on_cpu, on_gpu);
+  return state.run_host_job(detail::contouring_cost(Kind::shapes, as_one(stack), plan), on_cpu,
+                            on_gpu);
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ void run(const Context& context, const Segments<T>& ab, const Segments<T>& cd,
       [&] { cpu::run(state.workers(), batch); },
       [&] {
         const std::array inputs{detail::host_column(ab), detail::host_column(cd)};
-        state.bus().run_in_chunks(batch.size, inputs, batch.out, sizeof(Record),
+        state.bus().run_in_chunks(
+            batch.size, inputs, batch.out, sizeof(Record),
             [](detail::Gpu& gpu, const detail::Chunk& chunk) {
               gpu.run(rules::PairBatch<T, Record>{chunk.segments<T>(0), chunk.segments<T>(1),
                                                   static_cast<Record*>(chunk.out), chunk.size});

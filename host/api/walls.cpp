@@ -42,7 +42,8 @@ void cast_in_chunks(detail::ContextState& state, const detail::Index<T, Memory::
   if (whole.start != nullptr) inputs.push_back({sizeof *whole.start, whole.start});
   if (whole.ignore != nullptr) inputs.push_back({sizeof *whole.ignore, whole.ignore});
   const bool first_hit = whole.hits != nullptr;
-  state.bus().run_in_chunks(whole.size, inputs, first_hit ? static_cast<void*>(whole.hits) : whole.blocked,
+  state.bus().run_in_chunks(
+      whole.size, inputs, first_hit ? static_cast<void*>(whole.hits) : whole.blocked,
       first_hit ? sizeof *whole.hits : 1, [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
         gpu.query_steps(T{})->cast(
             index, {chunk.segments<T>(0), chunk.size,

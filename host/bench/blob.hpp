@@ -9,7 +9,8 @@
 namespace transect::bench {
 
 /// A closed ring whose radius wanders, so that it is simple.
-inline std::vector<Point<double>> blob(Random& random, int vertices, Point<double> centre, double radius) {
+inline std::vector<Point<double>> blob(Random& random, int vertices, Point<double> centre,
+                                       double radius) {
   std::vector<Point<double>> ring;
   double share = 0.8;
   for (int i = 0; i < vertices; ++i) {

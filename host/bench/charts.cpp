@@ -48,8 +48,7 @@ std::string power_name(int exponent) {
 constexpr int panel_width = 215;
 constexpr int panel_height = 175;
 
-void draw_panel(Drawing& drawing, const Series& series, double left,
-                double top) {
+void draw_panel(Drawing& drawing, const Series& series, double left, double top) {
   constexpr int slowest = 4;
   constexpr int fastest = 11;
   const auto x = [&](double exponent) { return left + 40 + exponent * 20; };

@@ -146,9 +146,8 @@ const void* cached_input(const std::string& work,
 }
 
 Results run_rows(const Processors& processors, const Schedule& schedule) {
-  Results results{hardware_of(processors.threads, processors.gpu.has_value()),
-                  {},
-                  std::exchange(skipped, {})};
+  Results results{
+      hardware_of(processors.threads, processors.gpu.has_value()), {}, std::exchange(skipped, {})};
   const std::vector<Planned> rows = chosen_rows(processors, schedule.only);
   const double long_seconds = std::min(schedule.seconds / 600, 3.0);
   Pace pace(rows, schedule.seconds);

@@ -81,8 +81,8 @@ std::optional<double> crossover(const Series& series, std::string_view contender
     if (lead <= 0) {
       from.reset();
     } else if (!from) {
-      from = last_items == 0 ? items
-                             : items * std::pow(last_items / items, lead / (lead - last_lead));
+      from =
+          last_items == 0 ? items : items * std::pow(last_items / items, lead / (lead - last_lead));
     }
     last_items = items;
     last_lead = lead;

@@ -16,7 +16,8 @@ std::size_t width_of(const std::string& text) {
 void write_table(std::ostream& out, const std::vector<Cells>& table) {
   std::vector<std::size_t> widths(table[0].size());
   for (const Cells& cells : table) {
-    for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], width_of(cells[i]));
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      widths[i] = std::max(widths[i], width_of(cells[i]));
   }
   for (const Cells& cells : table) {
     for (std::size_t i = 0; i < cells.size(); ++i) {

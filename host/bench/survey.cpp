@@ -10,7 +10,9 @@ namespace {
 
 using Name = const std::string&;
 
-int side_of(std::size_t cells) { return std::max(static_cast<int>(std::lround(std::sqrt(cells))), 2); }
+int side_of(std::size_t cells) {
+  return std::max(static_cast<int>(std::lround(std::sqrt(cells))), 2);
+}
 
 /// Rounding decides most of these, so they take the exact paths that random input never does.
 void add_degenerate_rows() {
@@ -28,13 +30,15 @@ void add_degenerate_rows() {
 
 void add_row_by_row_series() {
   const auto singles = [](Name name, std::size_t n) { return pairs<float>(name, n, Ends::random); };
-  const auto doubles = [](Name name, std::size_t n) { return pairs<double>(name, n, Ends::random); };
+  const auto doubles = [](Name name, std::size_t n) {
+    return pairs<double>(name, n, Ends::random);
+  };
   add_series("classify", 34, singles, run_classify);
   add_series("classify-float64", 66, doubles, run_classify);
   add_series("intersect", 64, singles, run_intersect);
   add_series(
-      "clip", 60, [](Name name, std::size_t n) { return clips<float>(name, n, Ends::random, 1000); },
-      run_clip);
+      "clip", 60,
+      [](Name name, std::size_t n) { return clips<float>(name, n, Ends::random, 1000); }, run_clip);
 }
 
 void add_contour_series() {
@@ -66,7 +70,8 @@ void add_contour_series() {
   for (const int subdivide : {0, 3}) {
     add_series(
         subdivide == 0 ? "trace" : "trace-subdivided", 10,
-        [=](Name name, std::size_t n) { return cave_work(name, side_of(n), subdivide); }, run_trace);
+        [=](Name name, std::size_t n) { return cave_work(name, side_of(n), subdivide); },
+        run_trace);
   }
 }
 

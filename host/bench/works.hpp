@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "bench/rows.hpp"
 #include "bench/grid.hpp"
+#include "bench/rows.hpp"
 #include "transect/transect.hpp"
 
 // What is measured, with its seeded input.

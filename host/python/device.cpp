@@ -74,7 +74,8 @@ void bind_device(nb::module_& core) {
   core.def("copy_on_device", [](const Context& context, std::uintptr_t address, std::size_t size) {
     auto copy = call(context, many_items, [&] {
       DeviceBuffer<std::uint8_t> bytes(context, size);
-      if (size > 0) detail::gpu_of(context)->copy(bytes.data(), std::bit_cast<void*>(address), size);
+      if (size > 0)
+        detail::gpu_of(context)->copy(bytes.data(), std::bit_cast<void*>(address), size);
       context.synchronize();
       return bytes;
     });

@@ -144,7 +144,8 @@ bool is_made_whole_by_last(std::span<const std::span<const Fate>> joins, Fate sh
 
 template <Memory Where>
 ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
-                             const BasicRaster<Where>& chunk, const ChunkPlace& place, std::span<const double> levels) {
+                             const BasicRaster<Where>& chunk, const ChunkPlace& place,
+                             std::span<const double> levels) {
   const Frame frame = checked_frame(chunk, place);
   BasicRaster<Where> whole = chunk;
   whole.rows = place.raster_rows;

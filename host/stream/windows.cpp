@@ -81,7 +81,8 @@ class WindowMaker {
     const detail::Seams seams{window.first_row, window.first_row + raster.rows < rows_};
     const Extras extras = raster.rows == rows_ ? extras_ : std::max(extras_, Extras::edges);
     if (!device_plan_) {
-      window.contours = cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
+      window.contours =
+          cpu::contours(workers(), *host_field(raster, seams), plan_.levels(), extras);
       return;
     }
     const detail::UploadedRaster uploaded(context_, raster);

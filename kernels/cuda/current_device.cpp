@@ -20,7 +20,8 @@ class Driver {
   template <class Function>
   Function* find(const char* name) const {
     void* address = library_ != nullptr ? dlsym(library_, name) : nullptr;
-    if (address == nullptr) throw Unavailable("CUDA is not available: no NVIDIA driver is installed");
+    if (address == nullptr)
+      throw Unavailable("CUDA is not available: no NVIDIA driver is installed");
     return reinterpret_cast<Function*>(address);
   }
 

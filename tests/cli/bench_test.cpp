@@ -9,8 +9,8 @@ namespace {
 using Bench = CommandFixture;
 
 TEST_F(Bench, WritesItsRowsAsJsonAndPrintsTheTable) {
-  const std::string table = succeed({"bench", "--only", "^clip@1000/", "--seconds", "0", "--threads",
-                                     "1", "--backend", "cpu", "-o", "rows.json"});
+  const std::string table = succeed({"bench", "--only", "^clip@1000/", "--seconds", "0",
+                                     "--threads", "1", "--backend", "cpu", "-o", "rows.json"});
   EXPECT_TRUE(contains(table, "\nclip ") && contains(table, "the same bytes")) << table;
   CPLJSONDocument document;
   ASSERT_TRUE(document.Load("rows.json"));

@@ -40,9 +40,10 @@ TEST(AutomaticChoice, OpensTheGpuOnceAndOnlyWhenThatWouldHavePaid) {
 }
 
 TEST(AutomaticChoice, TakesTheCpuWhereTheGpuCannotBeUsed) {
-  detail::ContextState state({.threads = 1}, [](const ContextOptions&) -> std::shared_ptr<detail::Gpu> {
-    throw Unavailable("the card is too old");
-  });
+  detail::ContextState state({.threads = 1},
+                             [](const ContextOptions&) -> std::shared_ptr<detail::Gpu> {
+                               throw Unavailable("the card is too old");
+                             });
   EXPECT_EQ(state.choose(long_job), Backend::cpu);
 }
 

@@ -25,7 +25,8 @@ TEST_P(Bus, PacksRowsThatHaveGapsBetweenThem) {
   Raster window = grid.raster();
   window.row_stride = window.columns;
   window.columns -= 17;
-  EXPECT_TRUE(same_bytes(runner().isolines(window, {50}), Runner::plainest().isolines(window, {50})));
+  EXPECT_TRUE(
+      same_bytes(runner().isolines(window, {50}), Runner::plainest().isolines(window, {50})));
 }
 
 TEST_P(Bus, TakesPinnedMemoryInOneCopy) {

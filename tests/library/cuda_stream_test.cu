@@ -19,7 +19,8 @@ __global__ void copy_late(const float* from, float* to, std::size_t count) {
 TEST_P(CallersStream, OrdersCallsAfterTheCallersKernelsAndBeforeItsCopies) {
   cudaStream_t handle = nullptr;
   ASSERT_EQ(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), cudaSuccess);
-  const std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream(handle, cudaStreamDestroy);
+  const std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream(handle,
+                                                                          cudaStreamDestroy);
   const Context context = Context::cuda(0, handle);
   const auto grid = hills<float>(200, 200, 1);
   const std::vector levels{30.0, 60.0};
@@ -32,7 +33,8 @@ TEST_P(CallersStream, OrdersCallsAfterTheCallersKernelsAndBeforeItsCopies) {
 
   const DeviceBuffer<float> samples = late_samples();
   const DeviceBands bands = isobands(context, DeviceRaster{samples.data(), 200, 200}, levels);
-  EXPECT_TRUE(same_bytes(download(context, bands), Runner::plainest().isobands(grid.raster(), levels)));
+  EXPECT_TRUE(
+      same_bytes(download(context, bands), Runner::plainest().isobands(grid.raster(), levels)));
 
   const std::size_t pairs = source.size() / 8;
   const DeviceBuffer<float> numbers = late_samples();
@@ -40,7 +42,8 @@ TEST_P(CallersStream, OrdersCallsAfterTheCallersKernelsAndBeforeItsCopies) {
   DeviceBuffer<Relation> out(context, pairs);
   classify(context, DeviceSpan(segments, pairs), DeviceSpan(segments + pairs, pairs), out);
   std::vector<Relation> found(pairs);
-  ASSERT_EQ(cudaMemcpyAsync(found.data(), out.data(), pairs, cudaMemcpyDeviceToHost, handle), cudaSuccess);
+  ASSERT_EQ(cudaMemcpyAsync(found.data(), out.data(), pairs, cudaMemcpyDeviceToHost, handle),
+            cudaSuccess);
   ASSERT_EQ(cudaStreamSynchronize(handle), cudaSuccess);
   const auto* on_host = reinterpret_cast<const Segment<float>*>(grid.samples.data());
   EXPECT_TRUE(same_bytes(found, Runner::plainest().classify<float>(

@@ -89,7 +89,8 @@ TEST_P(GpuBudgets, TraceWithAndWithoutSubdividing) {
       "sin(0.021*x)*cos(0.017*y) + 0.5*sin(0.043*x + 0.051*y) + 0.25*sin(0.11*x - 0.093*y) - 0.1");
   const auto traced = [&](double cell, int subdivide) {
     return trace_on_device(
-        context, cave, {.bounds = {0, 0, 4096, 4096}, .cell = {cell, cell}, .subdivide = subdivide});
+        context, cave,
+        {.bounds = {0, 0, 4096, 4096}, .cell = {cell, cell}, .subdivide = subdivide});
   };
   EXPECT_GT(within(70, 8, [&] { return traced(4, 0); }).size(), 100);
   EXPECT_GT(within(150, 16, [&] { return traced(32, 3); }).size(), 100);

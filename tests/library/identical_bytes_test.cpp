@@ -102,7 +102,8 @@ class Workload {
 TEST_P(IdenticalBytes, EveryWayOfRunningGivesTheStoredHash) {
   EXPECT_EQ(Workload(runner()).hash(), stored_hash);
   if (GetParam().processor == Processor::twin) {
-    const Runner reshuffled(twin::context({.backend = Backend::cuda}, {.seed = 2}), GetParam().memory);
+    const Runner reshuffled(twin::context({.backend = Backend::cuda}, {.seed = 2}),
+                            GetParam().memory);
     EXPECT_EQ(Workload(reshuffled).hash(), stored_hash) << "in another order";
   }
   if (GetParam().processor != Processor::cpu) return;

@@ -122,7 +122,8 @@ TEST(Stream, ClosesItsBandsOnTheCard) {
     call();
     return context.take_gpu_counts().algorithms;
   };
-  const std::size_t in_memory = algorithms([&] { return isobands(context, whole(terrain), levels); });
+  const std::size_t in_memory =
+      algorithms([&] { return isobands(context, whole(terrain), levels); });
   EXPECT_EQ(algorithms([&] { isobands(context, source_of(terrain), levels, [](const Bands&) {}); }),
             in_memory);
 }

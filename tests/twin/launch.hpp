@@ -14,7 +14,8 @@ template <int Registers = 255, class Step>
 void for_each(Stream& stream, std::size_t size, const Step& step) {
   static_assert(std::is_trivially_copyable_v<Step>, "a step is copied to the device as bytes");
   if (size == 0) return;
-  stream.queue([size, step, seed = stream.next_seed()] { run_shuffled(size, seed, std::cref(step)); });
+  stream.queue(
+      [size, step, seed = stream.next_seed()] { run_shuffled(size, seed, std::cref(step)); });
   stream.account()->count(&GpuCounts::launches);
 }
 

@@ -13,9 +13,11 @@
 namespace transect::twin {
 
 /// Runs `step(i)` for each i in [0, size) on all cores, in an order that the seed picks.
-void run_shuffled(std::size_t size, std::uint64_t seed, const std::function<void(std::size_t)>& step);
+void run_shuffled(std::size_t size, std::uint64_t seed,
+                  const std::function<void(std::size_t)>& step);
 
-/// Stands in for a CUDA stream that is as slow as it may be: nothing happens until it is waited for.
+/// Stands in for a CUDA stream that is as slow as it may be: nothing happens until it is waited
+/// for.
 class Stream : public detail::Gpu {
  public:
   Stream(const ContextOptions& options, const Habits& habits);
@@ -42,7 +44,8 @@ class Stream : public detail::Gpu {
   class Queue;
 
   void wait() override;
-  void queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory, std::size_t bytes);
+  void queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory,
+                  std::size_t bytes);
 
   std::atomic<std::uint64_t> seed_;
   std::size_t items_per_pass_;

@@ -13,8 +13,8 @@ struct Habits {
   std::size_t items_per_pass = 2000;
 };
 
-/// A context whose "GPU" is the sources in kernels/ compiled for the host. It acts as a CUDA context
-/// with these options, and makes the most of what CUDA leaves open:
+/// A context whose "GPU" is the sources in kernels/ compiled for the host. It acts as a CUDA
+/// context with these options, and makes the most of what CUDA leaves open:
 ///
 /// - A stream's work is put off until something waits for that stream. Contexts with the same
 ///   `stream`, which may be any address, share one.
