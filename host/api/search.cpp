@@ -24,12 +24,14 @@ class Search {
     // A small page must not cost as much as a large one.
     const std::size_t effort =
         std::min(built_.steps->pairs_per_pass(), std::max<std::size_t>(page.limit, 256));
-    const std::size_t longest_pass = std::max<std::size_t>(effort / 4, 1);
+    // Where matches are few, a GPU's passes may outgrow the page, since each one waits.
+    const std::size_t longest_pass = std::max<std::size_t>(
+        (Side == Memory::host ? effort : built_.steps->pairs_per_pass()) / 4, 1);
     std::vector<Part> parts;
     Part whole{page.first};
     // A short first pass shows how many pairs a query has. A GPU would idle through it.
     const std::size_t first_pass =
-        Side == Memory::host ? std::min<std::size_t>(longest_pass, 2048) : longest_pass;
+        std::clamp<std::size_t>(effort / 4, 1, Side == Memory::host ? 2048 : longest_pass);
     for (std::size_t size = first_pass; whole.queries < queries.size();) {
       const std::size_t first = whole.queries;
       size = std::min(size, queries.size() - first);

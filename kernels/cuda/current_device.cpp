@@ -27,7 +27,7 @@ class Driver {
 
  public:
   decltype(cuInit)* init = find<decltype(cuInit)>("cuInit");
-  decltype(cuCtxGetDevice)* current = find<decltype(cuCtxGetDevice)>("cuCtxGetDevice");
+  decltype(cuCtxGetCurrent)* current = find<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   decltype(cuDevicePrimaryCtxRetain)* retain =
       find<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
   decltype(cuCtxPushCurrent)* push = find<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent_v2");
@@ -66,9 +66,11 @@ void check(cudaError_t status) {
 
 OnDevice::OnDevice(int device) {
   if (detail::is_forked()) throw Unavailable(detail::forked_reason);
-  CUdevice current = 0;
-  if (driver().current(&current) == CUDA_SUCCESS && current == device) return;
-  check_driver(driver().push(primary_context(device)));
+  CUctx_st* const wanted = primary_context(device);
+  CUcontext current = nullptr;
+  check_driver(driver().current(&current));
+  if (current == wanted) return;
+  check_driver(driver().push(wanted));
   pushed_ = true;
 }
 
