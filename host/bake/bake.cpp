@@ -4,11 +4,11 @@
 #include <limits>
 #include <string>
 
-#include "bake/outlines.hpp"
-#include "bake/slivers.hpp"
+#include "bake/chains.hpp"
+#include "bake/reshape.hpp"
+#include "bake/simplified.hpp"
 #include "polygon/piece_list.hpp"
 #include "transect/decompose.hpp"
-#include "transect/simplify.hpp"
 
 namespace transect {
 namespace sprite {
@@ -18,11 +18,10 @@ using polygon::Path;
 using polygon::PieceList;
 using polygon::Vertex;
 
-/// Box2D's linear slop. It welds vertices that are closer than half of this, and a piece of this
-/// thickness keeps three.
-constexpr double engine_thickness = 0.005;
-/// Leaves the same margin to an engine that divides pixels by 50.
-constexpr double pixel_thickness = 0.25;
+/// Box2D's linear slop, with a margin for its float32 arithmetic.
+constexpr double engine_slop = 0.005 * 1.02;
+/// In pixels. Thinner pieces are divided again if they can be, whatever the scale.
+constexpr double usual_thickness = 0.25;
 
 void require(bool holds, const char* rule) {
   if (!holds) throw InvalidInput(rule);
@@ -102,8 +101,8 @@ class Placement {
 PieceLimits limits_of(const BakeOptions& options) {
   return {options.max_vertices != 0 ? static_cast<std::size_t>(options.max_vertices)
                                     : std::numeric_limits<std::size_t>::max(),
-          options.min_thickness ? *options.min_thickness / options.scale
-                                : std::max(engine_thickness / options.scale, pixel_thickness)};
+          options.min_thickness ? *options.min_thickness / options.scale : usual_thickness,
+          options.min_thickness == 0.0 ? 0 : engine_slop / options.scale};
 }
 
 /// What one task makes of some consecutive outlines of an image.
@@ -111,31 +110,24 @@ struct Share {
   PieceList outlines;
   PieceList pieces;  ///< Their sources count the outlines of the share.
   double area = 0;
-  double sliver_area = 0;
-
-  void add_pieces(const std::vector<Piece>& all, double thickness, const Placement& placement) {
-    for (const Piece& piece : all) {
-      const bool thin = is_thinner(piece, thickness);
-      (thin ? sliver_area : area) += polygon::signed_area(piece);
-      if (thin) continue;
-      placement.add_ring(piece, pieces);
-      pieces.end_piece();
-      pieces.source.push_back(std::ssize(outlines.source) - 1);
-    }
-  }
+  AreaChange change;
 };
 
 std::vector<Share> bake_image(const Context& context, const Image& image, std::int64_t number,
                               const BakeOptions& options, Body& body) {
   const Placement placement(image, options);
-  body = {placement.frame(), 0, 0, 0};
+  body = {placement.frame(), 0, 0, 0, 0};
   if (image.rows * image.columns == 0) return {};
 
-  const Islands islands = trace_islands(context, image, options);
-  const Region outlines = simplify(context, islands.kept, options.tolerance);
-  const Pieces convex = decompose_convex(context, outlines, {.max_vertices = options.max_vertices});
-  const polygon::Rings convex_rings{convex.coords, convex.ring_offsets};
+  const double threshold = options.threshold < 1 ? 255 * options.threshold : options.threshold;
+  const Mask mask(polygon::workers_of(context), image, options.channel,
+                  static_cast<int>(std::ceil(threshold)));
+  const Islands islands = trace_islands(context, image, mask, options);
   const PieceLimits limits = limits_of(options);
+  const Polygons shapes = simplified(context, islands, image, mask, options.tolerance);
+  const Pieces outlines = as_chains(context, shapes, mask, limits.slop);
+  const Pieces convex = decompose_convex(context, shapes, {.max_vertices = options.max_vertices});
+  const polygon::Rings convex_rings{convex.coords, convex.ring_offsets};
   const auto add_outline = [&](std::vector<Piece>& pieces, Share& share, std::size_t i) {
     const polygon::Rings rings = polygon::rings_of(outlines, i);
     for (std::size_t r = 0; r < rings.size(); ++r) {
@@ -151,7 +143,20 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
       pieces.emplace_back(ring.begin(), ring.end() - 1);
     }
     mend_slivers(pieces, limits);
-    share.add_pieces(pieces, limits.min_thickness, placement);
+    std::erase_if(pieces, [&](const Piece& piece) {
+      const bool is_dropped = options.min_thickness && is_thinner(piece, limits.min_thickness);
+      if (is_dropped) share.change.lost += polygon::signed_area(piece);
+      return is_dropped;
+    });
+    const AreaChange change = reshape_to_load(pieces, limits);
+    share.change.lost += change.lost;
+    share.change.added += change.added;
+    for (const Piece& piece : pieces) {
+      share.area += polygon::signed_area(piece);
+      placement.add_ring(piece, share.pieces);
+      share.pieces.end_piece();
+      share.pieces.source.push_back(std::ssize(share.outlines.source) - 1);
+    }
   };
   std::vector<Share> shares =
       polygon::for_each_polygon<std::vector<Piece>, Share>(context, outlines, add_outline);
@@ -160,7 +165,8 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
   body.island_area = islands.dropped_area * pixel_area;
   for (const Share& share : shares) {
     body.area += share.area * pixel_area;
-    body.sliver_area += share.sliver_area * pixel_area;
+    body.sliver_area += share.change.lost * pixel_area;
+    body.added_area += share.change.added * pixel_area;
   }
   return shares;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace transect::sprite {
@@ -17,6 +19,15 @@ Stretch stretch_about(int threshold) {
                           : 255 - 127 * (255 - value) / std::max(255 - threshold, 1));
   }
   return table;
+}
+
+bool has_only_0_and_1(const Image& image, std::int64_t stride) {
+  if (image.channels != 1) return false;
+  for (std::int64_t row = 0; row < image.rows; ++row) {
+    const std::uint8_t* pixels = image.pixels + row * stride;
+    if (std::accumulate(pixels, pixels + image.columns, 0, std::bit_or()) > 1) return false;
+  }
+  return true;
 }
 
 template <int Channels>
@@ -42,9 +53,13 @@ void read_row(const std::uint8_t* pixel, std::int64_t count, Channel channel,
 Mask::Mask(const cpu::Workers& workers, const Image& image, Channel channel, int threshold)
     : rows_(image.rows + 2), columns_(image.columns + 2), samples_(rows_ * columns_) {
   constexpr std::array readers{read_row<1>, read_row<2>, read_row<3>, read_row<4>};
-  const Stretch stretch = stretch_about(threshold);
   const std::int64_t stride =
       image.row_stride != 0 ? image.row_stride : image.columns * image.channels;
+  Stretch stretch = stretch_about(threshold);
+  if (has_only_0_and_1(image, stride)) {
+    stretch[1] = 255;
+    stretch[254] = 0;  // The darkness of a 1.
+  }
   constexpr std::size_t pixels_per_task = 1 << 16;
   workers.for_ranges(
       rows_, pixels_per_task / columns_ + 1, [&](std::size_t first, std::size_t last) {
@@ -70,6 +85,28 @@ bool Mask::has_corner_at(std::int64_t x, std::int64_t y) const {
   const std::uint8_t* first = samples_.data() + y * columns_ + x;
   // The top bit says whether a sample is solid.
   return ((first[0] ^ first[1] ^ first[columns_] ^ first[columns_ + 1]) & 0x80) != 0;
+}
+
+bool Mask::has_saddle_at(std::int64_t x, std::int64_t y) const {
+  const std::uint8_t* first = samples_.data() + y * columns_ + x;
+  return !has_corner_at(x, y) && ((first[0] ^ first[1]) & (first[0] ^ first[columns_]) & 0x80) != 0;
+}
+
+double Mask::value_at(Point<double> point) const {
+  if (!(point.x >= 0 && point.x <= static_cast<double>(columns_ - 2) && point.y >= 0 &&
+        point.y <= static_cast<double>(rows_ - 2))) {
+    return 0;
+  }
+  const Point<double> in_samples{point.x + 0.5, point.y + 0.5};
+  const auto column = static_cast<std::int64_t>(in_samples.x);
+  const auto row = static_cast<std::int64_t>(in_samples.y);
+  const double across = in_samples.x - static_cast<double>(column);
+  const double down = in_samples.y - static_cast<double>(row);
+  const std::uint8_t* first = samples_.data() + row * columns_ + column;
+  const auto along = [&](const std::uint8_t* pair) {
+    return pair[0] + across * (pair[1] - pair[0]);
+  };
+  return along(first) + down * (along(first + columns_) - along(first));
 }
 
 }  // namespace transect::sprite

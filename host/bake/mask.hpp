@@ -11,7 +11,8 @@ namespace transect::sprite {
 /// How solid each pixel of an image is, with the outermost pixels repeated once around it.
 ///
 /// Values are stretched on either side of the threshold to put it in the middle of their range. So
-/// a hard edge is traced along the pixels' own edge, whatever the threshold.
+/// a hard edge is traced along the pixels' own edge, whatever the threshold. An image of one
+/// channel that has only 0 and 1 is taken as 0 and 255.
 class Mask {
  public:
   static constexpr double level = 127.5;
@@ -23,6 +24,10 @@ class Mask {
   [[nodiscard]] Raster raster() const;
   /// Whether one or three of the four pixels about a grid point are solid.
   [[nodiscard]] bool has_corner_at(std::int64_t x, std::int64_t y) const;
+  /// Whether just two of them are, which share only that point.
+  [[nodiscard]] bool has_saddle_at(std::int64_t x, std::int64_t y) const;
+  /// Interpolated between the pixels' centres, and 0 beyond the image.
+  [[nodiscard]] double value_at(Point<double> point) const;
 
  private:
   std::int64_t rows_;

@@ -6,15 +6,20 @@
 #include <map>
 #include <optional>
 
+#include "bake/vectors.hpp"
+
 namespace transect::sprite {
 namespace {
 
 using polygon::orientation;
 using polygon::Path;
-using polygon::Vertex;
 
 // The search takes time in the sixth power of the vertices. Two pieces of eight have fourteen.
 constexpr std::size_t most_vertices_to_divide = 16;
+
+bool is_sliver(Path piece, const PieceLimits& limits) {
+  return is_thinner(piece, limits.min_thickness) || !loads(piece, limits.slop);
+}
 
 /// The ring without its straight corners, if that is a piece within the limits.
 std::optional<Piece> as_piece(Path ring, const PieceLimits& limits) {
@@ -27,7 +32,7 @@ std::optional<Piece> as_piece(Path ring, const PieceLimits& limits) {
     if (turn < 0 || (turn == 0 && doubles_back)) return std::nullopt;
     if (turn > 0) piece.push_back(ring[i]);
   }
-  if (piece.size() > limits.max_vertices || is_thinner(piece, limits.min_thickness)) {
+  if (piece.size() > limits.max_vertices || is_sliver(piece, limits)) {
     return std::nullopt;
   }
   return piece;
@@ -131,10 +136,26 @@ bool is_thinner(Path piece, double thickness) {
   return false;
 }
 
+bool loads(Path piece, double slop) {
+  const auto at = [&](std::size_t i) { return piece[i < piece.size() ? i : i - piece.size()]; };
+  const auto square = [](Vertex v) { return dot(v, v); };
+  for (std::size_t i = 0; i < piece.size(); ++i) {
+    // An engine takes at most eight vertices, which this compares in all pairs.
+    for (std::size_t k = 1; k <= std::min<std::size_t>(4, piece.size() / 2); ++k) {
+      if (square(at(i + k) - at(i)) < 16 * slop * slop) return false;
+    }
+    const Vertex in = at(i + 1) - at(i);
+    const Vertex out = at(i + 2) - at(i + 1);
+    const double longest = std::max({square(in), square(out), square(in + out)});
+    if (cross(in, out) < 2 * slop * std::sqrt(longest)) return false;
+  }
+  return true;
+}
+
 void mend_slivers(std::vector<Piece>& pieces, const PieceLimits& limits) {
   std::optional<Mender> mender;
   for (std::size_t i = 0, count = pieces.size(); i < count; ++i) {
-    if (pieces[i].empty() || !is_thinner(pieces[i], limits.min_thickness)) continue;
+    if (pieces[i].empty() || !is_sliver(pieces[i], limits)) continue;
     if (!mender) mender.emplace(pieces, limits);
     mender->mend(i);
   }

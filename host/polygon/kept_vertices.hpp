@@ -15,4 +15,13 @@ void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolera
 void keep_topology(const cpu::Workers& workers, const Paths& paths, double tolerance,
                    std::span<std::uint8_t> kept);
 
+/// The same among the paths that have one number in `map`, apart from all others.
+void keep_topology_of_maps(const cpu::Workers& workers, const Paths& paths,
+                           std::span<const std::int64_t> map, double tolerance,
+                           std::span<std::uint8_t> kept);
+
+/// The coordinates and offsets of the paths with only those vertices. Rings are closed.
+[[nodiscard]] std::pair<Buffer<Vertex>, Buffer<std::int64_t>> kept_paths(
+    const Paths& paths, std::span<const std::uint8_t> kept);
+
 }  // namespace transect::polygon

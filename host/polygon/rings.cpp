@@ -40,6 +40,18 @@ double signed_area(Path ring) {
   return sum / 2;
 }
 
+void append_corners(Path ring, Array<Vertex>& corners) {
+  ring = opened(ring);
+  if (ring.size() == 1) corners.push_back(ring[0]);
+  for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); ++i) {
+    const Vertex& after = ring[i + 1 < ring.size() ? i + 1 : 0];
+    if (ring[i] == after) continue;
+    const bool turns_back = sweeps_before(ring[before], ring[i]) != sweeps_before(ring[i], after);
+    if (turns_back || orientation(ring[before], ring[i], after) != 0) corners.push_back(ring[i]);
+    before = i;
+  }
+}
+
 bool is_monotone(Path ring) {
   int changes = 0;
   int heading = 0;

@@ -88,6 +88,9 @@ struct RingList {
 /// By the shoelace formula, positive if counter-clockwise. The sign is exact.
 double signed_area(Path ring);
 
+/// Appends a ring's vertices, but not repeats, nor those through which it goes straight on.
+void append_corners(Path ring, Array<Vertex>& corners);
+
 /// Whether a ring changes between rising and falling at most twice.
 bool is_monotone(Path ring);
 

@@ -31,6 +31,34 @@ void pin_seams(const Rings& tile, std::span<std::uint8_t> pinned) {
   }
 }
 
+void check_maps(const SimplifyOptions& options, std::size_t shapes) {
+  if (!options.map.empty() && options.map.size() != shapes) {
+    throw InvalidInput(std::to_string(options.map.size()) + " map numbers were given for " +
+                       std::to_string(shapes) + " shapes");
+  }
+}
+
+/// For each item of some consecutive ranges, `number_of(range)`.
+template <class NumberOf>
+std::vector<std::int64_t> spread(std::span<const std::int64_t> offsets, const NumberOf& number_of) {
+  if (!std::ranges::is_sorted(offsets)) throw InvalidInput("the offsets must ascend");
+  std::vector<std::int64_t> numbers;
+  for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
+    numbers.resize(offsets[i + 1] - offsets[0], number_of(i));
+  }
+  return numbers;
+}
+
+template <class Shapes, class Stack>
+Shapes simplified_stack(const Context& context, const Stack& stack, double tolerance,
+                        SimplifyOptions options) {
+  const std::vector<std::int64_t> rasters =
+      spread(stack.raster_offsets, [](std::size_t i) { return static_cast<std::int64_t>(i); });
+  if (options.map.empty()) options.map = rasters;
+  return simplify(context, static_cast<const Shapes&>(stack), tolerance, options);
+}
+
+/// Here `options.map` has a number for each path.
 Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths, double tolerance,
                                      const SimplifyOptions& options) {
   if (!(tolerance >= 0)) throw InvalidInput("the tolerance must be a number, and not negative");
@@ -43,34 +71,15 @@ Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths,
     std::ranges::copy(options.pinned.subspan(paths.offsets[0], kept.size()), kept.begin());
   }
   try {
-    (options.plain ? keep_plainly : keep_topology)(workers_of(context), paths, tolerance, kept);
+    if (options.plain || options.map.empty()) {
+      (options.plain ? keep_plainly : keep_topology)(workers_of(context), paths, tolerance, kept);
+    } else {
+      keep_topology_of_maps(workers_of(context), paths, options.map, tolerance, kept);
+    }
   } catch (const InvalidInput& error) {
     throw InvalidInput(std::string("the batch ") + error.what());
   }
   return kept;
-}
-
-std::pair<Buffer<Vertex>, Buffer<std::int64_t>> simplified(const Context& context,
-                                                           const Paths& paths, double tolerance,
-                                                           const SimplifyOptions& options) {
-  const Array<std::uint8_t> kept = vertices_to_keep(context, paths, tolerance, options);
-  RingList out;
-  const std::uint8_t* keep = kept.data();
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    const std::size_t start = out.coords.size();
-    for (const Vertex& p : paths[i]) {
-      if (*keep++ != 0 && (out.coords.size() == start || !(out.coords.back() == p))) {
-        out.coords.push_back(p);
-      }
-    }
-    const std::size_t count = out.coords.size() - start;
-    if (count > 0 && paths.is_ring(i) &&
-        (count == 1 || !(out.coords.back() == out.coords[start]))) {
-      out.coords.push_back(out.coords[start]);
-    }
-    out.end_ring();
-  }
-  return {buffer_of(out.coords), buffer_of(out.offsets)};
 }
 
 }  // namespace
@@ -81,7 +90,13 @@ Polygons simplify(const Context& context, const PolygonView& polygons, double to
   polygon::check(polygons);
   const polygon::Paths paths{
       {polygons.coords, polygon::rings_of(polygons, 0, polygons.size()).offsets}, true};
-  auto [coords, ring_offsets] = polygon::simplified(context, paths, tolerance, options);
+  polygon::check_maps(options, polygons.size());
+  const std::vector<std::int64_t> map_of_ring =
+      polygon::spread(polygons.polygon_offsets.first(options.map.empty() ? 0 : polygons.size() + 1),
+                      [&](std::size_t i) { return options.map[i]; });
+  auto [coords, ring_offsets] =
+      kept_paths(paths, polygon::vertices_to_keep(context, paths, tolerance,
+                                                  {options.plain, options.pinned, map_of_ring}));
   Buffer<std::int64_t> polygon_offsets(polygons.size() + 1);
   polygon_offsets[0] = 0;
   for (std::size_t i = 1; i <= polygons.size(); ++i) {
@@ -105,7 +120,7 @@ Region simplify(const Context& context, const Region& region, double tolerance,
       continue;
     polygon::pin_seams(polygon::rings_of(region, std::exchange(first, last), last), pinned);
   }
-  return {simplify(context, PolygonView(region), tolerance, {options.plain, pinned}),
+  return {simplify(context, PolygonView(region), tolerance, {options.plain, pinned, options.map}),
           buffer_of(region.tile)};
 }
 
@@ -113,8 +128,23 @@ Lines simplify(const Context& context, const Lines& lines, double tolerance,
                const SimplifyOptions& options) {
   const polygon::Paths paths{{lines.coords, lines.offsets}, false};
   polygon::check_lines(paths);
-  auto [coords, offsets] = polygon::simplified(context, paths, tolerance, options);
+  polygon::check_maps(options, paths.size());
+  auto [coords, offsets] =
+      kept_paths(paths, polygon::vertices_to_keep(context, paths, tolerance, options));
   return {std::move(coords), std::move(offsets), buffer_of(lines.level)};
+}
+
+StackLines simplify(const Context& context, const StackLines& lines, double tolerance,
+                    const SimplifyOptions& options) {
+  return {polygon::simplified_stack<Lines>(context, lines, tolerance, options),
+          buffer_of(lines.raster_offsets)};
+}
+
+StackBands simplify(const Context& context, const StackBands& bands, double tolerance,
+                    const SimplifyOptions& options) {
+  return {{polygon::simplified_stack<Polygons>(context, bands, tolerance, options),
+           buffer_of(bands.low), buffer_of(bands.high)},
+          buffer_of(bands.raster_offsets)};
 }
 
 }  // namespace transect

@@ -36,8 +36,8 @@ struct BakeOptions {
   double tolerance = 0.5;  ///< In pixels: how far simplification may move an outline.
   int max_vertices = 8;    ///< In each piece: at least 3, or 0 for no limit.
   double min_island = 0;   ///< In square pixels. Smaller islands are dropped.
-  /// In output units. Thinner pieces are dropped. By default 0.005, which Box2D needs, or a quarter
-  /// of a pixel if that is more.
+  /// In output units. Thinner pieces are dropped. By default none is, and those that Box2D would
+  /// not load are trimmed or thickened. With 0, the pieces are left as they are.
   std::optional<double> min_thickness{};
 
   /// Output is (position - anchor * size - origin) * scale, where the position is in pixels from
@@ -53,14 +53,16 @@ struct Body {
   Box frame;           ///< Where the image lies.
   double area;         ///< Of its pieces.
   double island_area;  ///< Of the islands that were dropped as too small.
-  double sliver_area;  ///< Of the pieces that were dropped as too thin.
+  double sliver_area;  ///< Of what was trimmed off pieces, or dropped as too thin.
+  double added_area;   ///< By thickening pieces.
 };
 
 /// Shells and pieces have positive signed area in output coordinates, whichever way y points.
 struct Baked {
   Buffer<Body> bodies;  ///< One for each image.
   Pieces outlines;      ///< A valid polygon for each island. `source` is the body.
-  Pieces pieces;        ///< Convex, of one ring each, and not overlapping. `source` is the outline.
+  Pieces pieces;  ///< Convex, of one ring each. Only reshaped ones may overlap. `source` is the
+                  ///< outline.
 };
 
 /// Traces each image's solid pixels, simplifies the outlines and divides them into convex pieces.

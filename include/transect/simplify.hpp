@@ -6,6 +6,7 @@
 #include "transect/context.hpp"
 #include "transect/isolines.hpp"
 #include "transect/polygon_view.hpp"
+#include "transect/stack.hpp"
 #include "transect/trace.hpp"
 
 // Douglas-Peucker simplification, on the CPU. It keeps a subset of the vertices, and each dropped
@@ -21,6 +22,9 @@ struct SimplifyOptions {
   bool plain = false;
   /// Empty, or one for each of the batch's `coords`: not 0 for a vertex that must stay.
   std::span<const std::uint8_t> pinned{};
+  /// Empty, or a number for each polygon or line. Shapes keep their topology only with those that
+  /// have the same number.
+  std::span<const std::int64_t> map{};
 };
 
 /// Rings come out closed and in their own direction, but may start at another vertex.
@@ -35,5 +39,11 @@ struct SimplifyOptions {
 /// A line that ends with its first vertex is a ring.
 [[nodiscard]] Lines simplify(const Context& context, const Lines& lines, double tolerance,
                              const SimplifyOptions& options = {});
+
+/// Each raster of a stack is a map of its own.
+[[nodiscard]] StackLines simplify(const Context& context, const StackLines& lines, double tolerance,
+                                  const SimplifyOptions& options = {});
+[[nodiscard]] StackBands simplify(const Context& context, const StackBands& bands, double tolerance,
+                                  const SimplifyOptions& options = {});
 
 }  // namespace transect

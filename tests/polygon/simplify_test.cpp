@@ -10,6 +10,7 @@
 #include "support/awkward_rings.hpp"
 #include "support/refusal.hpp"
 #include "support/same_bytes.hpp"
+#include "support/terrain.hpp"
 #include "transect/shapes.hpp"
 
 namespace transect::test {
@@ -39,6 +40,33 @@ Lines lines_of(const std::vector<Ring>& paths) {
     lines.level[i] = static_cast<double>(i);
   }
   return lines;
+}
+
+TEST(Simplify, LeavesEnoughCoordinatesInARingWithoutArea) {
+  PolygonBuilder polygons;
+  polygons.add(Ring(4, {20, 1})).add(Ring{{0, 0}, {5, 5}, {0, 0}, {0, 0}}).add(Ring{{7, 7}});
+  for (const bool plain : {false, true}) {
+    const Polygons simpler = simplify(Context::cpu(), polygons, 0.5, {.plain = plain});
+    EXPECT_TRUE(same_bytes(simpler.ring_offsets, std::vector<std::int64_t>{0, 4, 8, 12}));
+    EXPECT_EQ(oracle::GeosShape(simpler).area(), 0);
+    EXPECT_EQ(simplify(Context::cpu(), lines_of({{{1, 1}}}), 1, {.plain = plain}).coords.size(), 2);
+  }
+}
+
+TEST(Simplify, TakesEachRasterOfAStackAlone) {
+  const auto grid = hills<float>(3 * 40, 40, 1);
+  Raster first = grid.raster();
+  first.rows = 40;
+  const std::vector levels{50.0, infinity};
+  const Context context = Context::cpu();
+  const StackBands together =
+      simplify(context, isobands(context, RasterStack(first, 3), levels), 1);
+  const Polygons alone = simplify(context, isobands(context, first, levels), 1);
+  ASSERT_EQ(together.raster_offsets[1], alone.size());
+  EXPECT_TRUE(same_bytes(std::span(together.coords).first(alone.coords.size()), alone.coords));
+  const std::int64_t too_few[] = {0};
+  EXPECT_TRUE(
+      refuses([&] { return simplify(context, alone, 1, {.map = too_few}); }, "1 map numbers"));
 }
 
 TEST(Simplify, KeepsTheTopologyOfRandomWalks) {
@@ -82,7 +110,7 @@ TEST(Simplify, CombsAndSpiralsStaySimple) {
 TEST(Simplify, LongChainOfObstaclesIsFollowedToItsEnd) {
   std::vector<Ring> arches{{{0, 1.5}}};
   for (double i = 1; i <= 60; ++i) arches.push_back({{-i, i}, {0, i + 1.5}, {i, i}});
-  EXPECT_EQ(simplify(Context::cpu(), lines_of(arches), 2).coords.size(), 1 + 60 * 3);
+  EXPECT_EQ(simplify(Context::cpu(), lines_of(arches), 2).coords.size(), 2 + 60 * 3);
   arches.erase(arches.begin());
   EXPECT_EQ(simplify(Context::cpu(), lines_of(arches), 2).coords.size(), 60 * 2);
 }

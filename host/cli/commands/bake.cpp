@@ -109,21 +109,22 @@ void note(std::span<const BakedSprite> sprites, const Holds& holds, const std::s
 }
 
 void note_surprises(std::span<const BakedSprite> sprites, const BakeCommandOptions& options) {
-  const auto note_loss = [&](double Body::* lost, const std::string& what) {
+  const auto note_change = [&](double Body::* change, const std::string& what) {
     double total = 0;
     double all = 0;
     for (const BakedSprite& sprite : sprites) {
-      total += sprite.body.*lost;
-      all += sprite.body.area + sprite.body.island_area + sprite.body.sliver_area;
+      total += sprite.body.*change;
+      all += sprite.body.area + sprite.body.island_area + sprite.body.sliver_area -
+             sprite.body.added_area;
     }
     note(
-        sprites, [&](const BakedSprite& sprite) { return sprite.body.*lost > 0; },
-        "dropped " + what + ": " +
-            rounded_text(total / options.bake.scale / options.bake.scale, 2) + " square pixels, " +
-            rounded_text(100 * total / all, 3) + "% of the area");
+        sprites, [&](const BakedSprite& sprite) { return sprite.body.*change > 0; },
+        what + ": " + rounded_text(total / options.bake.scale / options.bake.scale, 2) +
+            " square pixels, " + rounded_text(100 * total / all, 3) + "% of the area");
   };
-  note_loss(&Body::island_area, "islands under --min-island");
-  note_loss(&Body::sliver_area, "pieces too thin for a physics engine");
+  note_change(&Body::island_area, "dropped islands under --min-island");
+  note_change(&Body::sliver_area, "dropped slivers too thin for a physics engine");
+  note_change(&Body::added_area, "thickened parts too thin for a physics engine");
   const auto is_blank = [](const BakedSprite& sprite) {
     return sprite.outlines.size() == 0 && sprite.body.island_area == 0;
   };
@@ -168,7 +169,7 @@ void add_bake(Program& program) {
   command.integer("--max-vertices", bake.max_vertices, "In each piece; 0 for no limit");
   command.size("--min-island", bake.min_island, "Drop islands of fewer square pixels");
   command.size("--min-thickness", bake.min_thickness,
-               "Drop thinner pieces, in output units; by default 0.005 or a quarter of a pixel");
+               "Drop thinner pieces, in output units; by default they are reshaped to load");
   command.number("--scale", bake.scale, "Output units per pixel");
   command.numbers("--origin", "X,Y", {&bake.origin.x, &bake.origin.y},
                   "The point that becomes (0, 0), in pixels from the anchor");

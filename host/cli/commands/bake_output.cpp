@@ -117,7 +117,7 @@ void write_json_body(const BakedSprite& sprite, TextStream& stream) {
                      "], \"area\": " + number_text(body.area) +
                      ", \"island_area\": " + number_text(body.island_area) +
                      ", \"sliver_area\": " + number_text(body.sliver_area) +
-                     ",\n   \"outlines\": [";
+                     ", \"added_area\": " + number_text(body.added_area) + ",\n   \"outlines\": [";
   for (std::size_t i = 0; i < sprite.outlines.size(); ++i) {
     const Geometry outline = geometry_at(sprite.outlines, i);
     std::string& out = stream.buffer();

@@ -23,7 +23,8 @@ class Baked:
     Attributes:
         bodies: One for each image.
         outlines: A valid polygon for each island. `source` is the body.
-        pieces: Convex, of one ring each, and not overlapping. `source` is the outline.
+        pieces: Convex, of one ring each, of which only reshaped ones may overlap.
+            `source` is the outline.
     """
 
     bodies: Bodies
@@ -56,14 +57,14 @@ def bake(
 
     Args:
         images: One array of shape (rows, columns) or (rows, columns, channels), or a list of such
-            arrays. Pixels are booleans, or integers from 0 to 255.
+            arrays. Pixels are booleans, or integers from 0 to 255. A mask may also be 0 and 1.
         channel: What makes a pixel solid. "alpha" takes the only channel of a mask.
         threshold: A pixel is solid from this value up: 1 to 255 or, below 1, a fraction of 255.
         tolerance: How far simplification may move an outline, in pixels.
         max_vertices: In each piece: at least 3, or 0 for no limit.
         min_island: Islands of fewer square pixels are dropped.
-        min_thickness: Thinner pieces are dropped. By default 0.005 or a quarter of a pixel,
-            whichever is more.
+        min_thickness: Thinner pieces are dropped. By default none is, and those that Box2D would
+            not load are trimmed or thickened. With 0, the pieces are left as they are.
     """
     several = isinstance(images, list | tuple) and (not images or np.ndim(images[0]) >= 2)
     given: Any = images if several else [images]

@@ -148,12 +148,15 @@ class Bodies(Records):
     """What became of each image in `bake`, in output units."""
 
     __slots__ = ()
-    _layouts = _layouts(frame="(4,)f8", area="f8", island_area="f8", sliver_area="f8")
+    _layouts = _layouts(
+        frame="(4,)f8", area="f8", island_area="f8", sliver_area="f8", added_area="f8"
+    )
 
     frame = _Field("Where the image lies, as x0, y0, x1, y1.")
     area = _Field("The area of its pieces.")
     island_area = _Field("The area of the islands that were dropped as too small.")
-    sliver_area = _Field("The area of the pieces that were dropped as too thin.")
+    sliver_area = _Field("The area that was trimmed off pieces, or dropped as too thin.")
+    added_area = _Field("The area that was added by thickening pieces.")
 
 
 class Classes(Records):
