@@ -11,6 +11,7 @@ add_library(transect STATIC
   host/api/contour_plan.cpp
   host/api/contours.cpp
   host/api/convex_polygons.cpp
+  host/api/decimal_steps.cpp
   host/api/device_memory.cpp
   host/api/index_state.cpp
   host/api/levels.cpp

@@ -25,6 +25,9 @@ std::vector<double> ascending(std::span<const double> given, Shapes shapes) {
   }
   std::ranges::sort(levels);
   levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  if (shapes == Shapes::bands && levels.size() == 1) {
+    throw InvalidInput("a band lies between two levels; for all above one, add the level inf");
+  }
   return levels;
 }
 

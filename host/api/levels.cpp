@@ -3,6 +3,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "api/decimal_steps.hpp"
 #include "transect/error.hpp"
 
 namespace transect {
@@ -33,9 +34,10 @@ std::vector<double> levels_around(ValueRange range, double interval, double offs
   if (!(std::fabs(first) < 0x1p52 && std::fabs(last) < 0x1p52)) {
     refuse("is too fine for float64 so far from the offset ", offset);
   }
+  const detail::DecimalSteps steps(offset, interval);
   std::vector<double> levels;
   for (auto k = static_cast<std::int64_t>(first); k <= static_cast<std::int64_t>(last); ++k) {
-    const double level = offset + static_cast<double>(k) * interval;
+    const double level = steps[k];
     if (!levels.empty() && levels.back() > range.max) break;
     if (level < range.min) levels.clear();
     if (levels.empty() || level > levels.back()) levels.push_back(level);

@@ -13,9 +13,7 @@ namespace {
 class Classifier {
  public:
   Classes classify(const Rings& rings) {
-    connect_as_shell_and_holes(rings);
-    const std::size_t edges = graph_.edges.size();
-    graph_.merge_repeated_edges();
+    const std::size_t edges = connect(rings, [](std::size_t i) { return i == 0; });
     const Meetings meetings = find_meetings(graph_);
     const bool rings_meet =
         graph_.edges.size() != edges || !meetings.touches.empty() || has_junction();
@@ -25,7 +23,11 @@ class Classifier {
     if (!meetings.crossings.empty()) crossing = meetings.crossings[0].point.rounded;
     if (rings_meet || crossing) {
       const Array<int> winding = node_edges(graph_);
-      if (!crossing) crossing = first_overlap(winding);
+      if (!crossing) {
+        crossing = first_overlap(winding);
+        if (crossing && rings.size() > 1) crossing = first_overlap_of_parts(rings, meetings);
+      }
+      if (!crossing) crossing = crossing_at_a_vertex(rings);
     }
     classes.degenerate =
         std::ranges::all_of(graph_.edges, [](const Edge& edge) { return edge.weight % 2 == 0; });
@@ -40,13 +42,38 @@ class Classifier {
   }
 
  private:
-  void connect_as_shell_and_holes(const Rings& rings) {
+  /// Makes the graph in which shells wind once and holes back. Returns the edges before merging.
+  template <class IsShell>
+  std::size_t connect(const Rings& rings, const IsShell& is_shell) {
     builder_.start(rings.vertices(), graph_);
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      const bool reversed = (signed_area(rings[i]) < 0) == (i == 0);
+      const bool reversed = (signed_area(rings[i]) < 0) == is_shell(i);
       builder_.connect_path(rings.start_of(i), rings[i].size(), true, reversed ? -1 : 1);
     }
     builder_.finish(graph_);
+    const std::size_t edges = graph_.edges.size();
+    graph_.merge_repeated_edges();
+    return edges;
+  }
+
+  /// Takes the rings as several parts: a shell is a ring that has the even-odd region inside it.
+  std::optional<Vertex> first_overlap_of_parts(const Rings& rings, const Meetings& meetings) {
+    connect(rings, [](std::size_t i) { return i == 0; });
+    Array<std::uint8_t> is_shell(rings.size(), 1);
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      const Vertex* start = std::adjacent_find(rings[i].data(), rings[i].data() + rings[i].size(),
+                                               std::not_equal_to());
+      if (start == rings[i].data() + rings[i].size()) continue;
+      const std::size_t place = start - rings.vertices().data();
+      const Index from = builder_.vertex_of(place);
+      const Index to = builder_.vertex_of(place + 1);
+      Index edge = graph_.first_edge[std::min(from, to)];
+      while (graph_.edges[edge].high != std::max(from, to)) ++edge;
+      const bool inside_is_left = (from < to) == (signed_area(rings[i]) > 0);
+      is_shell[i] = (meetings.winding[edge] + (inside_is_left ? graph_.edges[edge].weight : 0)) & 1;
+    }
+    connect(rings, [&](std::size_t i) { return is_shell[i] != 0; });
+    return first_overlap(node_edges(graph_));
   }
 
   [[nodiscard]] bool has_junction() const {
@@ -68,6 +95,31 @@ class Classifier {
       if (!found) found = graph_.points[edge.low];
     }
     return found;
+  }
+
+  /// A spike winds about nothing, so only this finds one that crosses a side where there is a
+  /// vertex.
+  [[nodiscard]] std::optional<Vertex> crossing_at_a_vertex(const Rings& rings) {
+    RingList corners;
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      append_corners(rings[i], corners.coords);
+      corners.end_ring();
+    }
+    PlaneGraph sides;
+    builder_.build(corners.rings(), sides);
+    sides.merge_repeated_edges();
+    const Meetings meetings = find_meetings(sides, 0);
+    if (!meetings.crossings.empty()) return meetings.crossings[0].point.rounded;
+    // The sides that pass through one vertex come together.
+    for (std::size_t i = 1; i < meetings.touches.size(); ++i) {
+      const auto [edge, vertex] = meetings.touches[i];
+      const Segment<double> other = sides.segment(meetings.touches[i - 1].edge);
+      if (vertex == meetings.touches[i - 1].vertex &&
+          orientation(other.start, other.end, sides.segment(edge).end) != 0) {
+        return sides.points[vertex];
+      }
+    }
+    return std::nullopt;
   }
 
   void judge_shape(Path ring, Classes& classes) {

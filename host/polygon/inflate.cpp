@@ -80,21 +80,41 @@ double moved_by(const Corner& start, const Corner& end, double distance, double 
 
 class Inflater {
  public:
-  void write(Interior& interior, double distance, double mitre_limit, PieceList& pieces) {
+  void write(const Rings& given, double distance, const InflateOptions& options,
+             PieceList& pieces) {
     valid_.clear();
-    parts_.write_polygons(interior, valid_);
+    interior_.load(given, inside_of(options.fill));
+    parts_.write_polygons(interior_, valid_);
     moved_.clear();
     const Rings rings = valid_.list.rings();
-    for (std::size_t i = 0; i < rings.size(); ++i) move_ring(rings[i], distance, mitre_limit);
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      move_ring(rings[i], distance, options.mitre_limit);
+    }
+    if (rings.size() == 0 && given.size() == 1 && distance > 0) surround_wall(given[0], distance);
     check_vertices(moved_.coords, [](std::size_t) { return "once inflated"; });
-    if (interior.load_unless_one_ring(moved_.rings(), Inside::positive, ring_)) {
-      parts_.write_polygons(interior, pieces);
+    if (interior_.load_unless_one_ring(moved_.rings(), Inside::positive, ring_)) {
+      parts_.write_polygons(interior_, pieces);
     } else {
       pieces.add_piece(ring_);
     }
   }
 
  private:
+  /// A ring that is only a segment, or a point, grows into a rectangle.
+  void surround_wall(Path ring, double distance) {
+    ring_.clear();
+    append_corners(ring, ring_);
+    if (ring_.empty() || ring_.size() > 2) return;
+    const Vertex unit = ring_.size() == 2 ? Heading(ring_[0], ring_[1]).unit : Vertex{1, 0};
+    for (const auto& [end, reach] : {std::pair(ring_[0], -distance), {ring_.back(), distance}}) {
+      for (const double aside : {reach, -reach}) {
+        moved_.coords.push_back(flushed({end.x + (aside * unit.y + reach * unit.x),
+                                         end.y + (reach * unit.y - aside * unit.x)}));
+      }
+    }
+    moved_.end_ring();
+  }
+
   /// The ring is closed, and has the outside on its right.
   void move_ring(Path ring, double distance, double mitre_limit) {
     const std::size_t count = ring.size() - 1;
@@ -135,6 +155,7 @@ class Inflater {
     moved_.end_ring();
   }
 
+  Interior interior_;
   Parts parts_;
   PieceList valid_;
   Array<Corner> corners_;
@@ -150,10 +171,11 @@ Pieces inflate(const Context& context, const PolygonView& polygons, double dista
   using namespace polygon;
   if (!std::isfinite(distance)) throw InvalidInput("the distance must be a finite number");
   if (!(options.mitre_limit >= 1)) throw InvalidInput("the mitre limit must be at least 1");
-  return read_interiors<Inflater>(context, polygons, options.fill,
-                                  [&](Inflater& inflater, Interior& interior, PieceList& pieces) {
-                                    inflater.write(interior, distance, options.mitre_limit, pieces);
-                                  });
+  const auto work = [&](Inflater& inflater, PieceList& pieces, std::size_t i) {
+    inflater.write(rings_of(polygons, i), distance, options, pieces);
+    pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
+  };
+  return concatenate(context, for_each_polygon<Inflater, PieceList>(context, polygons, work));
 }
 
 }  // namespace transect

@@ -100,8 +100,9 @@ void bind_pieces(nb::module_& core) {
 
 /// A region's own `simplify` is used if there are tiles.
 nb::list simplify_polygons(const Context& context, const nb::tuple& arrays, nb::handle tile_array,
-                           double tolerance, bool plain, nb::handle pinned) {
-  const SimplifyOptions options{plain, items_or_none<std::uint8_t>(pinned)};
+                           double tolerance, bool plain, nb::handle pinned, nb::handle map) {
+  const SimplifyOptions options{plain, items_or_none<std::uint8_t>(pinned),
+                                items_or_none<std::int64_t>(map)};
   if (tile_array.is_none()) {
     return arrays_of(context, on_polygons(context, arrays, [&](const PolygonView& view) {
                        return simplify(context, view, tolerance, options);
@@ -115,8 +116,10 @@ nb::list simplify_polygons(const Context& context, const nb::tuple& arrays, nb::
 }
 
 nb::list simplify_lines(const Context& context, nb::handle coord_array, nb::handle offset_array,
-                        nb::handle level_array, double tolerance, bool plain, nb::handle pinned) {
-  const SimplifyOptions options{plain, items_or_none<std::uint8_t>(pinned)};
+                        nb::handle level_array, double tolerance, bool plain, nb::handle pinned,
+                        nb::handle map) {
+  const SimplifyOptions options{plain, items_or_none<std::uint8_t>(pinned),
+                                items_or_none<std::int64_t>(map)};
   const auto coords = Array(coord_array).items<Point<double>, double>();
   const auto offsets = Array(offset_array).items<std::int64_t>();
   const auto level = Array(level_array).items<double>();
@@ -145,8 +148,10 @@ void bind_rings(nb::module_& core) {
 void bind_polygons(nb::module_& core) {
   const nb::arg given;
   const auto optional = nb::arg().none();
-  core.def("simplify_polygons", &simplify_polygons, given, given, optional, given, given, optional);
-  core.def("simplify_lines", &simplify_lines, given, given, given, given, given, given, optional);
+  core.def("simplify_polygons", &simplify_polygons, given, given, optional, given, given, optional,
+           optional);
+  core.def("simplify_lines", &simplify_lines, given, given, given, given, given, given, optional,
+           optional);
   bind_measures(core);
   bind_pieces(core);
   bind_rings(core);

@@ -10,8 +10,9 @@ namespace transect {
 /// The most levels in one call.
 inline constexpr std::size_t max_levels = 100'000;
 
-/// Every level offset + k * interval within the closed range, ascending. Throws `InvalidInput`,
-/// at once, if there would be more than `max_levels` or the interval is not positive.
+/// Every level offset + k * interval within the closed range, ascending. Each is the float64
+/// nearest to that sum in decimals, so an interval of 0.1 gives 0.3. Throws `InvalidInput`, at
+/// once, if there would be more than `max_levels` or the interval is not positive.
 [[nodiscard]] std::vector<double> levels_at_interval(ValueRange range, double interval,
                                                      double offset = 0);
 

@@ -134,7 +134,7 @@ void expect_as_whole(const Context& context, const Samples16& grid,
 }
 
 TEST_P(Chunks, WithTiesAndVoidsOnEverySeamGiveTheShapesOfAWholeRun) {
-  const std::vector<double> level_sets[] = {{0, 1, 2, 2.5, 4}, {1, 2}, {0.5, 1, 3}, {1}};
+  const std::vector<double> level_sets[] = {{0, 1, 2, 2.5, 4}, {1, 2}, {0.5, 1, 3}, {1, 9}};
   const int runs = GetParam().processor == Processor::cpu ? scaled_count(40) : 8;
   for (int seed = 0; seed < runs; ++seed) {
     SCOPED_TRACE(seed);

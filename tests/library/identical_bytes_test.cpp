@@ -86,7 +86,7 @@ class Workload {
     add(lines.coords);
     add(lines.offsets);
     add(lines.level);
-    add_polygons(runner_.isobands(raster, levels));
+    add_polygons(runner_.isobands(raster, levels.size() > 1 ? levels : std::vector<double>{}));
   }
 
   void add_polygons(const Polygons& polygons) {

@@ -151,7 +151,7 @@ TEST_P(Isobands, NestedRingsAlternateBetweenShellAndHole) {
   EXPECT_EQ(oracle::first_fault(bands), "");
 }
 
-TEST_P(Isobands, WithoutCellsOrTwoLevelsAreAnEmptyBatch) {
+TEST_P(Isobands, WithoutCellsOrLevelsAreAnEmptyBatchAndOneLevelIsRefused) {
   auto grid = integer_noise<std::int16_t>(4, 4, 3, 1);
   const auto one_row = integer_noise<std::int16_t>(1, 4, 3, 1);
   const auto expect_empty = [](const Bands& bands) {
@@ -159,7 +159,8 @@ TEST_P(Isobands, WithoutCellsOrTwoLevelsAreAnEmptyBatch) {
     EXPECT_TRUE(same_bytes(bands.ring_offsets, std::vector<std::int64_t>{0}));
     EXPECT_TRUE(same_bytes(bands.polygon_offsets, std::vector<std::int64_t>{0}));
   };
-  expect_empty(runner().isobands(grid.raster(), {1}));
+  EXPECT_TRUE(refuses([&] { return runner().isobands(grid.raster(), {1, 1}); }, "two levels"));
+  expect_empty(runner().isobands(grid.raster(), {}));
   expect_empty(runner().isobands(grid.raster(), {10, 20}));
   expect_empty(runner().isobands(one_row.raster(), {0, 9}));
   std::ranges::fill(grid.samples, no_data);

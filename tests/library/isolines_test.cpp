@@ -427,7 +427,8 @@ TEST(Levels, AreOffsetPlusMultiplesWithinTheClosedRange) {
   EXPECT_EQ(levels_at_interval({0, 40}, 20, 105), (std::vector<double>{5, 25}));
   EXPECT_TRUE(levels_at_interval({1, 19}, 20).empty());
   // The quotient of a bound and the interval may round to either side of an integer.
-  const std::vector<double> tenths = even_levels(0.3, 0.1, 200);
+  std::vector<double> tenths = even_levels(3, 1, 200);
+  for (double& level : tenths) level /= 10;
   for (int k = 0; k + 1 < std::ssize(tenths); ++k) {
     EXPECT_EQ(levels_at_interval({tenths[k], tenths[k + 1]}, 0.1, 0.3),
               (std::vector{tenths[k], tenths[k + 1]}));

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "oracle/classes.hpp"
 #include "oracle/geos_shape.hpp"
 #include "polygon/piece_checks.hpp"
 #include "support/awkward_rings.hpp"
@@ -52,6 +53,37 @@ TEST(Classify, FindsCrossingsBetweenVerticesAndAtThem) {
   EXPECT_EQ(class_names({{0, 0}, {2, 2}, {4, 4}, {4, 0}, {2, 2}, {0, 4}}), "crossing 2,2");
   EXPECT_EQ(class_names({{0, 0}, {2, 0}, {0, 2}, {0, 0}, {2, 0}, {0, 2}}),
             "degenerate crossing 0,0");
+  EXPECT_EQ(class_names({{0, 1}, {1, 1}, {1, 2}, {1, 0}, {2, 1}}), "crossing 1,1");
+  EXPECT_EQ(class_names({{0, 1}, {1, 1}, {1, 2}, {1, 1}, {1, 0}, {2, 1}}), "crossing 1,1");
+}
+
+TEST(Classify, PartsThatTouchDoNotCrossButPartsThatOverlapDo) {
+  const auto parts = [](std::initializer_list<Box> boxes) {
+    PolygonBuilder polygon;
+    polygon.add(rectangle({0, 0, 9, 9}));
+    for (const Box& box : boxes) polygon.add_ring(rectangle(box));
+    return class_names(polygon);
+  };
+  EXPECT_EQ(parts({{9, 9, 11, 11}}), "concave weak");
+  EXPECT_EQ(parts({{1, 1, 8, 8}, {2, 2, 4, 4}, {4, 4, 6, 6}, {-2, -2, 0, 0}}), "concave weak");
+  EXPECT_EQ(parts({{5, 0, 12, 9}}).substr(0, 8), "crossing");
+}
+
+TEST(Classify, EveryClassOfLatticeRingsIsWhatBruteForceFinds) {
+  Random random(10);
+  for (int i = 0; i < scaled_count(20'000); ++i) {
+    const int side = random.integer(2, 3);
+    Ring ring(random.integer(1, 7));
+    for (Point<double>& p : ring)
+      p = {1.0 * random.integer(0, side), 1.0 * random.integer(0, side)};
+    const auto named = [](const Classes& is) {
+      return std::array{is.degenerate, is.self_crossing, is.weakly_simple, is.simple,
+                        is.monotone,   is.convex,        is.triangle,      is.concave};
+    };
+    ASSERT_EQ(named(classify(Context::cpu(), PolygonBuilder().add(ring))[0]),
+              named(oracle::classes_of_lattice_ring(ring)))
+        << i;
+  }
 }
 
 TEST(Classify, SimpleRingsAreThoseThatGeosFindsValid) {

@@ -72,6 +72,17 @@ TEST(Cut, LineAlongAnEdgeLeavesNoSliver) {
   }
 }
 
+TEST(Inflate, GrowsAWallOrAPointIntoARectangle) {
+  PolygonBuilder walls;
+  walls.add(Ring{{0, 0}, {3, 4}}).add(Ring{{0, 0}, {2, 0}, {5, 0}, {0, 0}}).add(Ring{{7, 7}});
+  const Pieces grown = inflate(Context::cpu(), walls, 0.5);
+  ASSERT_EQ(grown.size(), 3U);
+  EXPECT_NEAR(oracle::signed_area(slice(grown, 0)), 6, 1e-12);
+  EXPECT_EQ(oracle::signed_area(slice(grown, 1)), 6);
+  EXPECT_EQ(oracle::signed_area(slice(grown, 2)), 1);
+  EXPECT_EQ(inflate(Context::cpu(), walls, -0.5).size(), 0U);
+}
+
 TEST(Inflate, MatchesGeosOnValidPolygons) {
   Random random(14);
   for (int i = 0; i < scaled_count(60); ++i) {

@@ -1,10 +1,13 @@
 import pickle
+from dataclasses import replace
+from decimal import Context, Decimal, localcontext
 
 import numpy as np
 import pytest
 from samples import assert_same, hills
 
 import transect as ts
+import transect.dask
 
 PEAK = [[0, 0, 0], [0, 4, 0], [0, 0, 0]]
 
@@ -62,6 +65,79 @@ def test_an_xarray_brings_its_coordinates():
         ts.isolines(z.assign_coords(lon=[7, 8, 10]), 2)
 
 
+@pytest.mark.parametrize(
+    "attrs",
+    [
+        {"_FillValue": np.int16(-32768), "missing_value": 999},
+        {"missing_value": np.array([-32768, 999], np.int16)},
+        {"nodatavals": (999.0, -32768.0), "_FillValue": np.nan},
+    ],
+)
+def test_an_xarray_brings_its_nodata(attrs):
+    xarray = pytest.importorskip("xarray")
+    samples = hills(20, 30).astype(np.int16)
+    samples[5, 5], samples[12, 20] = -32768, 999
+    z = xarray.DataArray(samples, attrs=attrs)
+    masked = np.ma.masked_outside(samples, 0, 900)
+    expected = ts.isolines(masked, interval=10)
+    streamed = []
+    ts.RasterStream(z).isolines(streamed.append, interval=10)
+    assert_same(ts.isolines(z, interval=10), expected)
+    assert_same(ts.Lines.concatenate(streamed), expected)
+    assert_same(transect.dask.isolines(z.chunk(8), interval=10).compute(), expected)
+    assert ts.value_range(z) == transect.dask.value_range(z.chunk(8)) == ts.value_range(masked)
+    assert ts.value_range(z, nodata=999)[0] == -32768
+
+
+def test_an_xarray_that_its_axes_do_not_place_is_refused():
+    xarray = pytest.importorskip("xarray")
+    bare = xarray.DataArray(PEAK, dims=("y", "x"))
+    curved = bare.assign_coords(lat=(("y", "x"), np.add(PEAK, 40)))
+    for z, words in [
+        (curved, "two-dimensional coordinates, such as 'lat'"),
+        (curved.assign_coords(y=range(3), x=range(3)), "two-dimensional"),
+        (bare.assign_coords(lat=("y", [40, 41, 42])), "separate coordinates"),
+        (bare.assign_coords(spatial_ref=((), 0, {"gcps": {}})), "control points"),
+    ]:
+        with pytest.raises(ts.InvalidInput, match=words):
+            ts.isolines(z, 2)
+        assert_same(ts.isolines(z, 2, transform=ts.GeoTransform()), ts.isolines(PEAK, 2))
+    projected = curved.assign_coords(y=[0, 10, 20], x=[0, 10, 20])
+    assert ts.isolines(projected, 2).coords.mean() == pytest.approx(10, abs=2)
+
+
+def test_levels_are_the_nearest_to_their_decimals():
+    random = np.random.default_rng(1)
+    for _ in range(300):
+        interval = float(
+            f"{random.integers(1, 10 ** random.integers(1, 18))}e{random.integers(-40, 9)}"
+        )
+        offset = float(
+            f"{random.integers(-999, 999) * interval * 10.0 ** random.integers(-30, 3):.9g}"
+        )
+        with localcontext(Context(prec=200)):
+            exact = [
+                float(Decimal(repr(offset)) + k * Decimal(repr(interval))) for k in range(-5, 9)
+            ]
+        assert ts.levels_at_interval((exact[0], exact[-1]), interval, offset).tolist() == exact
+
+
+@pytest.mark.parametrize(("contour", "levels"), [(ts.isolines, [50]), (ts.isobands, [50, np.inf])])
+def test_each_raster_of_a_stack_is_simplified_alone_and_keeps_its_number(contour, levels):
+    stack = np.stack([hills(30, 30, seed) for seed in range(4)])
+    found = contour(stack, levels)
+    alone = [ts.simplify(contour(raster, levels), 1) for raster in stack]
+    numbers = np.repeat(np.arange(4), [len(some) for some in alone])
+    expected = type(found).concatenate(alone)
+    shuffled = np.random.default_rng(1).permutation(len(found))
+    assert_same(ts.simplify(found, 1).coords, expected.coords)
+    assert_same(ts.simplify(found.take(shuffled), 1).coords, expected.take(shuffled).coords)
+    assert_same(ts.simplify(found, 1).columns()["raster"], numbers)
+    halves = [found.take(shuffled[:3]), found.take(shuffled).take(slice(3, None))]
+    assert_same(type(found).concatenate(halves).columns()["raster"], numbers[shuffled])
+    assert "raster" not in expected.columns()
+
+
 @pytest.mark.parametrize("contour", [ts.isolines, ts.isobands])
 def test_a_stack_is_its_rasters_one_after_another(contour):
     stack = np.stack([hills(12, 15, seed) for seed in range(4)])
@@ -70,7 +146,8 @@ def test_a_stack_is_its_rasters_one_after_another(contour):
         for raster, first, last in zip(
             view, found.raster_offsets[:-1], found.raster_offsets[1:], strict=True
         ):
-            assert_same(found.take(slice(first, last)), contour(raster, [40, 60]))
+            own = replace(found, raster_offsets=None).take(slice(first, last))
+            assert_same(own, contour(raster, [40, 60]))
         assert ts.value_range(view) == (view.min(), view.max())
 
 

@@ -11,7 +11,7 @@ from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
 from ._options import real
-from ._rasters import GeoTransform, Raster, data_of, raster_of
+from ._rasters import GeoTransform, Raster, raster_of, samples_of
 from ._shapes import Bands, Lines
 
 
@@ -34,6 +34,7 @@ def isolines(
         z: Samples of shape (rows, columns), or a stack of shape (count, rows, columns).
         levels: One number or several. Their order and repeats do not matter.
         interval: In place of `levels`: every `offset + k * interval` within the data's range.
+        nodata: By default, an xarray's `_FillValue` or the like.
         transform: By default sample [row, column] is at (column, row), or for an xarray at its
             coordinates.
     """
@@ -99,7 +100,7 @@ def value_range(
     z: AnyArray, *, nodata: float | None = None, context: Context | None = None
 ) -> tuple[float, float] | None:
     """The lowest and highest sample that is not a void, or None if all are."""
-    return _core.value_range(*raster_of(data_of(z), nodata, None, context))
+    return _core.value_range(*raster_of(*samples_of(z, nodata), None, context))
 
 
 def levels_at_interval(

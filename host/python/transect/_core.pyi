@@ -202,6 +202,7 @@ def simplify_polygons(
     tolerance: float,
     plain: bool,
     pinned: _Host | None,
+    rasters: _Host | None,
     /,
 ) -> _Shapes: ...
 def simplify_lines(
@@ -212,6 +213,7 @@ def simplify_lines(
     tolerance: float,
     plain: bool,
     pinned: _Host | None,
+    rasters: _Host | None,
     /,
 ) -> _Shapes: ...
 def regular_polygon(

@@ -44,7 +44,7 @@ def raster_of(
     if (transform is None or type(transform) is GeoTransform) and _core.is_plain_raster(z):
         return context or DEFAULT, (z, void_value(nodata), transform)
     transform = transform_of(z, transform)
-    z = data_of(z)
+    z, nodata = samples_of(z, nodata)
     arguments = Arguments(context, z)
     samples = arguments.read("z", z)
     if samples.ndim not in (2, 3):
@@ -82,8 +82,19 @@ def _is_xarray(z: Any) -> bool:
     return hasattr(z, "dims") and hasattr(z, "indexes")
 
 
-def data_of(z: Any) -> Any:
-    return z.data if _is_xarray(z) else z
+def samples_of(z: Any, nodata: float | None) -> tuple[Any, float | None]:
+    """The array within an xarray, and the given nodata or else the one that it declares."""
+    if not _is_xarray(z):
+        return z, nodata
+    # CF's names, and those that rioxarray also reads.
+    names = "_FillValue", "missing_value", "fill_value", "nodata", "nodatavals"
+    given = (value for name in names for value in np.ravel(z.attrs.get(name, ())).tolist())
+    voids = [
+        void for void in dict.fromkeys(given) if isinstance(void, int | float) and void == void
+    ]
+    if nodata is not None or not voids:
+        return z.data, nodata
+    return (z.where(~z.isin(voids[1:])) if voids[1:] else z).data, voids[0]
 
 
 def transform_of(z: Any, given: GeoTransform | None) -> GeoTransform | None:
@@ -92,8 +103,28 @@ def transform_of(z: Any, given: GeoTransform | None) -> GeoTransform | None:
         raise TypeError("transform must be a GeoTransform; see GeoTransform.from_gdal")
     if given is not None or not _is_xarray(z) or z.ndim < 2:
         return given
+    _refuse_other_positions(z)
     (y0, y_step), (x0, x_step) = (_axis(z, dimension) for dimension in z.dims[-2:])
     return GeoTransform(x0, x_step, 0, y0, 0, y_step)
+
+
+def _refuse_other_positions(z: Any) -> None:
+    """If the axes only count the samples, any other coordinates along them are the real ones."""
+    counting = {
+        dimension
+        for dimension in z.dims[-2:]
+        if any(np.array_equal(z[dimension], np.arange(z.sizes[dimension]) + a) for a in (0, 0.5, 1))
+    }
+    for name, coordinate in z.coords.items():
+        if "gcps" in coordinate.attrs and counting:
+            raise InvalidInput("z is placed only by control points; warp it, or pass transform=")
+        along = set(coordinate.dims)
+        if along and along <= counting and (len(along) == 2 or along.isdisjoint(z.coords)):
+            kind = "two-dimensional" if coordinate.ndim == 2 else "separate"
+            raise InvalidInput(
+                f"z is placed by {kind} coordinates, such as {name!r}, which are not supported;"
+                " regrid it, or pass transform="
+            )
 
 
 def _axis(z: Any, dimension: str) -> tuple[float, float]:

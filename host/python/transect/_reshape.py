@@ -15,7 +15,7 @@ from ._arguments import (
 from ._context import DEFAULT, Context
 from ._options import choice, real
 from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
-from ._shapes import Lines, Pieces, Polygons, Region
+from ._shapes import Bands, Lines, Pieces, Polygons, Region
 
 LinesOrPolygons = TypeVar("LinesOrPolygons", bound=Lines | Polygons)
 
@@ -50,6 +50,7 @@ def simplify(
 
     The whole batch keeps its topology: no new crossing, no ring collapsed or moved to the other
     side of another, and shared borders still shared. A `Region` also keeps its seams and bounds.
+    Each raster of a stack stands alone.
 
     Args:
         plain: Take each ring or line alone, which is quicker and keeps none of that.
@@ -60,11 +61,12 @@ def simplify(
     pins = None
     if pinned is not None:
         pins = _numbers.aligned(np.ma.filled(host_numbers("pinned", pinned) != 0, False), np.uint8)
+    rasters = shapes.raster if isinstance(shapes, Lines | Bands) else None
     if isinstance(shapes, Lines):
         lines = shapes.to_host()
         level = _numbers.floats("level", lines.level)
         coords, offsets, _ = _core.simplify_lines(
-            context, lines.coords, lines.offsets, level, tolerance, plain, pins
+            context, lines.coords, lines.offsets, level, tolerance, plain, pins, rasters
         )
         return dataclasses.replace(lines, coords=coords, offsets=offsets)
     arrays = polygon_arrays(shapes)
@@ -72,7 +74,8 @@ def simplify(
     if isinstance(shapes, Region):
         tiles = _numbers.integers("tile", host_numbers("tile", shapes.tile), np.int32)
         require_one_each("tile", tiles.reshape(-1), 2 * len(shapes))
-    return _moved(shapes, _core.simplify_polygons(context, arrays, tiles, tolerance, plain, pins))
+    simpler = _core.simplify_polygons(context, arrays, tiles, tolerance, plain, pins, rasters)
+    return _moved(shapes, simpler)
 
 
 def transformed(
@@ -139,7 +142,8 @@ def inflate(
     """Moves each boundary outwards, or inwards for a negative distance, with mitre joins.
 
     A mitre is cut square at `mitre_limit` distances from its corner. Parts of one polygon may
-    merge, divide or vanish, but different polygons do not merge.
+    merge, divide or vanish, but different polygons do not merge. A segment, as in an array of
+    shape (n, 2, 2), grows into a rectangle.
     """
     options = real("distance", distance), real("mitre_limit", mitre_limit), is_non_zero(fill)
     return Pieces(*_core.inflate(context or DEFAULT, polygon_arrays(polygons), *options))

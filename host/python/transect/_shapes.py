@@ -100,7 +100,7 @@ class Shapes:
         return dataclasses.replace(self, **arrays)  # type: ignore[type-var]
 
     def _extras_for(self, chosen: NDArray[Any]) -> dict[str, Any]:
-        return {"raster_offsets": None} if hasattr(self, "raster_offsets") else {}
+        return {}
 
     @classmethod
     def _joined_extras(cls, parts: Sequence[Any]) -> dict[str, Any]:
@@ -108,7 +108,43 @@ class Shapes:
 
 
 @dataclass(eq=False, repr=False)
-class Lines(Shapes):
+class _Contours(Shapes):
+    """Shapes that may have come from a stack of rasters."""
+
+    # Once shapes have been taken from a stack, in any order, offsets cannot tell their rasters.
+    _raster: NDArray[np.int64] | None = field(default=None, kw_only=True)
+
+    @property
+    def raster(self) -> NDArray[np.int64] | None:
+        """The number of each shape's raster in its stack, or None if there was no stack."""
+        starts = getattr(self, "raster_offsets", None)
+        if starts is None:
+            return self._raster
+        starts = host_numbers("raster_offsets", starts)
+        return _ragged.owners(_ranges("raster_offsets", starts, len(self)))
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The arrays that have one value for each shape, by name, in host memory."""
+        raster = self.raster
+        return super().columns() | ({} if raster is None else {"raster": raster})
+
+    def _extras_for(self, chosen: NDArray[Any]) -> dict[str, Any]:
+        extras = super()._extras_for(chosen)
+        if (raster := self.raster) is not None:
+            extras.update(raster_offsets=None, _raster=raster[chosen])
+        return extras
+
+    @classmethod
+    def _joined_extras(cls, parts: Sequence[Any]) -> dict[str, Any]:
+        extras = super()._joined_extras(parts)
+        rasters = [part.raster for part in parts]
+        if all(some is not None for some in rasters):
+            extras["_raster"] = np.concatenate(rasters)
+        return extras
+
+
+@dataclass(eq=False, repr=False)
+class Lines(_Contours):
     """Lines. A closed one ends with its first vertex.
 
     Attributes:
@@ -258,7 +294,7 @@ class Polygons(Shapes):
 
 
 @dataclass(eq=False, repr=False)
-class Bands(Polygons):
+class Bands(_Contours, Polygons):
     """Polygons, and for each the values [low, high) that it holds.
 
     Attributes:

@@ -13,7 +13,7 @@ from ._context import DEFAULT, Context
 from ._contours import chosen_levels
 from ._errors import InvalidInput
 from ._options import whole
-from ._rasters import GeoTransform, data_of, readable, transform_of, void_value
+from ._rasters import GeoTransform, readable, samples_of, transform_of, void_value
 from ._shapes import Bands, Lines
 
 
@@ -59,7 +59,11 @@ class RasterStream:
         self._nodata = nodata
         self._context = context or DEFAULT
         self._no_rows = self._rows(0, 0)
-        self._raster = self._no_rows, void_value(nodata), transform_of(z, transform)
+        self._raster = (
+            self._no_rows,
+            void_value(samples_of(z[0:0], nodata)[1]),
+            transform_of(z, transform),
+        )
         self._options = (
             whole("block_rows", block_rows),
             whole("memory", memory, 64),
@@ -103,7 +107,8 @@ class RasterStream:
         return _core.Streaming(self._raster, self._z.shape[0], self._read, *self._options)
 
     def _rows(self, first: int, count: int) -> NDArray[Any]:
-        return readable(host_numbers("z", data_of(self._z[first : first + count])), self._nodata)
+        rows, nodata = samples_of(self._z[first : first + count], self._nodata)
+        return readable(host_numbers("z", rows), nodata)
 
     def _read(self, first: int, count: int) -> NDArray[Any]:
         rows = self._rows(first, count)

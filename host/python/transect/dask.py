@@ -21,7 +21,7 @@ from ._context import Context
 from ._errors import InvalidInput
 from ._partitioned import Partitioned
 from ._polygons import AnyPolygons
-from ._rasters import GeoTransform, data_of, transform_of
+from ._rasters import GeoTransform, samples_of, transform_of
 from ._shapes import Bands, Lines
 from ._walls import Walls
 
@@ -72,8 +72,9 @@ def isobands(
 
 def value_range(z: Any, *, nodata: float | None = None) -> tuple[float, float] | None:
     """Computes the lowest and highest sample that is not a void, or None if all are."""
+    z, nodata = samples_of(z, nodata)
     of_block = dask.delayed(partial(_contours.value_range, nodata=nodata))
-    ranges = dask.compute(*map(of_block, _chunked("z", data_of(z)).to_delayed().flat))
+    ranges = dask.compute(*map(of_block, _chunked("z", z).to_delayed().flat))
     found = [some for some in ranges if some is not None]
     return (min(low for low, _ in found), max(high for _, high in found)) if found else None
 
@@ -89,7 +90,8 @@ def _contour(
     bands: bool,
 ) -> Any:
     transform = transform_of(z, transform)
-    raster = _chunked("z", data_of(z))
+    z, nodata = samples_of(z, nodata)
+    raster = _chunked("z", z)
     if raster.ndim != 2:
         raise InvalidInput(f"z has shape {raster.shape}, not (rows, columns)")
     find_range = partial(value_range, raster, nodata=nodata)
