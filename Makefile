@@ -8,9 +8,11 @@ TRANSECT_WERROR ?= OFF
 # Formatting and findings differ between LLVM versions, so one is pinned.
 export LLVM_VERSION := 19
 export CMAKE_GENERATOR ?= Ninja
+export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+export CMAKE_CUDA_COMPILER_LAUNCHER ?= ccache
 
 # PACKAGE:PROGRAM is satisfied by that program, wherever it came from.
-library_packages := g++:c++ cmake:cmake ninja-build:ninja libtbb-dev
+library_packages := g++:c++ cmake:cmake ninja-build:ninja ccache:ccache libtbb-dev
 cli_packages := libgdal-dev libcli11-dev
 test_packages := libgtest-dev libgmp-dev libgeos-dev libbox2d-dev
 python_packages := python3-venv python3-dev
@@ -36,9 +38,9 @@ python_environment = { test -x $(1)/bin/pip || python3 -m venv $(1); } && \
 python := $(abspath $(BUILD))/venv/bin/python
 prepare_python = scripts/install-packages.sh $(python_packages) && \
   $(call python_environment,$(BUILD)/venv,tests/python/requirements.txt)
-check_python := scripts/lint-python.sh $(BUILD)/venv
+check_python := scripts/lint-python.sh $(BUILD)/venv $(BUILD)
 
-.PHONY: all demo python package test install-check sanitize sanitize-threads fuzz lint format \
+.PHONY: all demo python package test check install-check sanitize sanitize-threads fuzz lint format \
   bench bench-python gpu-check clean
 .NOTPARALLEL:
 
@@ -69,22 +71,36 @@ test:
 	@$(call run_tests,$(BUILD))
 	@$(check_python)
 
+# One folder of tests/, without CUDA, in a build folder of its own.
+check_targets_library := transect_tests
+check_targets_polygon := polygon_tests
+check_targets_expression := transect_expression_tests
+check_targets_cli := cli_tests transect_cli
+check_targets_python := transect_python transect_python_twin
+check: override TRANSECT_CUDA := OFF
+check:
+	@test -n '$(check_targets_$(TOPIC))' || \
+	  { echo 'Give TOPIC=library, polygon, expression, cli or python.'; exit 2; }
+	@$(install) $(cli_packages) $(test_packages)
+	@$(prepare_python)
+	@$(call configure,$(BUILD)/check,CLI PYTHON TESTS)
+	@$(call build,$(BUILD)/check) --target $(check_targets_$(TOPIC))
+	@PYTEST_ADDOPTS="-k '$(ONLY)'" $(call run_tests,$(BUILD)/check/tests/$(TOPIC)) \
+	  $(if $(filter python,$(TOPIC)),,--tests-regex '$(or $(ONLY),.)')
+
 install-check: all
 	@scripts/install-packages.sh $(pack_packages) $(python_packages) git:git
 	@TRANSECT_CUDA=$(TRANSECT_CUDA) CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/check-install.sh \
 	  $(BUILD) $(or $(ONLY),cmake-package debian subdirectory fetch-content wheel sdist pip-git)
 
-# The twin runs the kernels here, and this is also the check of a build without CUDA. Left out are
-# long tests that take the same paths as others do.
-host_twins := ^(Clips|Pairs|Isolines|Isobands|Trace|IdenticalBytes)[.].*/twin_host$$
-repeats := $(host_twins)|GpuBudgets|HalfAMillion|RealTile|TheDemo|ThousandsOfVertices.*/twin
+# The twin runs the kernels here, and this is also the check of a build without CUDA.
 sanitize: override TRANSECT_CUDA := OFF
 sanitize:
 	@$(install) $(cli_packages) $(test_packages)
 	@$(call configure,$(BUILD)/sanitize,CLI TESTS) -DTRANSECT_SANITIZE=address,undefined \
 	  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
 	@$(call build,$(BUILD)/sanitize)
-	@$(call run_tests,$(BUILD)/sanitize) --exclude-regex '$(repeats)'
+	@$(call run_tests,$(BUILD)/sanitize)
 
 # Each fuzzer keeps its corpus, and any input that breaks it, in $(BUILD)/fuzz.
 fuzz: override TRANSECT_CUDA := OFF

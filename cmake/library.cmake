@@ -1,53 +1,20 @@
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(transect STATIC
-  host/api/automatic_choice.cpp
-  host/api/buffer.cpp
-  host/api/bus.cpp
-  host/api/clip.cpp
-  host/api/context.cpp
-  host/api/context_state.cpp
-  host/api/contour_plan.cpp
-  host/api/contours.cpp
-  host/api/convex_polygons.cpp
-  host/api/decimal_steps.cpp
-  host/api/device_memory.cpp
-  host/api/index_state.cpp
-  host/api/levels.cpp
-  host/api/pairs.cpp
-  host/api/polygon_index.cpp
-  host/api/raster.cpp
-  host/api/raster_input.cpp
-  host/api/search.cpp
-  host/api/shape_kinds.cpp
-  host/api/stream.cpp
-  host/api/trace.cpp
-  host/api/trace_grid.cpp
-  host/api/walls.cpp
-  host/backend/gpu.cpp
-  host/cpu/clip.cpp
-  host/cpu/contours.cpp
-  host/cpu/crossing_graph.cpp
-  host/cpu/interrupt.cpp
-  host/cpu/pairs.cpp
-  host/cpu/raster.cpp
-  host/cpu/row_scans.cpp
-  host/cpu/spill.cpp
-  host/cpu/stitcher.cpp
-  host/cpu/strip_tracer.cpp
-  host/cpu/workers.cpp
-  host/stream/chunks.cpp
-  host/stream/contouring.cpp
-  host/stream/line_joiner.cpp
-  host/stream/open_ends.cpp
-  host/stream/open_lines.cpp
-  host/stream/outline_store.cpp
-  host/stream/patch.cpp
-  host/stream/patch_bands.cpp
-  host/stream/patch_joining.cpp
-  host/stream/row_blocks.cpp
-  host/stream/windows.cpp)
+# A source is built by being in one of these folders.
+function(transect_sources_in variable extension)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.${extension}")
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+transect_sources_in(transect_host_sources cpp
+  host/api host/backend host/bake host/cpu host/expression host/polygon host/runtime host/stream)
+transect_sources_in(transect_shared_steps cu
+  kernels/contours kernels/index kernels/queries kernels/trace)
+transect_sources_in(transect_gpu_steps cu kernels/gpu)
+set(transect_kernel_sources ${transect_shared_steps} ${transect_gpu_steps})
+
+add_library(transect STATIC ${transect_host_sources})
 add_library(transect::transect ALIAS transect)
 target_compile_features(transect PUBLIC cxx_std_20)
 target_include_directories(transect PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -73,14 +40,6 @@ target_compile_options(transect PRIVATE
   # GCC would otherwise turn the rules' selections into branches before its vectoriser sees them.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
 
-# The host twin compiles all of kernels/ a second time, and the CPU path the steps that it shares.
-set(transect_shared_steps
-  bands.cu bit_grid.cu holes.cu iso_follow.cu iso_segments.cu lines.cu matches.cu query_steps.cu
-  rings.cu segments.cu trace.cu tree.cu tree_order.cu tree_plan.cu twins.cu)
-set(transect_kernel_sources ${transect_shared_steps}
-  batch.cu chains.cu extremes.cu iso_function.cu raster.cu raster_cells.cu walks.cu)
-list(TRANSFORM transect_shared_steps PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
-list(TRANSFORM transect_kernel_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 add_subdirectory(host/cpu/steps)
 target_sources(transect PRIVATE $<TARGET_OBJECTS:transect_cpu_steps>)
 
@@ -101,13 +60,10 @@ if(TRANSECT_HAS_CUDA)
   list(TRANSFORM cuda_layer PREPEND kernels/cuda/)
   target_sources(transect PRIVATE ${cuda_layer})
   set_source_files_properties(${cuda_layer} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_include_directories(transect PRIVATE kernels kernels/cuda)
+  target_include_directories(transect PRIVATE . kernels/cuda)
   target_link_libraries(transect PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static> ${CMAKE_DL_LIBS})
 else()
-  target_sources(transect PRIVATE host/api/without_cuda.cpp)
+  target_sources(transect PRIVATE kernels/cuda/without_toolkit.cpp)
 endif()
 
-include(${PROJECT_SOURCE_DIR}/host/bake/sources.cmake)
-include(${PROJECT_SOURCE_DIR}/host/expression/sources.cmake)
-include(${PROJECT_SOURCE_DIR}/host/polygon/sources.cmake)
 transect_compile_together(transect 10)

@@ -29,6 +29,7 @@ fi
 status=0
 "clang-format-$LLVM_VERSION" --dry-run --Werror "${cpp[@]}" || status=1
 scripts/lint-python.sh "$venv" || status=1
+"$venv/bin/python" scripts/check-layers.py "${cpp[@]}" || status=1
 shellcheck "${shell[@]}" || status=1
 "$venv/bin/python" scripts/tidy.py "clang-tidy-$LLVM_VERSION" "$3" "$4" "${cpp[@]}" || status=1
 exit "$status"

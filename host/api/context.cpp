@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 #include "transect/vectorised.hpp"
 
 namespace transect {
@@ -27,6 +27,8 @@ int Context::threads() const { return state_->workers().threads(); }
 InstructionSet Context::instruction_set() const { return state_->workers().instruction_set(); }
 TransferTimes Context::transfer_times() const { return state_->transfer_times(); }
 GpuCounts Context::take_gpu_counts() const { return state_->take_gpu_counts(); }
+void Context::release_memory() const { state_->release_memory(); }
+
 void Context::synchronize() const { state_->synchronize(); }
 
 std::vector<InstructionSet> instruction_sets() {

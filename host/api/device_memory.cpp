@@ -3,7 +3,7 @@
 #include <limits>
 #include <string>
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 
 namespace transect::detail {
 

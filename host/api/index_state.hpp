@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 #include "backend/index.hpp"
 
 namespace transect::detail {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "api/context_state.hpp"
 #include "api/lengths.hpp"
+#include "backend/context_state.hpp"
 #include "cpu/batch.hpp"
 
 namespace transect {

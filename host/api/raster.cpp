@@ -1,7 +1,7 @@
 #include "transect/raster.hpp"
 
-#include "api/context_state.hpp"
-#include "api/raster_input.hpp"
+#include "backend/context_state.hpp"
+#include "backend/raster_input.hpp"
 #include "cpu/raster.hpp"
 
 namespace transect {

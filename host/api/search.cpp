@@ -13,31 +13,31 @@ class Search {
   using Part = Found<T, Where>;
 
  public:
-  Search(IndexState<T>& state, const Built<T, Side>& built, const Question& question)
+  Search(IndexState<T>& state, const Built<T, Side>& built, const SearchOptions& options)
       : context_(state.context()),
         home_(*state.template at_home<Where>().steps),
         built_(built),
-        question_(question) {}
+        options_(options) {}
 
   Part run(const BasicSegments<T, Where>& queries, const char* name, const Page& page,
            std::int32_t* lowest_items) const {
     // A small page must not cost as much as a large one.
-    const std::size_t effort =
+    const std::size_t most_pairs =
         std::min(built_.steps->pairs_per_pass(), std::max<std::size_t>(page.limit, 256));
     // Where matches are few, a GPU's passes may outgrow the page, since each one waits.
     const std::size_t longest_pass = std::max<std::size_t>(
-        (Side == Memory::host ? effort : built_.steps->pairs_per_pass()) / 4, 1);
+        (Side == Memory::host ? most_pairs : built_.steps->pairs_per_pass()) / 4, 1);
     std::vector<Part> parts;
     Part whole{page.first};
     // A short first pass shows how many pairs a query has. A GPU would idle through it.
     const std::size_t first_pass =
-        std::clamp<std::size_t>(effort / 4, 1, Side == Memory::host ? 2048 : longest_pass);
+        std::clamp<std::size_t>(most_pairs / 4, 1, Side == Memory::host ? 2048 : longest_pass);
     for (std::size_t size = first_pass; whole.queries < queries.size();) {
       const std::size_t first = whole.queries;
       size = std::min(size, queries.size() - first);
       const SegmentColumns<T> columns = queries.columns().after(first);
-      if (!question_.self) require_valid<T, Where>(home_, {columns, size}, name, nullptr, first);
-      std::optional<Part> part = take({columns, size, static_cast<std::uint32_t>(first), effort,
+      if (!options_.self) require_valid<T, Where>(home_, {columns, size}, name, nullptr, first);
+      std::optional<Part> part = take({columns, size, static_cast<std::uint32_t>(first), most_pairs,
                                        page.limit - whole.count, first == page.first});
       if (!part) {
         size = (size + 3) / 4;
@@ -46,8 +46,9 @@ class Search {
       whole.queries += part->queries;
       whole.count += part->count;
       const bool full = part->queries < size || whole.count > page.limit;
-      size = std::clamp<std::size_t>(size * effort / 2 / (part->effort + 1), 1, longest_pass);
-      if (question_.wanted == Wanted::lowest_items) {
+      size =
+          std::clamp<std::size_t>(size * most_pairs / 2 / (part->pairs_held + 1), 1, longest_pass);
+      if (options_.wanted == Wanted::lowest_items) {
         append(lowest_items + first, part->lowest_items);
       } else if (part->pairs.size() != 0) {
         parts.push_back(std::move(*part));
@@ -63,17 +64,17 @@ class Search {
  private:
   [[nodiscard]] std::optional<Part> take(Pass<T> pass) const {
     if constexpr (Where == Side) {
-      return built_.steps->search(built_.index, question_, pass);
+      return built_.steps->search(built_.index, options_, pass);
     } else {
       DeviceBuffer<Segment<T>> queries(context_, pass.size);
       context_.state().bus().upload(queries.data(),
                                     host_column(Segments<T>(pass.queries, pass.size)), pass.size);
       pass.queries = DeviceSegments<T>(queries).columns();
-      const auto found = built_.steps->search(built_.index, question_, pass);
+      const auto found = built_.steps->search(built_.index, options_, pass);
       if (!found) return std::nullopt;
       return Part{found->queries,
                   found->count,
-                  found->effort,
+                  found->pairs_held,
                   download(context_, found->pairs),
                   download(context_, found->intersections),
                   download(context_, found->clips),
@@ -103,14 +104,14 @@ class Search {
   const Context& context_;
   const QuerySteps<T, Where>& home_;
   const Built<T, Side>& built_;
-  const Question& question_;
+  const SearchOptions& options_;
 };
 
 }  // namespace
 
 template <class T, Memory Where>
 Found<T, Where> search(IndexState<T>& state, const BasicSegments<T, Where>& queries,
-                       const char* name, const Question& question, const Page& page,
+                       const char* name, const SearchOptions& options, const Page& page,
                        std::int32_t* lowest_items) {
   if (queries.size() >= std::size_t{1} << 32) {
     throw InvalidInput("a call takes fewer than 2^32 queries, not " +
@@ -124,21 +125,20 @@ Found<T, Where> search(IndexState<T>& state, const BasicSegments<T, Where>& quer
   return state.template run<Where>(
       expected, static_cast<double>(expected * (sizeof(Segment<T>) + sizeof(Match))),
       [&]<Memory Side>(const Built<T, Side>& built) {
-        return Search<T, Where, Side>(state, built, question)
-            .run(queries, name, page, lowest_items);
+        return Search<T, Where, Side>(state, built, options).run(queries, name, page, lowest_items);
       });
 }
 
 template Found<float, Memory::host> search(IndexState<float>&, const Segments<float>&, const char*,
-                                           const Question&, const Page&, std::int32_t*);
+                                           const SearchOptions&, const Page&, std::int32_t*);
 template Found<double, Memory::host> search(IndexState<double>&, const Segments<double>&,
-                                            const char*, const Question&, const Page&,
+                                            const char*, const SearchOptions&, const Page&,
                                             std::int32_t*);
 template Found<float, Memory::device> search(IndexState<float>&, const DeviceSegments<float>&,
-                                             const char*, const Question&, const Page&,
+                                             const char*, const SearchOptions&, const Page&,
                                              std::int32_t*);
 template Found<double, Memory::device> search(IndexState<double>&, const DeviceSegments<double>&,
-                                              const char*, const Question&, const Page&,
+                                              const char*, const SearchOptions&, const Page&,
                                               std::int32_t*);
 
 }  // namespace transect::detail

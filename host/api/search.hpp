@@ -10,7 +10,7 @@ namespace transect::detail {
 /// written if that is what is wanted.
 template <class T, Memory Where>
 [[nodiscard]] Found<T, Where> search(IndexState<T>& state, const BasicSegments<T, Where>& queries,
-                                     const char* name, const Question& question,
+                                     const char* name, const SearchOptions& options,
                                      const Page& page = {}, std::int32_t* lowest_items = nullptr);
 
 }  // namespace transect::detail

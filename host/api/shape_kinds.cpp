@@ -10,7 +10,7 @@
 namespace transect::detail {
 namespace {
 
-Contours contours_on_cpu(const cpu::Workers& workers, const Raster& raster, const ContourPlan& plan,
+Contours contours_on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan,
                          Extras extras) {
   return cpu::contours(workers, *cpu::make_field(plan.field(raster), workers.instruction_set()),
                        plan.levels(), extras);
@@ -47,7 +47,7 @@ DeviceBuffer<std::int64_t> no_offsets(const Context& context) {
 
 }  // namespace
 
-Lines LineKind::on_cpu(const cpu::Workers& workers, const Raster& raster, const ContourPlan& plan) {
+Lines LineKind::on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan) {
   return contours_on_cpu(workers, raster, plan, Extras::none);
 }
 
@@ -69,7 +69,7 @@ DeviceLines LineKind::none_on_device(const Context& context) {
   return {{}, no_offsets(context), {}};
 }
 
-Bands BandKind::on_cpu(const cpu::Workers& workers, const Raster& raster, const ContourPlan& plan) {
+Bands BandKind::on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan) {
   const Contours contours = contours_on_cpu(workers, raster, plan, Extras::edges_and_border);
   return cpu::close_bands(workers, outlines_of(contours, plan.mirrored(), plan.bands()),
                           plan.levels());

@@ -1,7 +1,7 @@
 #include "transect/trace.hpp"
 
-#include "api/context_state.hpp"
 #include "api/trace_grid.hpp"
+#include "backend/context_state.hpp"
 #include "cpu/polygons.hpp"
 #include "expression/evaluate.hpp"
 #include "transect/expression.hpp"

@@ -85,7 +85,7 @@ void cast(IndexState<T>& state, const BasicSegments<T, Where>& rays,
 /// In as few blocks of rows as fit the card. One block keeps a matrix's symmetry.
 template <class T>
 void see_in_blocks(const Context& context, const Built<T, Memory::device>& built,
-                   const detail::Sight<T>& whole, std::size_t row_words) {
+                   const detail::VisibilityBatch<T>& whole, std::size_t row_words) {
   const DeviceBuffer<Point<T>> columns =
       upload(context, std::span(whole.columns, whole.column_count));
   const std::size_t per_block = std::clamp<std::size_t>(
@@ -96,14 +96,14 @@ void see_in_blocks(const Context& context, const Built<T, Memory::device>& built
     const bool square = whole.rows == whole.columns && count == whole.column_count && first == 0;
     const DeviceBuffer<Point<T>> rows =
         upload(context, std::span(whole.rows + first, square ? 0 : count));
-    built.steps->see(built.index, {square ? columns.data() : rows.data(), count, columns.data(),
-                                   whole.column_count, words.data()});
+    built.steps->visibility_matrix(built.index, {square ? columns.data() : rows.data(), count,
+                                                 columns.data(), whole.column_count, words.data()});
     detail::copy_to_host(context, whole.words + first * row_words, words.data(),
                          count * row_words * sizeof(std::uint64_t));
   }
 }
 
-detail::Question question(Wanted wanted, RelationMask relations, bool self) {
+detail::SearchOptions search_options(Wanted wanted, RelationMask relations, bool self) {
   if (relations.contains(Relation::disjoint) || relations.contains(Relation::invalid)) {
     throw InvalidInput(
         "a join finds pairs that meet, so it cannot select disjoint or invalid ones");
@@ -116,8 +116,8 @@ MatchesWith<Intersection<T>, Where> join_with(IndexState<T>& state,
                                               const BasicSegments<T, Where>& segments,
                                               const JoinOptions& options, bool self) {
   const Wanted wanted = options.intersections ? Wanted::records : Wanted::pairs;
-  auto found = detail::search(state, segments, "segment", question(wanted, options.relations, self),
-                              options.page);
+  auto found = detail::search(state, segments, "segment",
+                              search_options(wanted, options.relations, self), options.page);
   return {{std::move(found.pairs), found.queries}, std::move(found.intersections)};
 }
 
@@ -167,14 +167,14 @@ BitMatrix<Where> Walls<T, Where>::visibility(Points rows, Points columns) const 
   if (entries == 0) return matrix;
   matrix.words =
       allocate<Where, std::uint64_t>(state_->context(), rows.size() * matrix.row_words());
-  const detail::Sight<T> sight{rows.data(), rows.size(), columns.data(), columns.size(),
-                               matrix.words.data()};
+  const detail::VisibilityBatch<T> batch{rows.data(), rows.size(), columns.data(), columns.size(),
+                                         matrix.words.data()};
   state_->template run<Where>(
       rows.size() * columns.size(), entries / 8, [&]<Memory Side>(const Built<T, Side>& built) {
         if constexpr (Side == Where) {
-          built.steps->see(built.index, sight);
+          built.steps->visibility_matrix(built.index, batch);
         } else {
-          see_in_blocks(state_->context(), built, sight, matrix.row_words());
+          see_in_blocks(state_->context(), built, batch, matrix.row_words());
         }
       });
   return matrix;
@@ -193,13 +193,14 @@ MatchesWith<Intersection<T>, Where> Walls<T, Where>::self_join(const JoinOptions
 
 template <class T, Memory Where>
 std::uint64_t Walls<T, Where>::count(const Batch& segments, RelationMask relations) const {
-  return search(*state_, segments, "segment", question(Wanted::count, relations, false)).count;
+  return search(*state_, segments, "segment", search_options(Wanted::count, relations, false))
+      .count;
 }
 
 template <class T, Memory Where>
 std::uint64_t Walls<T, Where>::self_count(RelationMask relations) const {
   const Batch walls(state_->template at_home<Where>().index.items);
-  return search(*state_, walls, "wall", question(Wanted::count, relations, true)).count;
+  return search(*state_, walls, "wall", search_options(Wanted::count, relations, true)).count;
 }
 
 template class Walls<float>;

@@ -65,6 +65,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   /// Null if the card is full.
   [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* data) noexcept = 0;
+  /// Gives the pool's unused memory back to the driver.
+  virtual void trim_pool() = 0;
   /// Page-locked host memory, which the card reads and writes by itself at the bus's full rate.
   [[nodiscard]] virtual std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) = 0;
   [[nodiscard]] virtual bool is_pinned(const void* host_memory, std::size_t bytes) const = 0;

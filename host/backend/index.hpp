@@ -44,8 +44,8 @@ template <Memory Where>
 struct TreeArrays {
   BufferIn<Where, std::byte> blocks{};
   rules::Branch root = rules::no_branch;
-  BufferIn<Where, std::uint32_t> twin_starts{};
-  BufferIn<Where, std::uint32_t> twin_members{};
+  BufferIn<Where, std::uint32_t> duplicate_starts{};
+  BufferIn<Where, std::uint32_t> duplicate_members{};
 };
 
 template <class T, Memory Where>
@@ -56,7 +56,7 @@ struct Index : IndexedShapes<T, Where> {
 /// What a search is to give beside the number of matches.
 enum class Wanted : std::uint8_t { count, pairs, records, lowest_items };
 
-struct Question {
+struct SearchOptions {
   Wanted wanted;
   RelationMask relations = relations::meet;  ///< For walls.
   bool self = false;  ///< The queries are the walls, and each meets only those after it.
@@ -67,17 +67,17 @@ template <class T>
 struct Pass {
   SegmentColumns<T> queries;
   std::size_t size;
-  std::uint32_t first;  ///< The number of `queries[0]`.
-  std::size_t effort;   ///< The most pairs to hold, unless there is only one query.
-  std::size_t room;     ///< The pass ends before the query that takes the matches beyond this.
-  bool opens_page;      ///< Its first query is taken even so.
+  std::uint32_t first;     ///< The number of `queries[0]`.
+  std::size_t most_pairs;  ///< To hold, unless there is only one query.
+  std::size_t room;        ///< The pass ends before the query that takes the matches beyond this.
+  bool opens_page;         ///< Its first query is taken even so.
 };
 
 template <class T, Memory Where>
 struct Found {
   std::size_t queries = 0;  ///< How many were taken.
   std::uint64_t count = 0;
-  std::size_t effort = 0;  ///< How many pairs were held.
+  std::size_t pairs_held = 0;
   BufferIn<Where, Match> pairs{};
   BufferIn<Where, Intersection<T>> intersections{};
   BufferIn<Where, Clip<T>> clips{};
@@ -86,7 +86,7 @@ struct Found {
 
 /// Two sets of valid points, and the words of their `BitMatrix`.
 template <class T>
-struct Sight {
+struct VisibilityBatch {
   const Point<T>* rows;
   std::size_t row_count;
   const Point<T>* columns;
@@ -116,10 +116,11 @@ class QuerySteps {
   /// Waits to learn sizes.
   [[nodiscard]] virtual TreeArrays<Where> build(const IndexedShapes<T, Where>& shapes) const = 0;
   virtual void cast(const Index<T, Where>& index, const rules::RayBatch<T>& batch) const = 0;
-  virtual void see(const Index<T, Where>& index, const Sight<T>& sight) const = 0;
-  /// Nothing if the pass takes more than its effort. Waits to learn sizes.
+  virtual void visibility_matrix(const Index<T, Where>& index,
+                                 const VisibilityBatch<T>& batch) const = 0;
+  /// Nothing if the pass would hold more than its `most_pairs`. Waits to learn sizes.
   [[nodiscard]] virtual std::optional<Found<T, Where>> search(const Index<T, Where>& index,
-                                                              const Question& question,
+                                                              const SearchOptions& options,
                                                               const Pass<T>& pass) const = 0;
 };
 

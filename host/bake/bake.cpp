@@ -1,17 +1,16 @@
-#include "transect/bake.hpp"
+#include "bake/bake.hpp"
 
 #include <cmath>
 #include <limits>
-#include <string>
 
+#include "backend/context_state.hpp"
 #include "bake/chains.hpp"
 #include "bake/reshape.hpp"
 #include "bake/simplified.hpp"
 #include "polygon/piece_list.hpp"
 #include "transect/decompose.hpp"
 
-namespace transect {
-namespace sprite {
+namespace transect::sprite {
 namespace {
 
 using polygon::Path;
@@ -22,45 +21,6 @@ using polygon::Vertex;
 constexpr double engine_slop = 0.005 * 1.02;
 /// In pixels. Thinner pieces are divided again if they can be, whatever the scale.
 constexpr double usual_thickness = 0.25;
-
-void require(bool holds, const char* rule) {
-  if (!holds) throw InvalidInput(rule);
-}
-
-void check(const BakeOptions& options) {
-  const auto within = [](Vertex p, double limit) {
-    return std::abs(p.x) <= limit && std::abs(p.y) <= limit;
-  };
-  require(options.threshold > 0 && options.threshold <= 255,
-          "the threshold must be from 1 to 255, or a fraction between 0 and 1");
-  require(options.tolerance >= 0, "the tolerance must be 0 or more");
-  require(options.max_vertices == 0 || options.max_vertices >= 3,
-          "a piece needs at least 3 vertices");
-  require(options.min_island >= 0, "the smallest island must be 0 or more");
-  require(options.min_thickness.value_or(0) >= 0, "the least thickness must be 0 or more");
-  // Beyond these, rounding could bend a piece or leave the range of coordinates.
-  require(options.scale >= 1e-9 && options.scale <= 1e9, "the scale must be from 1e-9 to 1e9");
-  require(within(options.origin, 1e6), "the origin must be within a million pixels");
-  require(within(options.anchor, 10), "the anchor is a fraction of the image, from -10 to 10");
-}
-
-void check(const Image& image, std::size_t number, Channel channel) {
-  const auto require_of_image = [&](bool holds, const char* fault) {
-    if (!holds) throw InvalidInput("image " + std::to_string(number) + ' ' + fault);
-  };
-  require_of_image(image.channels >= 1 && image.channels <= 4, "must have 1 to 4 channels");
-  require_of_image(image.channels != 3 || channel != Channel::alpha,
-                   "has no alpha channel; bake its dark or its light pixels");
-  require_of_image(image.rows >= 0 && image.columns >= 0, "has a negative size");
-  require_of_image(std::max(image.rows, image.columns) <= max_image_side &&
-                       image.rows * image.columns <= max_image_pixels,
-                   "is past the limit of 2^20 pixels each way and 2^30 in all");
-  require_of_image(image.pixels != nullptr || image.rows * image.columns == 0, "has no pixels");
-  const std::int64_t row_bytes = image.columns * image.channels;
-  require_of_image(
-      image.row_stride == 0 || image.row_stride >= row_bytes || image.row_stride <= -row_bytes,
-      "has a row stride that is shorter than a row");
-}
 
 /// From the pixels of one image to output coordinates.
 class Placement {
@@ -120,7 +80,7 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
   if (image.rows * image.columns == 0) return {};
 
   const double threshold = options.threshold < 1 ? 255 * options.threshold : options.threshold;
-  const Mask mask(polygon::workers_of(context), image, options.channel,
+  const Mask mask(detail::workers_of(context), image, options.channel,
                   static_cast<int>(std::ceil(threshold)));
   const Islands islands = trace_islands(context, image, mask, options);
   const PieceLimits limits = limits_of(options);
@@ -158,8 +118,8 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
       share.pieces.source.push_back(std::ssize(share.outlines.source) - 1);
     }
   };
-  std::vector<Share> shares =
-      polygon::for_each_polygon<std::vector<Piece>, Share>(context, outlines, add_outline);
+  std::vector<Share> shares = polygon::for_each_polygon<std::vector<Piece>, Share>(
+      detail::workers_of(context), outlines, add_outline);
 
   const double pixel_area = options.scale * options.scale;
   body.island_area = islands.dropped_area * pixel_area;
@@ -172,32 +132,28 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
 }
 
 }  // namespace
-}  // namespace sprite
 
-Baked bake(const Context& context, std::span<const Image> images, const BakeOptions& options) {
-  sprite::check(options);
-  for (std::size_t i = 0; i < images.size(); ++i) sprite::check(images[i], i, options.channel);
-
+Baked bake_images(const Context& context, std::span<const Image> images,
+                  const BakeOptions& options) {
   Buffer<Body> bodies(images.size());
-  std::vector<std::vector<sprite::Share>> shares(images.size());
-  polygon::workers_of(context).for_each(images.size(), [&](std::size_t i) {
-    shares[i] =
-        sprite::bake_image(context, images[i], static_cast<std::int64_t>(i), options, bodies[i]);
+  std::vector<std::vector<Share>> shares(images.size());
+  detail::workers_of(context).for_each(images.size(), [&](std::size_t i) {
+    shares[i] = bake_image(context, images[i], static_cast<std::int64_t>(i), options, bodies[i]);
   });
 
   std::vector<polygon::PieceList> outlines;
   std::vector<polygon::PieceList> pieces;
   std::int64_t earlier_outlines = 0;
-  for (std::vector<sprite::Share>& of_image : shares) {
-    for (sprite::Share& share : of_image) {
+  for (std::vector<Share>& of_image : shares) {
+    for (Share& share : of_image) {
       for (std::int64_t& outline : share.pieces.source) outline += earlier_outlines;
       earlier_outlines += std::ssize(share.outlines.source);
       outlines.push_back(std::move(share.outlines));
       pieces.push_back(std::move(share.pieces));
     }
   }
-  return {std::move(bodies), polygon::concatenate(context, std::move(outlines)),
-          polygon::concatenate(context, std::move(pieces))};
+  return {std::move(bodies), polygon::concatenate(detail::workers_of(context), std::move(outlines)),
+          polygon::concatenate(detail::workers_of(context), std::move(pieces))};
 }
 
-}  // namespace transect
+}  // namespace transect::sprite

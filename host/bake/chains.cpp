@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/context_state.hpp"
 #include "bake/vectors.hpp"
 #include "polygon/box_about.hpp"
 #include "transect/simplify.hpp"
@@ -9,7 +10,6 @@
 namespace transect::sprite {
 namespace {
 
-using polygon::Array;
 using polygon::Path;
 
 /// Gives each polygon the rings that `reshape(open_ring, is_shell, out)` leaves in `out`, if any.
@@ -25,8 +25,9 @@ Pieces with_each_ring(const Context& context, const Polygons& polygons, const Re
     out.end_piece();
     out.source.push_back(0);
   };
-  return polygon::concatenate(context, polygon::for_each_polygon<Array<Vertex>, polygon::PieceList>(
-                                           context, polygons, add));
+  return polygon::concatenate(detail::workers_of(context),
+                              polygon::for_each_polygon<Array<Vertex>, polygon::PieceList>(
+                                  detail::workers_of(context), polygons, add));
 }
 
 /// Cuts the corner off each empty pixel at a saddle.

@@ -50,7 +50,7 @@ void read_row(const std::uint8_t* pixel, std::int64_t count, Channel channel,
 
 }  // namespace
 
-Mask::Mask(const cpu::Workers& workers, const Image& image, Channel channel, int threshold)
+Mask::Mask(const Workers& workers, const Image& image, Channel channel, int threshold)
     : rows_(image.rows + 2), columns_(image.columns + 2), samples_(rows_ * columns_) {
   constexpr std::array readers{read_row<1>, read_row<2>, read_row<3>, read_row<4>};
   const std::int64_t stride =

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "transect/bake.hpp"
 #include "transect/raster.hpp"
 
@@ -18,7 +18,7 @@ class Mask {
   static constexpr double level = 127.5;
 
   /// The image is checked and not empty. The threshold is from 1 to 255.
-  Mask(const cpu::Workers& workers, const Image& image, Channel channel, int threshold);
+  Mask(const Workers& workers, const Image& image, Channel channel, int threshold);
 
   /// With samples at the pixels' centres.
   [[nodiscard]] Raster raster() const;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "backend/context_state.hpp"
 #include "bake/pixel_runs.hpp"
 #include "bake/soft_corners.hpp"
 #include "polygon/piece_list.hpp"
@@ -19,7 +20,7 @@ namespace {
 
 using polygon::Path;
 using polygon::Vertex;
-using Ring = polygon::Array<Vertex>;
+using Ring = Array<Vertex>;
 
 /// A crossing is at least 0.5 / 255 of an edge from its ends, so on a grid of 1/256 pixel it stays
 /// inside the edge, and the topology stays. On that grid, a turn is either none or large enough to
@@ -96,9 +97,10 @@ Islands islands_of(const Context& context, const Bands& traced, double least_are
       kept.source.push_back(0);
     }
   };
-  Pieces kept = polygon::concatenate(
-      context, polygon::for_each_polygon<std::array<Ring, 2>, polygon::PieceList>(context, traced,
-                                                                                  add_island));
+  Pieces kept =
+      polygon::concatenate(detail::workers_of(context),
+                           polygon::for_each_polygon<std::array<Ring, 2>, polygon::PieceList>(
+                               detail::workers_of(context), traced, add_island));
   return {std::move(kept), std::accumulate(dropped.begin(), dropped.end(), 0.0), false};
 }
 

@@ -5,7 +5,6 @@
 namespace transect::sprite {
 namespace {
 
-using polygon::Array;
 using polygon::orientation;
 using polygon::Vertex;
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "backend/context_state.hpp"
 #include "bake/soft_corners.hpp"
 #include "bake/vectors.hpp"
 #include "polygon/batch.hpp"
@@ -11,7 +12,6 @@
 namespace transect::sprite {
 namespace {
 
-using polygon::Array;
 using polygon::Path;
 
 /// Of the solid's thickness behind an outline. Both sides of a part together so leave over half.
@@ -118,7 +118,7 @@ Array<std::uint8_t> pins_of(const polygon::Rings& rings, const Image& image, boo
 Polygons simplified(const Context& context, const Islands& islands, const Image& image,
                     const Mask& mask, double tolerance) {
   const polygon::Paths rings{polygon::rings_of(islands.kept, 0, islands.kept.size()), true};
-  const cpu::Workers& workers = polygon::workers_of(context);
+  const Workers& workers = detail::workers_of(context);
   // No two points of an image are farther apart than this.
   tolerance = std::min(tolerance, 2.0 * max_image_side);
   Array<std::uint8_t> kept = pins_of(rings, image, islands.is_hard, tolerance);

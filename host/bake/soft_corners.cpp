@@ -9,8 +9,6 @@
 namespace transect::sprite {
 namespace {
 
-using polygon::Array;
-
 /// Along the outline from a corner, in pixels: where its rounding ends, and how much of the side
 /// beyond that must be straight. A blurred edge needs the first, and a short side the last.
 struct Reach {

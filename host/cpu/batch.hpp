@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "transect/rules/batch.hpp"
 
 namespace transect::cpu {

@@ -11,8 +11,8 @@ namespace transect::cpu {
 namespace {
 
 using rules::Chord;
+using rules::EdgeCrossing;
 using rules::Effort;
-using rules::Gate;
 using rules::undecided;
 using rules::Word;
 
@@ -70,8 +70,8 @@ class ClipAttempt {
     Word<T>* status = sizeof(T) == 4 ? fifth : words.field[3];
     const auto step = [&](std::size_t k) {
       Segment<T> segment = segments_[k];
-      Gate<T> in = gate(segment, edges[0][k]);
-      Gate<T> exit = gate(segment, edges[1][k]);
+      EdgeCrossing<T> in = edge_crossing(segment, edges[0][k]);
+      EdgeCrossing<T> exit = edge_crossing(segment, edges[1][k]);
       const bool has_chord = chord_[0][k] != Chord<T>::none;
       Clip<T> clip = rules::clipped(segment, has_chord, in, exit, numbers[0][k], numbers[1][k]);
       words.field[0][k] = std::bit_cast<Word<T>>(clip.t_enter);
@@ -103,13 +103,13 @@ class ClipAttempt {
  private:
   /// At the quick level, a float32 that is not finite fails by itself.
   static bool in_range(const Segment<T>& segment) {
-    return (Level == Effort::quick && sizeof(T) == 4) || rules::moderate(segment);
+    return (Level == Effort::quick && sizeof(T) == 4) || rules::in_exact_range(segment);
   }
 
-  /// As `rules::gate`, up to this level.
-  static Gate<T> gate(const Segment<T>& segment, const Segment<T>& edge) {
-    Gate<T> quick = rules::try_gate<Effort::quick>(segment, edge);
-    Gate<T> found = rules::try_gate<Level>(segment, edge);
+  /// As `rules::edge_crossing`, up to this level.
+  static EdgeCrossing<T> edge_crossing(const Segment<T>& segment, const Segment<T>& edge) {
+    EdgeCrossing<T> quick = rules::try_edge_crossing<Effort::quick>(segment, edge);
+    EdgeCrossing<T> found = rules::try_edge_crossing<Level>(segment, edge);
     const bool known = quick.t != undecided;
     return {known ? quick.start : found.start, known ? quick.end : found.end,
             known ? quick.t : found.t};

@@ -4,7 +4,7 @@
 
 #include "backend/contours.hpp"
 #include "cpu/field.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 
 namespace transect::cpu {
 

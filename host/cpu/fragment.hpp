@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "cpu/array.hpp"
 #include "cpu/field.hpp"
+#include "runtime/array.hpp"
 
 namespace transect::cpu {
 

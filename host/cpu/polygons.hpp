@@ -3,8 +3,8 @@
 #include <span>
 
 #include "backend/contours.hpp"
-#include "cpu/spill.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/spill.hpp"
+#include "runtime/workers.hpp"
 #include "transect/isobands.hpp"
 #include "transect/rules/iso_grid.hpp"
 #include "transect/trace.hpp"

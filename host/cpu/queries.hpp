@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "backend/index.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 
 namespace transect::cpu {
 

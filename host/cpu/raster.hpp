@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cpu/field.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "transect/rules/raster_field.hpp"
 
 namespace transect::cpu {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cpu/array.hpp"
 #include "cpu/cell_rows.hpp"
 #include "cpu/select.hpp"
+#include "runtime/array.hpp"
 #include "transect/vectorised.hpp"
 
 namespace transect::cpu {

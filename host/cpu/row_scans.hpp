@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cpu/field.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "transect/buffer.hpp"
 
 // Quick passes over a field's ranks. The field has at least one cell.

@@ -6,7 +6,7 @@
 
 #include "cpu/columns.hpp"
 #include "cpu/select.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "transect/rules/sides.hpp"
 #include "transect/vectorised.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "cpu/bucket_sort.hpp"
+#include "runtime/bucket_sort.hpp"
 #include "transect/rules/raster_field.hpp"
 
 namespace transect::cpu {

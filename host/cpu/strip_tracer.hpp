@@ -2,7 +2,7 @@
 
 #include "cpu/crossing_graph.hpp"
 #include "cpu/fragment.hpp"
-#include "cpu/pool.hpp"
+#include "runtime/pool.hpp"
 
 namespace transect::cpu {
 

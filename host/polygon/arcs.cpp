@@ -10,7 +10,7 @@ namespace {
 
 class ArcFinder {
  public:
-  ArcFinder(const cpu::Workers& workers, const Paths& paths) : workers_(workers), paths_(paths) {
+  ArcFinder(const Workers& workers, const Paths& paths) : workers_(workers), paths_(paths) {
     builder_.start(paths.vertices(), graph_, &workers);
     for (std::size_t i = 0; i < paths.size(); ++i) {
       builder_.connect_path(paths_.start_of(i), paths[i].size(), paths.all_rings, 1);
@@ -141,7 +141,7 @@ class ArcFinder {
     }
   }
 
-  const cpu::Workers& workers_;
+  const Workers& workers_;
   const Paths& paths_;
   GraphBuilder builder_;
   PlaneGraph graph_;
@@ -154,8 +154,7 @@ class ArcFinder {
 
 }  // namespace
 
-Arcs find_arcs(const cpu::Workers& workers, const Paths& paths,
-               std::span<const std::uint8_t> pinned) {
+Arcs find_arcs(const Workers& workers, const Paths& paths, std::span<const std::uint8_t> pinned) {
   return ArcFinder(workers, paths).run(pinned);
 }
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "cpu/workers.hpp"
 #include "polygon/rings.hpp"
+#include "runtime/workers.hpp"
 
 namespace transect::polygon {
 
@@ -32,7 +32,6 @@ struct Arcs {
 };
 
 /// `pinned` is empty, or has an entry for each of `paths.vertices()`.
-Arcs find_arcs(const cpu::Workers& workers, const Paths& paths,
-               std::span<const std::uint8_t> pinned);
+Arcs find_arcs(const Workers& workers, const Paths& paths, std::span<const std::uint8_t> pinned);
 
 }  // namespace transect::polygon

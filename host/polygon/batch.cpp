@@ -1,6 +1,5 @@
 #include "polygon/batch.hpp"
 
-#include "api/context_state.hpp"
 #include "polygon/widest.hpp"
 
 namespace transect::polygon {
@@ -34,7 +33,8 @@ bool all_in_range(Path points) {
   with_widest_instructions([&] {
     std::int64_t count = 0;
 #pragma GCC unroll 2
-    for (std::size_t i = 0; i < 2 * points.size(); ++i) count += rules::moderate(values[i]) ? 0 : 1;
+    for (std::size_t i = 0; i < 2 * points.size(); ++i)
+      count += rules::in_exact_range(values[i]) ? 0 : 1;
     outside = count;
   });
   return outside == 0;
@@ -61,7 +61,5 @@ void check_lines(const Rings& lines) {
   check_ranges(lines.offsets, 0, lines.size(), lines.coords.size(), "line", "vertices");
   for (std::size_t i = 0; i < lines.size(); ++i) check_item(lines[i], "line", i);
 }
-
-const cpu::Workers& workers_of(const Context& context) { return context.state().use_cpu(); }
 
 }  // namespace transect::polygon

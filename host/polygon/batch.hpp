@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cpu/workers.hpp"
 #include "polygon/rings.hpp"
+#include "runtime/workers.hpp"
 #include "transect/error.hpp"
 
 // Checking a batch, and sharing it out among threads.
@@ -23,7 +23,7 @@ template <class Name>
 void check_vertices(Path points, const Name& name) {
   if (all_in_range(points)) return;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (rules::moderate(points[i].x) & rules::moderate(points[i].y)) continue;
+    if (rules::in_exact_range(points[i].x) & rules::in_exact_range(points[i].y)) continue;
     throw InvalidInput(std::string(name(i)) +
                        " has a coordinate that is NaN, infinite or out of range");
   }
@@ -32,13 +32,10 @@ void check_vertices(Path points, const Name& name) {
 /// For work that needs no scratch memory, or has no output.
 struct Nothing {};
 
-/// The threads for a call of this layer, which has no GPU form.
-const cpu::Workers& workers_of(const Context& context);
-
 /// Checks the batch, and calls `work(scratch, output, i)` for each polygon. Returns outputs that
 /// hold consecutive polygons or none, in order. The first polygon's failure is rethrown.
 template <class Scratch, class Output, class Work>
-std::vector<Output> for_each_polygon(const Context& context, const PolygonView& polygons,
+std::vector<Output> for_each_polygon(const Workers& workers, const PolygonView& polygons,
                                      const Work& work) {
   check(polygons);
   constexpr std::size_t vertices_per_task = 4096;
@@ -53,7 +50,7 @@ std::vector<Output> for_each_polygon(const Context& context, const PolygonView& 
   std::mutex mutex;
   std::size_t first_refused = polygons.size();
   std::string refusal;
-  workers_of(context).for_ranges(outputs.size(), 1, [&](std::size_t first, std::size_t last) {
+  workers.for_ranges(outputs.size(), 1, [&](std::size_t first, std::size_t last) {
     Scratch scratch;
     for (std::size_t task = first; task < last; ++task) {
       std::size_t i = starts[task];
@@ -74,9 +71,9 @@ std::vector<Output> for_each_polygon(const Context& context, const PolygonView& 
 
 /// One value for each polygon: `measure(scratch, rings)`.
 template <class Scratch, class Measure>
-auto for_each_value(const Context& context, const PolygonView& polygons, const Measure& measure) {
+auto for_each_value(const Workers& workers, const PolygonView& polygons, const Measure& measure) {
   Buffer<std::invoke_result_t<Measure, Scratch&, Rings>> values(polygons.size());
-  for_each_polygon<Scratch, Nothing>(context, polygons,
+  for_each_polygon<Scratch, Nothing>(workers, polygons,
                                      [&](Scratch& scratch, Nothing&, std::size_t i) {
                                        values[i] = measure(scratch, rings_of(polygons, i));
                                      });
@@ -86,13 +83,13 @@ auto for_each_value(const Context& context, const PolygonView& polygons, const M
 /// The same for a `measure(rings, i)` that only reads the vertices. Each run of polygons is checked
 /// just before, so that it comes from memory once.
 template <class Measure>
-auto read_each(const Context& context, const PolygonView& polygons, const Measure& measure) {
+auto read_each(const Workers& workers, const PolygonView& polygons, const Measure& measure) {
   check_offsets(polygons);
   constexpr std::size_t vertices_per_run = 1024;  // Half of a first-level cache.
   const std::size_t vertices = rings_of(polygons, 0, polygons.size()).vertices().size();
   const std::size_t run = 1 + polygons.size() * vertices_per_run / (vertices + 1);
   Buffer<std::invoke_result_t<Measure, Rings, std::size_t>> values(polygons.size());
-  workers_of(context).for_ranges(polygons.size(), 32 * run, [&](std::size_t i, std::size_t last) {
+  workers.for_ranges(polygons.size(), 32 * run, [&](std::size_t i, std::size_t last) {
     while (i < last) {
       const std::size_t end = std::min(i + run, last);
       // This names the batch's first bad vertex, whichever thread comes to one.

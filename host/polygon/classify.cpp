@@ -3,11 +3,10 @@
 #include "polygon/batch.hpp"
 #include "polygon/meetings.hpp"
 #include "polygon/noding.hpp"
-#include "transect/measure.hpp"
+#include "polygon/operations.hpp"
 #include "transect/rules/convexity.hpp"
 
-namespace transect {
-namespace polygon {
+namespace transect::polygon {
 namespace {
 
 class Classifier {
@@ -59,18 +58,25 @@ class Classifier {
   /// Takes the rings as several parts: a shell is a ring that has the even-odd region inside it.
   std::optional<Vertex> first_overlap_of_parts(const Rings& rings, const Meetings& meetings) {
     connect(rings, [](std::size_t i) { return i == 0; });
+    Array<std::uint8_t> lies_on_an_edge(graph_.points.size(), 0);
+    Array<std::uint8_t> is_touched(graph_.edges.size(), 0);
+    for (const auto& [edge, vertex] : meetings.touches)
+      lies_on_an_edge[vertex] = is_touched[edge] = 1;
     Array<std::uint8_t> is_shell(rings.size(), 1);
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      const Vertex* start = std::adjacent_find(rings[i].data(), rings[i].data() + rings[i].size(),
-                                               std::not_equal_to());
-      if (start == rings[i].data() + rings[i].size()) continue;
-      const std::size_t place = start - rings.vertices().data();
-      const Index from = builder_.vertex_of(place);
-      const Index to = builder_.vertex_of(place + 1);
-      Index edge = graph_.first_edge[std::min(from, to)];
-      while (graph_.edges[edge].high != std::max(from, to)) ++edge;
-      const bool inside_is_left = (from < to) == (signed_area(rings[i]) > 0);
-      is_shell[i] = (meetings.winding[edge] + (inside_is_left ? graph_.edges[edge].weight : 0)) & 1;
+      const bool runs_left = signed_area(rings[i]) > 0;
+      // An edge that it may share with another ring tells only if it has no other.
+      for (std::size_t k = 0, before = rings[i].size() - 1; k < rings[i].size(); before = k++) {
+        const Index from = builder_.vertex_of(rings.start_of(i) + before);
+        const Index to = builder_.vertex_of(rings.start_of(i) + k);
+        if (from == to) continue;
+        const Index edge = graph_.edge_between(from, to);
+        const int weight = graph_.edges[edge].weight;
+        is_shell[i] = (meetings.winding[edge] + ((from < to) == runs_left ? weight : 0)) & 1;
+        if (weight % 2 != 0 &&
+            (is_touched[edge] | lies_on_an_edge[from] | lies_on_an_edge[to]) == 0)
+          break;
+      }
     }
     connect(rings, [&](std::size_t i) { return is_shell[i] != 0; });
     return first_overlap(node_edges(graph_));
@@ -143,11 +149,9 @@ class Classifier {
 };
 
 }  // namespace
-}  // namespace polygon
 
-Buffer<Classes> classify(const Context& context, const PolygonView& polygons) {
-  using polygon::Classifier;
-  return polygon::for_each_value<Classifier>(context, polygons, std::mem_fn(&Classifier::classify));
+Buffer<Classes> classify(const Workers& workers, const PolygonView& polygons) {
+  return for_each_value<Classifier>(workers, polygons, std::mem_fn(&Classifier::classify));
 }
 
-}  // namespace transect
+}  // namespace transect::polygon

@@ -81,8 +81,8 @@ inline bool ConvexPieces::needed_at_origin(Index h) const {
 }
 
 inline bool ConvexPieces::remove_if_spare(Index h) {
-  const Index twin = faces_.twin(h);
-  if (twin == none || needed_at_origin(h) || needed_at_origin(twin)) return false;
+  const Index opposite = faces_.opposite(h);
+  if (opposite == none || needed_at_origin(h) || needed_at_origin(opposite)) return false;
   faces_.remove(h);
   return true;
 }
@@ -93,8 +93,8 @@ inline bool ConvexPieces::remove_if_spare(Index h) {
 void ConvexPieces::swing(Index h, bool must_gain) {
   // Bounds the work beside a face with very many corners.
   constexpr int farthest = 32;
-  const Index twin = faces_.twin(h);
-  const Index pivot = faces_.next(twin);
+  const Index opposite = faces_.opposite(h);
+  const Index pivot = faces_.next(opposite);
   const Index old_end = faces_.next(h);
   const Vertex& at = faces_.point(pivot);
   const Vertex& before = faces_.point(faces_.previous(h));
@@ -108,7 +108,7 @@ void ConvexPieces::swing(Index h, bool must_gain) {
       const Vertex& p = faces_.point(end);
       if (end == pivot || orientation(before, at, p) < 0 || orientation(p, at, after) < 0) break;
       const Index arriving = faces_.previous(end);
-      if (faces_.twin(end) == none && faces_.twin(arriving) == none) continue;
+      if (faces_.opposite(end) == none && faces_.opposite(arriving) == none) continue;
       faces_.insert(h, pivot, end);
       if (remove_if_spare(end) | remove_if_spare(arriving)) return;
       faces_.remove(h);
@@ -123,7 +123,7 @@ void ConvexPieces::write(Interior& interior, std::size_t max_vertices, PieceList
   faces_.reset(interior.points(), interior.mesh());
   diagonals_.clear();
   for (Index h = 0; h < faces_.half_edges(); ++h) {
-    if (faces_.twin(h) > h && !remove_if_spare(h)) diagonals_.push_back(h);
+    if (faces_.opposite(h) > h && !remove_if_spare(h)) diagonals_.push_back(h);
   }
   // The middle passes also make swings that gain nothing, which open the way for others. On
   // coastlines five passes come within 5% of the fewest pieces, and more add little.
@@ -132,9 +132,9 @@ void ConvexPieces::write(Interior& interior, std::size_t max_vertices, PieceList
     for (const Index h : diagonals_) {
       if (!faces_.present(h)) continue;
       const bool here = needed_at_origin(h);
-      const bool there = needed_at_origin(faces_.twin(h));
+      const bool there = needed_at_origin(faces_.opposite(h));
       if (!here && !there) faces_.remove(h);
-      if (here != there) swing(here ? h : faces_.twin(h), pass == 0 || pass + 1 == passes);
+      if (here != there) swing(here ? h : faces_.opposite(h), pass == 0 || pass + 1 == passes);
     }
   }
   faces_.trace_rings([&](Array<Vertex>& ring) {

@@ -1,11 +1,10 @@
 #include <cmath>
 
 #include "polygon/box_about.hpp"
+#include "polygon/operations.hpp"
 #include "polygon/parts.hpp"
-#include "transect/reshape.hpp"
 
-namespace transect {
-namespace polygon {
+namespace transect::polygon {
 namespace {
 
 /// Whether all the points are strictly on one side of the blade's line.
@@ -44,15 +43,11 @@ Array<Vertex> wall_through(Path points, const Segment<double>& blade, Reach reac
 }
 
 }  // namespace
-}  // namespace polygon
 
-Pieces cut(const Context& context, const PolygonView& polygons, const Segment<double>& blade,
+Pieces cut(const Workers& workers, const PolygonView& polygons, const Segment<double>& blade,
            const CutOptions& options) {
-  using namespace polygon;
-  check_vertices(std::array{blade.start, blade.end}, [](std::size_t) { return "the blade"; });
-  if (blade.start == blade.end) throw InvalidInput("the blade needs two different points");
   return read_interiors<Parts>(
-      context, polygons, options.fill, [&](Parts& parts, Interior& interior, PieceList& pieces) {
+      workers, polygons, options.fill, [&](Parts& parts, Interior& interior, PieceList& pieces) {
         if (interior.mesh().half_edges() == 0) return;
         if (!passes_by(interior.points(), blade)) {
           interior.add_wall(wall_through(interior.points(), blade, options.reach));
@@ -61,4 +56,4 @@ Pieces cut(const Context& context, const PolygonView& polygons, const Segment<do
       });
 }
 
-}  // namespace transect
+}  // namespace transect::polygon

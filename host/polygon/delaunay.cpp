@@ -5,23 +5,23 @@
 namespace transect::polygon {
 
 inline bool Flipper::wants_flip(Index h) const {
-  const Index t = mesh_.twin[h];
+  const Index t = mesh_.opposite[h];
   if (t == none) return false;
   const auto at = [&](Index half_edge) { return points_[mesh_.origin[half_edge]]; };
   return rules::in_circle(at(h), at(t), at(Mesh::previous(h)), at(Mesh::previous(t)));
 }
 
 void Flipper::flip(Index h) {
-  const Index t = mesh_.twin[h];
+  const Index t = mesh_.opposite[h];
   const Index before_h = Mesh::previous(h);
   const Index before_t = Mesh::previous(t);
   mesh_.origin[h] = mesh_.origin[before_t];
   mesh_.origin[t] = mesh_.origin[before_h];
-  mesh_.join(h, mesh_.twin[before_t]);
-  mesh_.join(t, mesh_.twin[before_h]);
+  mesh_.join(h, mesh_.opposite[before_t]);
+  mesh_.join(t, mesh_.opposite[before_h]);
   mesh_.join(before_h, before_t);
   for (const Index side : {h, t, Mesh::next(h), Mesh::next(t)}) {
-    if (mesh_.twin[side] != none) queue(side);
+    if (mesh_.opposite[side] != none) queue(side);
   }
   ++flips_;
 }
@@ -38,7 +38,7 @@ void Flipper::settle_queued() {
 
 bool Flipper::settle_all(std::size_t limit) {
   for (Index h = 0; h < mesh_.half_edges() && flips_ <= limit; ++h) {
-    if (mesh_.twin[h] < h || !wants_flip(h)) continue;
+    if (mesh_.opposite[h] < h || !wants_flip(h)) continue;
     flip(h);
     while (!pending_.empty() && flips_ <= limit) settle_one();
   }

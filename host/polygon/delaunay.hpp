@@ -6,7 +6,7 @@
 
 namespace transect::polygon {
 
-/// Lawson's flips ("Software for C1 surface interpolation"). Edges without a twin stay.
+/// Lawson's flips ("Software for C1 surface interpolation"). Edges without an opposite stay.
 class Flipper {
  public:
   Flipper(Path points, Mesh& mesh) : points_(points), mesh_(mesh) {}

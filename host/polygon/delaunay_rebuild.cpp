@@ -44,7 +44,7 @@ class Insertion {
     right_.assign({from, head(start)});
     left_.assign({from, mesh_.origin[Mesh::previous(start)]});
     for (Index crossed = Mesh::next(start);;) {
-      const Index entry = mesh_.twin[crossed];
+      const Index entry = mesh_.opposite[crossed];
       const Index apex = mesh_.origin[Mesh::previous(entry)];
       cavity_.push_back(entry / 3);
       if (apex == to) break;
@@ -62,7 +62,7 @@ class Insertion {
   Mesh enclosed_by(std::span<const std::array<Index, 2>> edges) {
     std::vector<Index> pending;
     for (const auto& [from, to] : edges) pending.push_back(wedge_towards(from, to));
-    for (const Index h : pending) mesh_.twin[h] = none;
+    for (const Index h : pending) mesh_.opposite[h] = none;
     std::vector<Index> place(mesh_.origin.size() / 3, none);
     Mesh inside;
     while (!pending.empty()) {
@@ -72,12 +72,12 @@ class Insertion {
       place[first / 3] = inside.half_edges();
       for (Index h = first; h < first + 3; ++h) {
         inside.origin.push_back(mesh_.origin[h]);
-        inside.twin.push_back(mesh_.twin[h]);
-        if (mesh_.twin[h] != none) pending.push_back(mesh_.twin[h]);
+        inside.opposite.push_back(mesh_.opposite[h]);
+        if (mesh_.opposite[h] != none) pending.push_back(mesh_.opposite[h]);
       }
     }
-    for (Index& twin : inside.twin) {
-      if (twin != none) twin = place[twin / 3] + twin % 3;
+    for (Index& opposite : inside.opposite) {
+      if (opposite != none) opposite = place[opposite / 3] + opposite % 3;
     }
     return inside;
   }
@@ -101,7 +101,7 @@ class Insertion {
     Index h = mesh_.half_edges() - 1;
     for (int passed = 0; passed < 3; ++passed, h = Mesh::next(h)) {
       if (turn(mesh_.origin[h], head(h), v) >= 0) continue;
-      h = mesh_.twin[h];
+      h = mesh_.opposite[h];
       passed = 0;
     }
     const Index first = h / 3 * 3;
@@ -111,9 +111,9 @@ class Insertion {
     const Index second = mesh_.half_edges();
     const Index third = second + 3;
     mesh_.origin.append({b, c, v, c, a, v});
-    mesh_.twin.resize(mesh_.origin.size());
-    mesh_.join(second, mesh_.twin[first + 1]);
-    mesh_.join(third, mesh_.twin[first + 2]);
+    mesh_.opposite.resize(mesh_.origin.size());
+    mesh_.join(second, mesh_.opposite[first + 1]);
+    mesh_.join(third, mesh_.opposite[first + 2]);
     mesh_.join(first + 1, second + 2);
     mesh_.join(second + 1, third + 2);
     mesh_.join(third + 1, first + 2);
@@ -128,7 +128,7 @@ class Insertion {
 
   /// The half-edge from one vertex that ends at another, or else the last one clockwise of it.
   [[nodiscard]] Index wedge_towards(Index from, Index to) const {
-    for (Index h = leaving_[from];; h = mesh_.twin[Mesh::previous(h)]) {
+    for (Index h = leaving_[from];; h = mesh_.opposite[Mesh::previous(h)]) {
       if (head(h) == to) return h;
       if (turn(from, head(h), to) > 0 && turn(from, mesh_.origin[Mesh::previous(h)], to) < 0) {
         return h;
@@ -146,9 +146,9 @@ class Insertion {
     std::ranges::sort(cavity_);
     for (const Index triangle : cavity_) {
       for (Index h = 3 * triangle; h < 3 * triangle + 3; ++h) {
-        const Index twin = mesh_.twin[h];
-        if (twin != none && !std::ranges::binary_search(cavity_, twin / 3)) note(twin);
-        mesh_.twin[h] = none;
+        const Index opposite = mesh_.opposite[h];
+        if (opposite != none && !std::ranges::binary_search(cavity_, opposite / 3)) note(opposite);
+        mesh_.opposite[h] = none;
       }
     }
     for (std::vector<Index>* chain : {&right_, &left_}) {
@@ -192,7 +192,7 @@ void rebuild_delaunay(Path points, Mesh& mesh) {
   Array<NumberedPoint> vertices;
   std::vector<bool> listed(points.size());
   for (Index h = 0; h < mesh.half_edges(); ++h) {
-    if (mesh.twin[h] != none) continue;
+    if (mesh.opposite[h] != none) continue;
     const Index v = mesh.origin[h];
     edges.push_back({v, mesh.origin[Mesh::next(h)]});
     if (!listed[v]) vertices.push_back({points[v], v});

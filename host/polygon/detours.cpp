@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cpu/bucket_sort.hpp"
+#include "runtime/bucket_sort.hpp"
 
 namespace transect::polygon {
 
@@ -26,8 +26,8 @@ Array<Detours::Stop> in_order_along_edges(const PlaneGraph& graph,
   Array<Index> ends(graph.edges.size(), 0);
   Array<Detours::Stop> sorted;
   sorted.resize(stops.size());
-  cpu::distribute([&](std::size_t i) { return stops[i]; },
-                  [](const Detours::Stop& stop) { return stop.edge; }, ends, std::span(sorted));
+  distribute([&](std::size_t i) { return stops[i]; },
+             [](const Detours::Stop& stop) { return stop.edge; }, ends, std::span(sorted));
 
   for (Detours::Stop* first = sorted.begin(); first != sorted.end();) {
     Detours::Stop* const last = sorted.begin() + ends[first->edge];

@@ -22,7 +22,7 @@ class Faces {
   [[nodiscard]] Index half_edges() const { return mesh_->half_edges(); }
   [[nodiscard]] Index next(Index h) const { return links_[h].next; }
   [[nodiscard]] Index previous(Index h) const { return links_[h].previous; }
-  [[nodiscard]] Index twin(Index h) const { return mesh_->twin[h]; }
+  [[nodiscard]] Index opposite(Index h) const { return mesh_->opposite[h]; }
   [[nodiscard]] Index vertex(Index h) const { return mesh_->origin[h]; }
   [[nodiscard]] const Vertex& point(Index h) const { return points_[vertex(h)]; }
   [[nodiscard]] bool present(Index h) const { return next(h) != none; }
@@ -33,11 +33,11 @@ class Faces {
     Index after;
   };
   [[nodiscard]] Neighbours neighbours_without(Index h) const {
-    return {previous(h), next(next(twin(h)))};
+    return {previous(h), next(next(opposite(h)))};
   }
 
   void remove(Index h) {
-    const Index t = twin(h);
+    const Index t = opposite(h);
     chain(previous(h), next(t));
     chain(previous(t), next(h));
     links_[h].next = links_[t].next = none;
@@ -45,7 +45,7 @@ class Faces {
 
   /// Puts the removed diagonal h back, from the origin of one half-edge to that of another.
   void insert(Index h, Index from, Index to) {
-    const Index t = twin(h);
+    const Index t = opposite(h);
     mesh_->origin[h] = vertex(from);
     mesh_->origin[t] = vertex(to);
     chain(previous(from), h);

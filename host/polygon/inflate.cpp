@@ -1,13 +1,12 @@
 #include <cmath>
 
 #include "polygon/box_about.hpp"
+#include "polygon/operations.hpp"
 #include "polygon/parts.hpp"
-#include "transect/reshape.hpp"
 
 // Each ring is moved aside without regard to the rest, and the result is where those rings wind a
 // positive number of times: Chen and McMains, "Polygon offsetting by computing winding numbers".
-namespace transect {
-namespace polygon {
+namespace transect::polygon {
 namespace {
 
 struct Heading {
@@ -164,18 +163,14 @@ class Inflater {
 };
 
 }  // namespace
-}  // namespace polygon
 
-Pieces inflate(const Context& context, const PolygonView& polygons, double distance,
+Pieces inflate(const Workers& workers, const PolygonView& polygons, double distance,
                const InflateOptions& options) {
-  using namespace polygon;
-  if (!std::isfinite(distance)) throw InvalidInput("the distance must be a finite number");
-  if (!(options.mitre_limit >= 1)) throw InvalidInput("the mitre limit must be at least 1");
   const auto work = [&](Inflater& inflater, PieceList& pieces, std::size_t i) {
     inflater.write(rings_of(polygons, i), distance, options, pieces);
     pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };
-  return concatenate(context, for_each_polygon<Inflater, PieceList>(context, polygons, work));
+  return concatenate(workers, for_each_polygon<Inflater, PieceList>(workers, polygons, work));
 }
 
-}  // namespace transect
+}  // namespace transect::polygon

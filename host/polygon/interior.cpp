@@ -46,7 +46,8 @@ void Interior::add_wall(Path wall) {
   all.append(wall);
   builder_.start(all, graph_);
   for (Index h = 0; h < mesh_.half_edges(); ++h) {
-    if (mesh_.twin[h] == none) builder_.connect(mesh_.origin[h], mesh_.origin[Mesh::next(h)], 1);
+    if (mesh_.opposite[h] == none)
+      builder_.connect(mesh_.origin[h], mesh_.origin[Mesh::next(h)], 1);
   }
   // An even weight leaves the region as it is, even where the wall runs along the boundary.
   builder_.connect_path(all.size() - wall.size(), wall.size(), false, 2);

@@ -11,14 +11,14 @@
 namespace transect::polygon {
 namespace {
 
-void keep_together(const cpu::Workers& workers, const Paths& paths, double tolerance,
+void keep_together(const Workers& workers, const Paths& paths, double tolerance,
                    std::span<std::uint8_t> kept) {
   Arcs arcs = find_arcs(workers, paths, kept);
   choose_shortcuts(workers, arcs, tolerance);
   std::ranges::transform(arcs.place_of, kept.begin(), [&](Index i) { return arcs.kept[i]; });
 }
 
-void keep_by_group(const cpu::Workers& workers, const Paths& paths, const PathGroups& found,
+void keep_by_group(const Workers& workers, const Paths& paths, const PathGroups& found,
                    double tolerance, std::span<std::uint8_t> kept, decltype(keep_topology) keep) {
   const auto marks_of = [&](Index path) {
     return kept.subspan(paths.start_of(path), paths[path].size());
@@ -46,7 +46,7 @@ void keep_by_group(const cpu::Workers& workers, const Paths& paths, const PathGr
 
 }  // namespace
 
-void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolerance,
+void keep_plainly(const Workers& workers, const Paths& paths, double tolerance,
                   std::span<std::uint8_t> kept) {
   workers.for_ranges(paths.size(), 16, [&](std::size_t first_path, std::size_t last_path) {
     Array<Vertex> points;
@@ -78,7 +78,7 @@ void keep_plainly(const cpu::Workers& workers, const Paths& paths, double tolera
 
 // A path stays within its box, so groups whose boxes keep apart cannot affect one another. Each
 // then has a shorter sweep line, fits a nearer cache and can have a thread of its own.
-void keep_topology(const cpu::Workers& workers, const Paths& paths, double tolerance,
+void keep_topology(const Workers& workers, const Paths& paths, double tolerance,
                    std::span<std::uint8_t> kept) {
   constexpr std::size_t few_vertices = 512;
   check_graph_size(kept.size());
@@ -91,7 +91,7 @@ void keep_topology(const cpu::Workers& workers, const Paths& paths, double toler
   keep_by_group(workers, paths, found, tolerance, kept, keep_together);
 }
 
-void keep_topology_of_maps(const cpu::Workers& workers, const Paths& paths,
+void keep_topology_of_maps(const Workers& workers, const Paths& paths,
                            std::span<const std::int64_t> map, double tolerance,
                            std::span<std::uint8_t> kept) {
   check_graph_size(paths.size());

@@ -27,8 +27,8 @@ void MonotonePieces::write(Interior& interior, PieceList& pieces) {
   const Array<bool> whole = parts_that_are_monotone(interior);
   faces_.reset(interior.points(), interior.mesh());
   for (Index h = 0; h < faces_.half_edges(); ++h) {
-    if (faces_.twin(h) < h) continue;
-    if (whole[parts_.part_of(h / 3)] || !(prevents_cusp(h) || prevents_cusp(faces_.twin(h)))) {
+    if (faces_.opposite(h) < h) continue;
+    if (whole[parts_.part_of(h / 3)] || !(prevents_cusp(h) || prevents_cusp(faces_.opposite(h)))) {
       faces_.remove(h);
     }
   }

@@ -20,10 +20,10 @@ void Parts::flood(const Mesh& mesh, const Cross& cross, const Finish& finish) {
     for (std::size_t waiting = 1; waiting > 0;) {
       const Index first = 3 * pending_[--waiting];
       for (Index h = first; h < first + 3; ++h) {
-        const Index twin = mesh.twin[h];
+        const Index opposite = mesh.opposite[h];
         boundary_[sides] = h;
-        sides += twin == none;
-        const Index beyond = (twin + (twin == none) * (h - none)) / 3;
+        sides += opposite == none;
+        const Index beyond = (opposite + (opposite == none) * (h - none)) / 3;
         const bool fresh = std::exchange(part_of_[beyond], part) == none;
         pending_[waiting] = beyond;
         waiting += fresh;
@@ -61,7 +61,7 @@ void Parts::follow_boundary(const Mesh& mesh, Path points, Index first) {
     trail_.push_back(v);
     h = Mesh::next(h);
     if (const Index only = leaving_[mesh.origin[h]]; only != several) h = only;
-    while (mesh.twin[h] != none) h = Mesh::next(mesh.twin[h]);
+    while (mesh.opposite[h] != none) h = Mesh::next(mesh.opposite[h]);
   }
   end_loop(points, 0);
 }

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "cpu/disjoint_sets.hpp"
 #include "polygon/box_about.hpp"
 #include "polygon/sweep_sort.hpp"
+#include "runtime/disjoint_sets.hpp"
 
 namespace transect::polygon {
 namespace {
 
 /// Lays the boxes from the bottom up into columns that each know their highest box so far. With
 /// columns a quarter as wide as the mean box, that takes linear time and unites few that are apart.
-cpu::DisjointSets unite_where_boxes_meet(const Rings& paths) {
+DisjointSets unite_where_boxes_meet(const Rings& paths) {
   Array<Vertex> lower_left;
   Array<NumberedPoint> upper_right;
   double widths = 0;
@@ -33,7 +33,7 @@ cpu::DisjointSets unite_where_boxes_meet(const Rings& paths) {
     Index path = none;
   };
   Array<Roof> roofs(column_of(east) + 1, {});
-  cpu::DisjointSets sets(paths.size());
+  DisjointSets sets(paths.size());
   SweepSorter sorter;
   for (const auto& [low, place] : sorter.sort(lower_left)) {
     const auto [high, path] = upper_right[place];
@@ -50,7 +50,7 @@ cpu::DisjointSets unite_where_boxes_meet(const Rings& paths) {
 
 PathGroups group_paths(const Rings& paths) {
   constexpr std::size_t small = 64;  // Vertices that cost as much as starting on a group does.
-  cpu::DisjointSets sets = unite_where_boxes_meet(paths);
+  DisjointSets sets = unite_where_boxes_meet(paths);
   const auto count = static_cast<Index>(paths.size());
   Array<Index> vertices(count, 0);
   for (Index i = 0; i < count; ++i) vertices[sets.leader(i)] += static_cast<Index>(paths[i].size());

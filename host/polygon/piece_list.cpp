@@ -2,7 +2,7 @@
 
 namespace transect::polygon {
 
-Pieces concatenate(const Context& context, std::vector<PieceList> lists) {
+Pieces concatenate(const Workers& workers, std::vector<PieceList> lists) {
   struct Place {
     std::int64_t vertex = 0;
     std::int64_t ring = 0;
@@ -20,7 +20,7 @@ Pieces concatenate(const Context& context, std::vector<PieceList> lists) {
               Buffer<std::int64_t>(total.piece + 1)},
              Buffer<std::int64_t>(total.piece)};
   all.ring_offsets[0] = all.polygon_offsets[0] = 0;
-  workers_of(context).for_each(lists.size(), [&](std::size_t i) {
+  workers.for_each(lists.size(), [&](std::size_t i) {
     const PieceList part = std::move(lists[i]);
     const Place at = places[i];
     std::ranges::copy(part.list.coords, all.coords.begin() + at.vertex);

@@ -38,11 +38,11 @@ struct PieceList {
   }
 };
 
-Pieces concatenate(const Context& context, std::vector<PieceList> lists);
+Pieces concatenate(const Workers& workers, std::vector<PieceList> lists);
 
 /// Gathers the pieces that `write(reader, interior, pieces)` reads off each polygon's interior.
 template <class Reader, class Write>
-Pieces read_interiors(const Context& context, const PolygonView& polygons, Fill fill,
+Pieces read_interiors(const Workers& workers, const PolygonView& polygons, Fill fill,
                       const Write& write) {
   struct Scratch {
     Reader reader;
@@ -53,7 +53,7 @@ Pieces read_interiors(const Context& context, const PolygonView& polygons, Fill 
     write(scratch.reader, scratch.interior, pieces);
     pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };
-  return concatenate(context, for_each_polygon<Scratch, PieceList>(context, polygons, work));
+  return concatenate(workers, for_each_polygon<Scratch, PieceList>(workers, polygons, work));
 }
 
 }  // namespace transect::polygon

@@ -17,6 +17,13 @@ void PlaneGraph::index_edges() {
   std::partial_sum(first_edge.begin(), first_edge.end(), first_edge.begin());
 }
 
+Index PlaneGraph::edge_between(Index a, Index b) const {
+  const auto [low, high] = std::minmax(a, b);
+  const std::span rising(edges.data() + first_edge[low], edges.data() + first_edge[low + 1]);
+  return static_cast<Index>(&*std::ranges::lower_bound(rising, high, {}, &Edge::high) -
+                            edges.data());
+}
+
 Array<Index> PlaneGraph::degrees() const {
   Array<Index> degree(points.size(), 0);
   for (const Edge& edge : edges) {
@@ -50,7 +57,7 @@ void PlaneGraph::drop_weightless_edges() {
   if (edges.size() != count) index_edges();
 }
 
-void GraphBuilder::start(Path points, PlaneGraph& graph, const cpu::Workers* workers) {
+void GraphBuilder::start(Path points, PlaneGraph& graph, const Workers* workers) {
   check_graph_size(points.size());
   edges_.clear();
   edges_.reserve(points.size());

@@ -23,6 +23,9 @@ struct PlaneGraph {
     return {points[edges[edge].low], points[edges[edge].high]};
   }
 
+  /// There is one, and repeated edges have been merged.
+  [[nodiscard]] Index edge_between(Index a, Index b) const;
+
   /// The number of edges at each point.
   [[nodiscard]] Array<Index> degrees() const;
 
@@ -37,7 +40,7 @@ struct PlaneGraph {
 class GraphBuilder {
  public:
   /// Begins a graph with these points, which may repeat and must not be the graph's own.
-  void start(Path points, PlaneGraph& graph, const cpu::Workers* workers = nullptr);
+  void start(Path points, PlaneGraph& graph, const Workers* workers = nullptr);
   /// The graph's number for one of the points that it was started with.
   [[nodiscard]] Index vertex_of(std::size_t point) const { return vertex_of_[point]; }
   /// Adds an edge between two of the starting points, unless they are equal.

@@ -6,7 +6,7 @@
 
 namespace transect::polygon {
 
-PointTree::PointTree(Array<NumberedPoint> entries, const cpu::Workers* workers)
+PointTree::PointTree(Array<NumberedPoint> entries, const Workers* workers)
     : entries_(std::move(entries)), leaves_(std::bit_ceil(entries_.size() / leaf_size + 1)) {
   constexpr std::size_t leaves_per_task = 256;
   boxes_.resize(2 * leaves_);

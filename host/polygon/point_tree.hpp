@@ -11,7 +11,7 @@ namespace transect::polygon {
 /// A k-d tree over a fixed set of points.
 class PointTree {
  public:
-  explicit PointTree(Array<NumberedPoint> entries, const cpu::Workers* workers = nullptr);
+  explicit PointTree(Array<NumberedPoint> entries, const Workers* workers = nullptr);
 
   /// In an order that keeps near points together.
   [[nodiscard]] std::span<const NumberedPoint> entries() const { return entries_; }

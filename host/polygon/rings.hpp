@@ -5,14 +5,13 @@
 #include <span>
 #include <utility>
 
-#include "cpu/array.hpp"
+#include "runtime/array.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/rules/crossing_point.hpp"
 #include "transect/rules/winding.hpp"
 
 namespace transect::polygon {
 
-using cpu::Array;
 using Vertex = Point<double>;
 using Path = std::span<const Vertex>;
 

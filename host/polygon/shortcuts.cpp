@@ -82,8 +82,8 @@ bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree
 
 /// Calls `divide(douglas_peucker, i, parts)` for i up to `count`, and returns all parts in order.
 template <class Divide>
-Array<Shortcut> divide_each(const cpu::Workers& workers, Arcs& arcs, double tolerance,
-                            std::size_t count, const Divide& divide) {
+Array<Shortcut> divide_each(const Workers& workers, Arcs& arcs, double tolerance, std::size_t count,
+                            const Divide& divide) {
   constexpr std::size_t grain = 128;
   std::vector<Array<Shortcut>> parts(count / grain + 1);
   workers.for_ranges(count, grain, [&](std::size_t first, std::size_t last) {
@@ -96,7 +96,7 @@ Array<Shortcut> divide_each(const cpu::Workers& workers, Arcs& arcs, double tole
 
 }  // namespace
 
-void choose_shortcuts(const cpu::Workers& workers, Arcs& arcs, double tolerance) {
+void choose_shortcuts(const Workers& workers, Arcs& arcs, double tolerance) {
   Array<Shortcut> fresh = divide_each(
       workers, arcs, tolerance, arcs.arcs.size(), [&](auto& divider, std::size_t i, auto& parts) {
         divider.divide({arcs.arcs[i].first, arcs.arcs[i].last}, arcs.arcs[i].forced, parts);

@@ -77,7 +77,7 @@ Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last)
   return found;
 }
 
-Meetings find_meetings_in_slabs(const cpu::Workers& workers, const PlaneGraph& graph) {
+Meetings find_meetings_in_slabs(const Workers& workers, const PlaneGraph& graph) {
   constexpr Index least_vertices = 1 << 13;  // About half a millisecond.
   // Each slab finds the crossings of long edges again, and more would gain the caller little.
   constexpr int most_slabs = 8;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "polygon/meetings.hpp"
+#include "runtime/workers.hpp"
 
 namespace transect::polygon {
 
@@ -12,6 +12,6 @@ Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last)
 
 /// Those of the whole graph, a slab for each thread. The touches, and the set of edges that hold a
 /// vertex or cross, are the same for any number of slabs.
-Meetings find_meetings_in_slabs(const cpu::Workers& workers, const PlaneGraph& graph);
+Meetings find_meetings_in_slabs(const Workers& workers, const PlaneGraph& graph);
 
 }  // namespace transect::polygon

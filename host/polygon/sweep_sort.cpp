@@ -1,7 +1,7 @@
 #include "polygon/sweep_sort.hpp"
 
-#include "cpu/bucket_sort.hpp"
 #include "polygon/box_about.hpp"
+#include "runtime/bucket_sort.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -22,13 +22,13 @@ auto start_buckets(const Box& box, Index buckets, Array<Index>& bucket_end) {
 template <class Item>
 void sort_in_cache(const Item& item, const Box& box, Array<Index>& bucket_end,
                    std::span<NumberedPoint> out) {
-  cpu::bucket_sort(item, start_buckets(box, 2 * static_cast<Index>(out.size()), bucket_end),
-                   bucket_end, out, swept_first);
+  bucket_sort(item, start_buckets(box, 2 * static_cast<Index>(out.size()), bucket_end), bucket_end,
+              out, swept_first);
 }
 
 }  // namespace
 
-std::span<const NumberedPoint> SweepSorter::sort(Path points, const cpu::Workers* workers) {
+std::span<const NumberedPoint> SweepSorter::sort(Path points, const Workers* workers) {
   constexpr Index few = 10;
   constexpr Index slab = 2048;  // With its copy and buckets, a tenth of a second-level cache.
   const auto count = static_cast<Index>(points.size());
@@ -38,15 +38,15 @@ std::span<const NumberedPoint> SweepSorter::sort(Path points, const cpu::Workers
   sorted_.resize(count);
   if (count <= few) {
     for (Index i = 0; i < count; ++i) sorted_[i] = given(i);
-    cpu::sort_by_insertion(sorted_.data(), sorted_.data(), count, swept_first);
+    sort_by_insertion(sorted_.data(), sorted_.data(), count, swept_first);
     return sorted_;
   }
   if (count <= 8 * slab) {
     sort_in_cache(given, box_about(points), bucket_end_, sorted_);
     return sorted_;
   }
-  cpu::distribute(given, start_buckets(box_about(points), count / slab, bucket_end_), bucket_end_,
-                  std::span(sorted_));
+  distribute(given, start_buckets(box_about(points), count / slab, bucket_end_), bucket_end_,
+             std::span(sorted_));
   const auto sort_slabs = [&](std::size_t first, std::size_t last) {
     Array<NumberedPoint> copy;
     Array<Index> bucket_end;

@@ -12,7 +12,7 @@ class SweepSorter {
   /// Each point with its place in `points`, of which there are under `vertex_limit`. The result
   /// lasts until the next call. Many points are sorted slab by slab, on the workers if there are
   /// any.
-  std::span<const NumberedPoint> sort(Path points, const cpu::Workers* workers = nullptr);
+  std::span<const NumberedPoint> sort(Path points, const Workers* workers = nullptr);
 
  private:
   Array<NumberedPoint> sorted_;

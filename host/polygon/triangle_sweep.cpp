@@ -23,7 +23,7 @@ inline Index TriangleSweep::add_triangle(Index a, Index b, Index c) {
   origin[0] = a;
   origin[1] = b;
   origin[2] = c;
-  std::fill_n(mesh_->twin.data() + half_edges_, 3, none);
+  std::fill_n(mesh_->opposite.data() + half_edges_, 3, none);
   return std::exchange(half_edges_, half_edges_ + 3);
 }
 
@@ -191,7 +191,7 @@ bool TriangleSweep::run(PlaneGraph& graph, Mesh& mesh) {
   promises_.clear();
   // A plane graph has fewer than two triangles for each vertex.
   mesh.origin.resize(6 * graph.points.size());
-  mesh.twin.resize(mesh.origin.size());
+  mesh.opposite.resize(mesh.origin.size());
 
   for (Index v = 0; v < graph.size(); ++v) {
     const std::span rising(graph.edges.data() + graph.first_edge[v],
@@ -205,7 +205,7 @@ bool TriangleSweep::run(PlaneGraph& graph, Mesh& mesh) {
     if (!(usual ? pass(v, rising[0]) : turn(v, rising))) return false;
   }
   mesh.origin.resize(half_edges_);
-  mesh.twin.resize(half_edges_);
+  mesh.opposite.resize(half_edges_);
   return true;
 }
 

@@ -3,10 +3,9 @@
 #include "polygon/batch.hpp"
 #include "polygon/delaunay.hpp"
 #include "polygon/interior.hpp"
-#include "transect/decompose.hpp"
+#include "polygon/operations.hpp"
 
-namespace transect {
-namespace polygon {
+namespace transect::polygon {
 namespace {
 
 /// The triangles of consecutive polygons.
@@ -32,7 +31,7 @@ void use_up(Array<T>& items, Array<T>& list) {
   }
 }
 
-Triangles joined(const cpu::Workers& workers, std::vector<TriangleList> lists) {
+Triangles joined(const Workers& workers, std::vector<TriangleList> lists) {
   struct Place {
     std::size_t vertex = 0;
     std::size_t triangle = 0;
@@ -69,11 +68,9 @@ Triangles joined(const cpu::Workers& workers, std::vector<TriangleList> lists) {
 }
 
 }  // namespace
-}  // namespace polygon
 
-Triangles triangulate(const Context& context, const PolygonView& polygons,
+Triangles triangulate(const Workers& workers, const PolygonView& polygons,
                       const TriangleOptions& options) {
-  using namespace polygon;
   const auto work = [&](Interior& interior, TriangleList& list, std::size_t i) {
     interior.load(rings_of(polygons, i), inside_of(options.fill));
     if (options.delaunay) make_delaunay(interior.points(), interior.mesh());
@@ -81,8 +78,7 @@ Triangles triangulate(const Context& context, const PolygonView& polygons,
     use_up(interior.points(), list.vertices);
     use_up(interior.mesh().origin, list.corners);
   };
-  return joined(workers_of(context),
-                for_each_polygon<Interior, TriangleList>(context, polygons, work));
+  return joined(workers, for_each_polygon<Interior, TriangleList>(workers, polygons, work));
 }
 
-}  // namespace transect
+}  // namespace transect::polygon

@@ -2,7 +2,6 @@ if(TRANSECT_PYTHON_ANY_VERSION)
   set(nanobind_mode BACKEND_MODULE nanobind_backend)
 endif()
 nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS ${nanobind_mode}
-  arguments.cpp
   array.cpp
   bake.cpp
   call.cpp
@@ -32,14 +31,21 @@ set_target_properties(transect_python PROPERTIES
   INSTALL_RPATH $ORIGIN)
 transect_compile_together(transect_python 0)
 file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS transect/*.py transect/*.pyi transect/py.typed)
+file(GLOB sources CONFIGURE_DEPENDS transect/*.py transect/py.typed)
 foreach(source IN LISTS sources)
   cmake_path(GET source FILENAME name)
   file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
 endforeach()
 
+# A build for any Python has no interpreter that can load it here.
+if(NOT TRANSECT_PYTHON_ANY_VERSION)
+  add_custom_command(TARGET transect_python POST_BUILD VERBATIM COMMAND
+    ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py $<TARGET_FILE:transect_python>)
+endif()
+
 # The wheel's part. It carries oneTBB, so that it runs where that is not installed.
 install(TARGETS transect_python DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES $<TARGET_FILE:TBB::tbb> RENAME libtbb.so.12
         DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES ${package}/_core.pyi DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY licenses DESTINATION transect COMPONENT python EXCLUDE_FROM_ALL)

@@ -33,16 +33,11 @@ void import_numpy() {
   if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
 }
 
-bool Array::is_plain(nb::handle object) {
-  if (!PyArray_CheckExact(object.ptr())) return false;
-  const PyArrayObject* array = as_numpy(object);
-  return PyArray_ISBEHAVED_RO(array) && PyArray_ISNUMBER(array) && PyArray_NDIM(array) <= 3;
-}
-
 Array::Array(nb::handle object) {
   if (PyArray_Check(object.ptr())) {
-    require(is_plain(object));
     const PyArrayObject* array = as_numpy(object);
+    require(PyArray_CheckExact(object.ptr()) && PyArray_ISBEHAVED_RO(array) &&
+            PyArray_ISNUMBER(array) && PyArray_NDIM(array) <= 3);
     data = PyArray_DATA(array);
     scalar = scalar_in(reinterpret_cast<PyObject*>(PyArray_DESCR(array)));
     dimensions = PyArray_NDIM(array);

@@ -35,9 +35,6 @@ inline constexpr Scalar scalar_of{std::is_same_v<T, bool>       ? 'b'
 struct Array {
   explicit Array(nb::handle object);
 
-  /// Whether it is a plain, aligned NumPy array in this machine's byte order.
-  static bool is_plain(nb::handle object);
-
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] bool is_contiguous() const;
   /// Of shape (n, 4) or (n, 2, 2), and float32 or float64.

@@ -2,10 +2,9 @@
 
 #include <nanobind/nanobind.h>
 
-// The parts of `transect._core`, whose signatures are in transect/_core.pyi.
+// The parts of `transect._core`. The build writes their signatures to _core.pyi.
 namespace transect::python {
 
-void bind_arguments(nanobind::module_& core);
 void bind_bake(nanobind::module_& core);
 void bind_chunks(nanobind::module_& core);
 void bind_context(nanobind::module_& core);

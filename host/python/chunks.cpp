@@ -42,22 +42,25 @@ void bind_chunks(nb::module_& core) {
     const std::array ends{bytes_in(first), bytes_in(second)};
     stream::Join join =
         call(context, many_items, [&] { return stream::join_ends(ends[0], ends[1]); });
-    return nb::make_tuple(to_python<stream::Fate>(context, join.fates[0]),
-                          to_python<stream::Fate>(context, join.fates[1]),
+    return nb::make_tuple(to_python<stream::Outcome>(context, join.outcomes[0]),
+                          to_python<stream::Outcome>(context, join.outcomes[1]),
                           to_python<std::uint8_t>(context, join.ends));
   });
-  core.def("parcel_of", [](const Context& context, nb::handle held_array, const nb::tuple& joins) {
-    const stream::Bytes held = bytes_in(held_array);
-    std::vector<std::span<const stream::Fate>> fates;
-    for (const nb::handle array : joins) fates.push_back(Array(array).items<stream::Fate>());
-    auto parcel = call(context, many_items, [&] { return stream::parcel_of(held, fates); });
-    return to_python<std::uint8_t>(context, parcel);
-  });
-  core.def("stitch_parcels", [](const Context& context, const nb::tuple& arrays) {
-    std::vector<stream::Bytes> parcels;
-    for (const nb::handle array : arrays) parcels.push_back(bytes_in(array));
+  core.def("fragments_of",
+           [](const Context& context, nb::handle held_array, const nb::tuple& joins) {
+             const stream::Bytes held = bytes_in(held_array);
+             std::vector<std::span<const stream::Outcome>> outcomes;
+             for (const nb::handle array : joins)
+               outcomes.push_back(Array(array).items<stream::Outcome>());
+             auto own_fragments =
+                 call(context, many_items, [&] { return stream::fragments_of(held, outcomes); });
+             return to_python<std::uint8_t>(context, own_fragments);
+           });
+  core.def("stitch_fragments", [](const Context& context, const nb::tuple& arrays) {
+    std::vector<stream::Bytes> fragments;
+    for (const nb::handle array : arrays) fragments.push_back(bytes_in(array));
     auto whole =
-        call(context, many_items, [&] { return stream::stitch_parcels(context, parcels); });
+        call(context, many_items, [&] { return stream::stitch_fragments(context, fragments); });
     return partition_of(context, whole);
   });
 }

@@ -43,6 +43,8 @@ void bind_context(nb::module_& core) {
              return nb::make_tuple(counts.launches, counts.algorithms, counts.waits,
                                    counts.allocations, counts.scratch_bytes);
            })
+      .def("release_memory", &Context::release_memory, nb::call_guard<nb::gil_scoped_release>(),
+           "Gives back the host and GPU memory that is kept for later calls.")
       .def("synchronize", &Context::synchronize, nb::call_guard<nb::gil_scoped_release>(),
            "Waits for the work on the context's stream.");
 

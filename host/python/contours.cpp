@@ -50,6 +50,7 @@ nb::object range_of(const Context& context, const nb::tuple& parts) {
 void bind_contours(nb::module_& core) {
   core.def("contour", &contour);
   core.def("value_range", &range_of);
+  core.def("has_raster_layout", [](nb::handle array) { return has_raster_layout(Array(array)); });
   core.def("transform_from_gdal", [](const Six& gdal) {
     const GeoTransform t = GeoTransform::from_gdal(gdal.data());
     return Six{t.x0, t.x_per_column, t.x_per_row, t.y0, t.y_per_column, t.y_per_row};

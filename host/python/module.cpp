@@ -40,7 +40,6 @@ NB_MODULE(_core, core) {
   nb::register_exception_translator(translate);
   import_numpy();
   remember_main_thread();
-  bind_arguments(core);
   bind_bake(core);
   bind_chunks(core);
   bind_context(core);

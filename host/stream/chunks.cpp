@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "api/shape_kinds.hpp"
+#include "backend/context_state.hpp"
+#include "backend/raster_input.hpp"
 #include "cpu/contours.hpp"
 #include "cpu/raster.hpp"
 #include "cpu/stitcher.hpp"
@@ -131,11 +132,11 @@ WholeShapes whole_shapes(const Context& context, const Patch& patch, const Frame
 }
 
 /// Follows an open shape of a chunk through its joins.
-bool is_made_whole_by_last(std::span<const std::span<const Fate>> joins, Fate shape) {
-  for (const std::span<const Fate> fates : joins) {
+bool is_made_whole_by_last(std::span<const std::span<const Outcome>> joins, Outcome shape) {
+  for (const std::span<const Outcome> outcomes : joins) {
     if (shape < 0) return false;
-    if (shape >= std::ssize(fates)) throw InvalidInput("these are not the joins of that chunk");
-    shape = fates[shape];
+    if (shape >= std::ssize(outcomes)) throw InvalidInput("these are not the joins of that chunk");
+    shape = outcomes[shape];
   }
   return shape == comes_out_whole;
 }
@@ -172,24 +173,24 @@ template ContouredChunk contour_chunk(const Context&, detail::Shapes, const Devi
 
 Join join_ends(Bytes first, Bytes second) {
   JoinedEnds both = joined(unpacked<OpenEnds>(first), unpacked<OpenEnds>(second));
-  return {packed(both.open), std::move(both.fates)};
+  return {packed(both.open), std::move(both.outcomes)};
 }
 
-Buffer<std::byte> parcel_of(Bytes held, std::span<const std::span<const Fate>> fates) {
+Buffer<std::byte> fragments_of(Bytes held, std::span<const std::span<const Outcome>> outcomes) {
   const auto [patch, sources, first_source] = unpacked<Held>(held);
   std::vector<Source> chosen;
-  for (Fate shape = 0; shape + 1 < std::ssize(first_source); ++shape) {
-    if (!is_made_whole_by_last(fates, shape)) continue;
+  for (Outcome shape = 0; shape + 1 < std::ssize(first_source); ++shape) {
+    if (!is_made_whole_by_last(outcomes, shape)) continue;
     chosen.insert(chosen.end(), sources.begin() + first_source[shape],
                   sources.begin() + first_source[shape + 1]);
   }
   return packed(patch.part(chosen));
 }
 
-WholeShapes stitch_parcels(const Context& context, std::span<const Bytes> parcels) {
+WholeShapes stitch_fragments(const Context& context, std::span<const Bytes> fragments) {
   const Patch patch = [&] {
-    std::vector<Patch> parts(parcels.size());
-    std::ranges::transform(parcels, parts.begin(), unpacked<Patch>);
+    std::vector<Patch> parts(fragments.size());
+    std::ranges::transform(fragments, parts.begin(), unpacked<Patch>);
     return joined(parts);
   }();
   constexpr Frame without_seams{};

@@ -6,16 +6,16 @@
 #include <span>
 #include <variant>
 
-#include "api/contour_plan.hpp"
+#include "backend/contour_plan.hpp"
 #include "stream/open_ends.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
 
 // Contours of a raster whose chunks lie on different machines. Each chunk is contoured alone, and
 // holds back its shapes that touch a seam. Their ends are joined in any order that keeps to
-// rectangles. Each join learns which shapes are now whole, and those are stitched from parcels that
-// come straight from the chunks. All whole shapes, sorted by key, are byte for byte the result for
-// the whole raster. Bytes that pass between the steps are for this version alone.
+// rectangles. Each join learns which shapes are now whole, and those are stitched from fragments
+// that come straight from the chunks. All whole shapes, sorted by key, are byte for byte the result
+// for the whole raster. Bytes that pass between the steps are for this version alone.
 namespace transect::stream {
 
 /// Compared as numbers, first to last.
@@ -38,7 +38,7 @@ struct WholeShapes {
 
 struct ContouredChunk {
   WholeShapes whole;
-  Buffer<std::byte> held;  ///< For `parcel_of`.
+  Buffer<std::byte> held;  ///< For `fragments_of`.
   Buffer<std::byte> ends;  ///< For `join_ends`.
 };
 
@@ -50,17 +50,20 @@ template <Memory Where>
 
 struct Join {
   Buffer<std::byte> ends;
-  std::array<Buffer<Fate>, 2> fates;  ///< For the chunks in the first rectangle, and in the second.
+  std::array<Buffer<Outcome>, 2>
+      outcomes;  ///< For the chunks in the first rectangle, and in the second.
 };
 
 /// Joins the ends of two rectangles. The second lies just below or right of the first.
 [[nodiscard]] Join join_ends(Bytes first, Bytes second);
 
-/// A chunk's share of the shapes that a join made whole. `fates` are from each join that the chunk
-/// is in, up to that one.
-[[nodiscard]] Buffer<std::byte> parcel_of(Bytes held, std::span<const std::span<const Fate>> fates);
+/// A chunk's share of the shapes that a join made whole. `outcomes` are from each join that the
+/// chunk is in, up to that one.
+[[nodiscard]] Buffer<std::byte> fragments_of(Bytes held,
+                                             std::span<const std::span<const Outcome>> outcomes);
 
-/// Takes a parcel from each chunk of one join.
-[[nodiscard]] WholeShapes stitch_parcels(const Context& context, std::span<const Bytes> parcels);
+/// Takes the fragments from each chunk of one join.
+[[nodiscard]] WholeShapes stitch_fragments(const Context& context,
+                                           std::span<const Bytes> fragments);
 
 }  // namespace transect::stream

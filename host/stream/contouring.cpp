@@ -1,6 +1,6 @@
 #include "stream/contouring.hpp"
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 #include "cpu/polygons.hpp"
 #include "stream/background.hpp"
 #include "stream/line_joiner.hpp"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "api/contour_plan.hpp"
+#include "backend/contour_plan.hpp"
 #include "transect/stream.hpp"
 
 // Streaming on a back end that has been chosen. The raster has at least one cell, and the plan at

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "cpu/disjoint_sets.hpp"
+#include "runtime/disjoint_sets.hpp"
 #include "transect/error.hpp"
 
 namespace transect::stream {
@@ -20,7 +20,7 @@ Frame united(const Frame& a, const Frame& b) {
 
 /// For each set's leader, the pivot that all its shapes have, if they agree.
 std::vector<rules::GridPoint> common_pivots(const OpenEnds& first, const OpenEnds& second,
-                                            cpu::DisjointSets& sets) {
+                                            DisjointSets& sets) {
   std::vector<rules::GridPoint> pivots(first.pivots.begin(), first.pivots.end());
   pivots.insert(pivots.end(), second.pivots.begin(), second.pivots.end());
   for (std::size_t shape = 0; shape < pivots.size(); ++shape) {
@@ -46,7 +46,7 @@ std::vector<OpenEnd> all_ends(const OpenEnds& first, const OpenEnds& second) {
 JoinedEnds joined(const OpenEnds& first, const OpenEnds& second) {
   const Frame frame = united(first.frame, second.frame);
   const std::size_t shapes = first.pivots.size() + second.pivots.size();
-  cpu::DisjointSets sets(shapes);
+  DisjointSets sets(shapes);
   std::vector<OpenEnd> ends = all_ends(first, second);
   for (std::size_t i = 1; i < ends.size(); ++i) {
     if (!(ends[i - 1] < ends[i])) sets.unite(ends[i - 1].shape, ends[i].shape);
@@ -54,25 +54,25 @@ JoinedEnds joined(const OpenEnds& first, const OpenEnds& second) {
   std::erase_if(ends, [&](const OpenEnd& end) { return !frame.on_seam(end.edge); });
 
   const std::vector<rules::GridPoint> pivot_of = common_pivots(first, second, sets);
-  std::vector<Fate> fates(shapes);
+  std::vector<Outcome> outcomes(shapes);
   for (std::size_t shape = 0; shape < shapes; ++shape) {
-    fates[shape] = pivot_of[shape] == rules::no_point ? comes_out_whole : is_dropped;
+    outcomes[shape] = pivot_of[shape] == rules::no_point ? comes_out_whole : is_dropped;
   }
   std::vector<rules::GridPoint> pivots;
   for (OpenEnd& end : ends) {
-    Fate& fate = fates[sets.leader(end.shape)];
-    if (fate < 0) {
-      fate = static_cast<Fate>(pivots.size());
+    Outcome& outcome = outcomes[sets.leader(end.shape)];
+    if (outcome < 0) {
+      outcome = static_cast<Outcome>(pivots.size());
       pivots.push_back(pivot_of[sets.leader(end.shape)]);
     }
-    end.shape = fate;
+    end.shape = outcome;
   }
   for (std::size_t shape = 0; shape < shapes; ++shape) {
-    fates[shape] = fates[sets.leader(shape)];
+    outcomes[shape] = outcomes[sets.leader(shape)];
   }
   return {{frame, buffer_of(ends), buffer_of(pivots)},
-          {buffer_of(std::span(fates).first(first.pivots.size())),
-           buffer_of(std::span(fates).last(second.pivots.size()))}};
+          {buffer_of(std::span(outcomes).first(first.pivots.size())),
+           buffer_of(std::span(outcomes).last(second.pivots.size()))}};
 }
 
 }  // namespace transect::stream

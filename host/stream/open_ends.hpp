@@ -55,13 +55,13 @@ struct OpenEnds {
 };
 
 /// What becomes of a shape in a join: its number among those that stay open, or one of these.
-using Fate = std::int32_t;
-inline constexpr Fate comes_out_whole = -1;
-inline constexpr Fate is_dropped = -2;  ///< It turned out to be a dot.
+using Outcome = std::int32_t;
+inline constexpr Outcome comes_out_whole = -1;
+inline constexpr Outcome is_dropped = -2;  ///< It turned out to be a dot.
 
 struct JoinedEnds {
   OpenEnds open;
-  std::array<Buffer<Fate>, 2> fates;  ///< Of the first frame's shapes, and of the second's.
+  std::array<Buffer<Outcome>, 2> outcomes;  ///< Of the first frame's shapes, and of the second's.
 };
 
 /// Unites the shapes that meet on the common seam. Throws `InvalidInput` if there is none.

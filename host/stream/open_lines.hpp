@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cpu/fragment.hpp"
-#include "cpu/spill.hpp"
+#include "runtime/spill.hpp"
 #include "transect/buffer.hpp"
 
 namespace transect::stream {
@@ -51,7 +51,7 @@ class OpenLines {
   std::size_t held_ = 0;  // Bytes that spilling would free.
   std::deque<Piece> pieces_;
   std::vector<Piece*> unused_;
-  std::optional<cpu::SpillFile> file_;
+  std::optional<SpillFile> file_;
 };
 
 }  // namespace transect::stream

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/contours.hpp"
-#include "cpu/spill.hpp"
+#include "runtime/spill.hpp"
 #include "transect/stream.hpp"
 
 namespace transect::stream {
@@ -23,14 +23,14 @@ class OutlineStore {
   /// Once everything has been added. The view lasts as long as this object.
   [[nodiscard]] detail::Outlines finish(bool mirrored, rules::LevelRange bands);
   /// Null unless the outlines are on disk.
-  [[nodiscard]] cpu::Spill* spill() { return spill_ ? &*spill_ : nullptr; }
+  [[nodiscard]] Spill* spill() { return spill_ ? &*spill_ : nullptr; }
 
  private:
   enum Part : std::uint8_t { coords, edges, offsets, level_index, border, part_count };
 
   struct Array {
     std::vector<std::byte> in_memory;
-    std::optional<cpu::SpillFile> file;
+    std::optional<SpillFile> file;
     std::shared_ptr<void> mapped;
   };
 
@@ -45,7 +45,7 @@ class OutlineStore {
   std::size_t vertex_count_ = 0;
   std::size_t side_count_ = 0;
   std::vector<rules::BorderSide> border_above_;
-  std::optional<cpu::Spill> spill_;
+  std::optional<Spill> spill_;
   std::array<Array, part_count> arrays_;
 };
 

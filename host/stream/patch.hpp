@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "backend/contours.hpp"
-#include "cpu/workers.hpp"
+#include "runtime/workers.hpp"
 #include "stream/chunks.hpp"
 
 namespace transect::stream {
@@ -76,7 +76,7 @@ struct OpenShapes {
 };
 
 /// Closes a patch's polygons. Those that touch a seam of the frame are added to `open` instead.
-[[nodiscard]] WholeShapes whole_bands(const cpu::Workers& workers, const Patch& patch,
+[[nodiscard]] WholeShapes whole_bands(const Workers& workers, const Patch& patch,
                                       const Frame& frame, OpenShapes& open);
 
 }  // namespace transect::stream

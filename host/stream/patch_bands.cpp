@@ -108,7 +108,7 @@ class BandSorter {
 
 }  // namespace
 
-WholeShapes whole_bands(const cpu::Workers& workers, const Patch& patch, const Frame& frame,
+WholeShapes whole_bands(const Workers& workers, const Patch& patch, const Frame& frame,
                         OpenShapes& open) {
   const rules::LevelRange bands{1, static_cast<std::int32_t>(patch.levels.size())};
   const detail::Outlines outlines = outlines_of(patch.contours, patch.mirrored, bands);

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "api/raster_input.hpp"
+#include "backend/raster_input.hpp"
 #include "stream/background.hpp"
 #include "transect/error.hpp"
 

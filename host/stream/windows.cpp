@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "api/context_state.hpp"
-#include "api/raster_input.hpp"
+#include "backend/context_state.hpp"
+#include "backend/raster_input.hpp"
 #include "cpu/contours.hpp"
 #include "cpu/raster.hpp"
 #include "cpu/row_scans.hpp"
@@ -70,7 +70,7 @@ class WindowMaker {
   }
 
  private:
-  [[nodiscard]] const cpu::Workers& workers() const { return context_.state().workers(); }
+  [[nodiscard]] const Workers& workers() const { return context_.state().workers(); }
 
   [[nodiscard]] std::unique_ptr<cpu::Field> host_field(const Raster& raster,
                                                        detail::Seams seams = {}) const {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "api/contour_plan.hpp"
+#include "backend/contour_plan.hpp"
 #include "backend/contours.hpp"
 #include "cpu/field.hpp"
 #include "transect/stream.hpp"

@@ -74,6 +74,10 @@ class Context {
   /// Waits for the work on the context's stream, and throws if any of it failed.
   void synchronize() const;
 
+  /// Gives back the memory that is kept for later calls: host pages, pinned buffers and the GPU's
+  /// pool. Arrays that are in use stay as they are.
+  void release_memory() const;
+
   [[nodiscard]] detail::ContextState& state() const { return *state_; }
 
  private:

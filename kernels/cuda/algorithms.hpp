@@ -7,22 +7,22 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
+#include "kernels/primitives/sums.hpp"
 #include "launch.hpp"
-#include "sums.hpp"
 
 // The device-wide algorithms of device_arrays.hpp, from CUB.
-namespace transect::TRANSECT_KERNELS {
+namespace transect::TRANSECT_EXECUTOR {
 
 /// Calls `algorithm(scratch, bytes)` as CUB asks: once to learn the bytes, and once to queue it.
 template <class Algorithm>
-void with_cub(Stream& stream, const Algorithm& algorithm) {
-  const OnDevice scope(stream.device());
+void with_cub(Executor& executor, const Algorithm& algorithm) {
+  const OnDevice scope(executor.device());
   forget_error();  // The caller's own. One that breaks the device comes back at once.
   std::size_t bytes = 0;
   check(algorithm(nullptr, bytes));
-  DeviceBuffer<std::byte> scratch(stream.shared_from_this(), std::max<std::size_t>(bytes, 1));
+  DeviceBuffer<std::byte> scratch(executor.shared_from_this(), std::max<std::size_t>(bytes, 1));
   check(algorithm(scratch.data(), bytes));
-  stream.account()->count(&GpuCounts::algorithms);
+  executor.account()->count(&GpuCounts::algorithms);
 }
 
 /// Host code cannot ask a device lambda what it returns, so this says it.
@@ -41,29 +41,29 @@ auto items_of(std::size_t size, const Item& item) {
 }
 
 template <class T, class Count>
-void scan(Stream& stream, std::size_t size, const Count& count, T* starts) {
-  with_cub(stream, [&](void* scratch, std::size_t& bytes) {
+void scan(Executor& executor, std::size_t size, const Count& count, T* starts) {
+  with_cub(executor, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveScan(scratch, bytes, items_of<T>(size, count), starts,
-                                          AddCounts{}, T{0}, size + 1, stream.handle());
+                                          AddCounts{}, T{0}, size + 1, executor.handle());
   });
 }
 
 template <class Keep>
-void select(Stream& stream, std::size_t size, const Keep& keep, std::uint32_t* places,
+void select(Executor& executor, std::size_t size, const Keep& keep, std::uint32_t* places,
             std::uint32_t* count) {
-  with_cub(stream, [&](void* scratch, std::size_t& bytes) {
+  with_cub(executor, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<std::uint32_t>(0),
                                       items_of<bool>(size, keep), places, count, size,
-                                      stream.handle());
+                                      executor.handle());
   });
 }
 
 template <class Total, class Item>
-void reduce(Stream& stream, std::size_t size, const Item& item, Total* total) {
-  with_cub(stream, [&](void* scratch, std::size_t& bytes) {
+void reduce(Executor& executor, std::size_t size, const Item& item, Total* total) {
+  with_cub(executor, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::Reduce(scratch, bytes, items_of<Total>(size, item), total, size,
-                                     AddTotals{}, Total{}, stream.handle());
+                                     AddTotals{}, Total{}, executor.handle());
   });
 }
 
-}  // namespace transect::TRANSECT_KERNELS
+}  // namespace transect::TRANSECT_EXECUTOR

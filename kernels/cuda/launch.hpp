@@ -6,13 +6,13 @@
 
 #include "stream.hpp"
 
-// The launch layer: all that a step knows of CUDA. tests/twin has the same on host threads.
+// Launches and built-ins. tests/twin has the same on host threads.
 
 /// Marks a lambda that `for_each` runs.
 #define TRANSECT_STEP __device__
 #define TRANSECT_UNROLL _Pragma("unroll")
 
-namespace transect::TRANSECT_KERNELS {
+namespace transect::TRANSECT_EXECUTOR {
 
 inline constexpr unsigned block_threads = 256;
 
@@ -36,17 +36,17 @@ __global__ void __launch_bounds__(block_threads, Registers < 255 ? blocks_to_fit
 /// Queues `step(i)` for each i in [0, size), in no particular order. A step whose rare paths would
 /// take so many registers that few warps could run may name the most that it is to have.
 template <int Registers = 255, class Step>
-void for_each(Stream& stream, std::size_t size, const Step& step) {
+void for_each(Executor& executor, std::size_t size, const Step& step) {
   if (size == 0) return;
   const std::size_t blocks = (size + block_threads - 1) / block_threads;
   if (blocks > 0x7fffffff) check(cudaErrorInvalidConfiguration);
   cudaLaunchConfig_t launch{};
   launch.gridDim = dim3(static_cast<unsigned>(blocks));
   launch.blockDim = dim3(block_threads);
-  launch.stream = stream.handle();
-  const OnDevice scope(stream.device());
+  launch.stream = executor.handle();
+  const OnDevice scope(executor.device());
   check(cudaLaunchKernelEx(&launch, run_step<Registers, Step>, size, step));
-  stream.account()->count(&GpuCounts::launches);
+  executor.account()->count(&GpuCounts::launches);
 }
 
 __device__ inline void atomic_min(std::uint64_t* least, std::uint64_t value) {
@@ -81,4 +81,4 @@ __device__ inline int highest_bit(std::uint64_t word) {
   return 63 - __clzll(static_cast<long long>(word));
 }
 
-}  // namespace transect::TRANSECT_KERNELS
+}  // namespace transect::TRANSECT_EXECUTOR

@@ -6,7 +6,7 @@
 #include "stream.hpp"
 #include "transect/error.hpp"
 
-namespace transect::TRANSECT_KERNELS {
+namespace transect::TRANSECT_EXECUTOR {
 namespace {
 
 /// A deleter that frees something of a device. A failure will show in the next call.
@@ -42,25 +42,25 @@ std::shared_ptr<CUmemPoolHandle_st> make_pool(int device, std::size_t budget) {
 
 }  // namespace
 
-Stream::Stream(const ContextOptions& options)
+Executor::Executor(const ContextOptions& options)
     : Gpu(std::make_shared<detail::DeviceAccount>(options.device_memory)),
       device_(options.device),
       pool_(make_pool(device_, options.device_memory)),
       handle_(options.stream) {}
 
-Stream::Stream(const Stream* sibling)
+Executor::Executor(const Executor* sibling)
     : Gpu(sibling->account()), device_(sibling->device_), pool_(sibling->pool_) {
   const OnDevice scope(device_);
   check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking));
   own_handle_.reset(handle_, on_device(device_, cudaStreamDestroy));
 }
 
-void Stream::while_current(const std::function<void()>& work) const {
+void Executor::while_current(const std::function<void()>& work) const {
   const OnDevice scope(device_);
   work();
 }
 
-void* Stream::allocate(std::size_t bytes) {
+void* Executor::allocate(std::size_t bytes) {
   const OnDevice scope(device_);
   void* data = nullptr;
   const cudaError_t status = cudaMallocFromPoolAsync(&data, bytes, pool_.get(), handle_);
@@ -72,18 +72,23 @@ void* Stream::allocate(std::size_t bytes) {
   return data;
 }
 
-void Stream::release(void* data) noexcept {
+void Executor::release(void* data) noexcept {
   on_device(device_, [&](void* memory) { return cudaFreeAsync(memory, handle_); })(data);
 }
 
-std::shared_ptr<std::byte> Stream::allocate_pinned(std::size_t bytes) {
+void Executor::trim_pool() {
+  const OnDevice scope(device_);
+  check(cudaMemPoolTrimTo(pool_.get(), 0));
+}
+
+std::shared_ptr<std::byte> Executor::allocate_pinned(std::size_t bytes) {
   const OnDevice scope(device_);
   void* data = nullptr;
   check(cudaMallocHost(&data, bytes));
   return {static_cast<std::byte*>(data), on_device(device_, cudaFreeHost)};
 }
 
-bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
+bool Executor::is_pinned(const void* host_memory, std::size_t bytes) const {
   const OnDevice scope(device_);
   const auto* first = static_cast<const std::byte*>(host_memory);
   return std::ranges::all_of(std::array{first, first + bytes - 1}, [](const void* address) {
@@ -93,22 +98,22 @@ bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
   });
 }
 
-void Stream::upload(void* to, const void* from, std::size_t bytes) {
+void Executor::upload(void* to, const void* from, std::size_t bytes) {
   const OnDevice scope(device_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, handle_));
 }
 
-void Stream::download(void* to, const void* from, std::size_t bytes) {
+void Executor::download(void* to, const void* from, std::size_t bytes) {
   const OnDevice scope(device_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, handle_));
 }
 
-void Stream::copy(void* to, const void* from, std::size_t bytes) {
+void Executor::copy(void* to, const void* from, std::size_t bytes) {
   const OnDevice scope(device_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle_));
 }
 
-void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
+void Executor::sample(const IsoFunction& f, const rules::SamplePoints& points) {
   if (!f.has_kernel()) {
     throw InvalidInput("a functor runs on a GPU only if nvcc compiled the call to trace");
   }
@@ -117,9 +122,9 @@ void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
   account()->count(&GpuCounts::launches);
 }
 
-void Stream::wait() {
+void Executor::wait() {
   const OnDevice scope(device_);
   check(cudaStreamSynchronize(handle_));
 }
 
-}  // namespace transect::TRANSECT_KERNELS
+}  // namespace transect::TRANSECT_EXECUTOR

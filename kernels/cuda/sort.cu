@@ -1,8 +1,8 @@
 #include <cub/device/device_radix_sort.cuh>
 
-#include "layer.hpp"
+#include "kernels/executor.hpp"
 
-namespace transect::TRANSECT_KERNELS {
+namespace transect::TRANSECT_EXECUTOR {
 namespace {
 
 /// Tells CUB that a key is one number of 128 bits.
@@ -15,15 +15,15 @@ struct KeyWords {
 
 }  // namespace
 
-void sort(Stream& stream, Scratch<SortKey>& keys, SortBits bits) {
+void sort(Executor& executor, Scratch<SortKey>& keys, SortBits bits) {
   if (keys.size() < 2) return;
-  Scratch<SortKey> spare = scratch<SortKey>(stream, keys.size());
+  Scratch<SortKey> spare = scratch<SortKey>(executor, keys.size());
   cub::DoubleBuffer<SortKey> both(keys.data(), spare.data());
-  with_cub(stream, [&](void* room, std::size_t& bytes) {
+  with_cub(executor, [&](void* room, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortKeys(room, bytes, both, keys.size(), KeyWords{},
-                                          64 - bits.minor, 64 + bits.major, stream.handle());
+                                          64 - bits.minor, 64 + bits.major, executor.handle());
   });
   if (both.Current() == spare.data()) keys = std::move(spare);
 }
 
-}  // namespace transect::TRANSECT_KERNELS
+}  // namespace transect::TRANSECT_EXECUTOR

@@ -7,21 +7,21 @@
 #include "backend/gpu.hpp"
 #include "current_device.hpp"
 
-// The namespace of the steps in this build. The host twin's build names another, so both can link.
-#define TRANSECT_KERNELS kernels
+#define TRANSECT_EXECUTOR kernels
 
-namespace transect::TRANSECT_KERNELS {
+namespace transect::TRANSECT_EXECUTOR {
 
 /// Memory and copies on one CUDA stream.
-class Stream : public detail::Gpu {
+class Executor : public detail::Gpu {
  public:
-  explicit Stream(const ContextOptions& options);
+  explicit Executor(const ContextOptions& options);
   /// A new stream beside another.
-  explicit Stream(const Stream* sibling);
+  explicit Executor(const Executor* sibling);
 
   void while_current(const std::function<void()>& work) const override;
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
+  void trim_pool() override;
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
   void upload(void* to, const void* from, std::size_t bytes) override;
@@ -44,4 +44,4 @@ class Stream : public detail::Gpu {
   cudaStream_t handle_ = nullptr;
 };
 
-}  // namespace transect::TRANSECT_KERNELS
+}  // namespace transect::TRANSECT_EXECUTOR

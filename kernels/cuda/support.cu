@@ -1,7 +1,7 @@
 // Which GPUs there are, and whether this build can run on them.
 #include <string>
 
-#include "device.hpp"
+#include "kernels/gpu/device.hpp"
 #include "transect/error.hpp"
 
 namespace transect {

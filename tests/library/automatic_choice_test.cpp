@@ -1,8 +1,8 @@
-#include "api/automatic_choice.hpp"
+#include "backend/automatic_choice.hpp"
 
 #include <gtest/gtest.h>
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 #include "support/refusal.hpp"
 #include "twin/twin.hpp"
 

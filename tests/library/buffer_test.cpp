@@ -9,9 +9,31 @@
 #include <vector>
 
 #include "support/random.hpp"
+#include "transect/context.hpp"
 
 namespace transect::test {
 namespace {
+
+constexpr std::size_t mebibyte = 1 << 20;
+
+std::size_t mapped_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * getpagesize();
+}
+
+TEST(Buffers, ThatWereFreedAreKeptUntilAContextReleasesThem) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer holds freed memory back";
+#endif
+  const Context context = Context::cpu();
+  context.release_memory();
+  const std::size_t before = mapped_bytes();
+  static_cast<void>(Buffer<char>(100 * mebibyte));
+  EXPECT_GE(mapped_bytes(), before + 100 * mebibyte);
+  context.release_memory();
+  EXPECT_LT(mapped_bytes(), before + 10 * mebibyte);
+}
 
 TEST(Buffers, WhoseByteCountWouldWrapAreRefused) {
   EXPECT_THROW(Buffer<double>(std::numeric_limits<std::size_t>::max() / 8 + 2), std::bad_alloc);
@@ -19,6 +41,7 @@ TEST(Buffers, WhoseByteCountWouldWrapAreRefused) {
 
 TEST(Buffers, MadeFromThePagesOfOthersNeverShareOne) {
   constexpr std::size_t stride = std::size_t{1} << 17;  // Two marks on each huge page.
+  const Context owner_of_spare_pages = Context::cpu();
   Random random(1);
   std::vector<Buffer<std::size_t>> held(6);
   for (std::size_t turn = 0; turn < 100; ++turn) {
@@ -40,11 +63,9 @@ TEST(BuffersDeathTest, ThatWereFreedLeaveTheirRoomUnderAMemoryCap) {
   GTEST_SKIP() << "the sanitizer holds freed memory back";
 #endif
   const auto allocate_in_turn = [] {
-    constexpr std::size_t mebibyte = 1 << 20;
+    const Context owner_of_spare_pages = Context::cpu();
     const Buffer<char> spare_pages(256 * mebibyte);
-    std::size_t pages_in_use = 0;
-    std::ifstream("/proc/self/statm") >> pages_in_use;
-    const rlim_t cap = pages_in_use * getpagesize() + 300 * mebibyte;
+    const rlim_t cap = mapped_bytes() + 300 * mebibyte;
     const rlimit limit{cap, cap};
     if (setrlimit(RLIMIT_AS, &limit) != 0) _exit(1);
     for (const std::size_t size : {200, 250}) static_cast<void>(Buffer<char>(size * mebibyte));

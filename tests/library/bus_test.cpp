@@ -16,7 +16,9 @@ TEST_P(Bus, CarriesArraysOfManyPartsBothWays) {
     const Context context = make_runner({.threads = threads}).context();
     std::vector<std::uint32_t> numbers(5'000'003);
     std::iota(numbers.begin(), numbers.end(), threads);
-    EXPECT_TRUE(same_bytes(download(context, upload(context, numbers)), numbers));
+    const DeviceBuffer<std::uint32_t> copy = upload(context, numbers);
+    context.release_memory();
+    EXPECT_TRUE(same_bytes(download(context, copy), numbers));
   }
 }
 

@@ -52,11 +52,11 @@ struct ChunkedRun {
   Random random;
   std::map<stream::OrderKey, Shape> finished{};
   std::size_t most_end_bytes = 0;
-  std::size_t parcel_bytes = 0;
+  std::size_t fragment_bytes = 0;
 
   struct Chunk {
     Buffer<std::byte> held;
-    std::vector<std::vector<stream::Fate>> fates{};
+    std::vector<std::vector<stream::Outcome>> outcomes{};
   };
   struct Rectangle {
     Buffer<std::byte> ends;
@@ -75,18 +75,18 @@ struct ChunkedRun {
     most_end_bytes = std::max({most_end_bytes, halves[0].ends.size(), halves[1].ends.size()});
     stream::Join joined = stream::join_ends(halves[0].ends, halves[1].ends);
     Rectangle both{std::move(joined.ends)};
-    std::vector<Buffer<std::byte>> parcels;
+    std::vector<Buffer<std::byte>> fragments;
     for (const int side : {0, 1}) {
       for (Chunk& chunk : halves[side].chunks) {
-        chunk.fates.emplace_back(joined.fates[side].begin(), joined.fates[side].end());
-        const std::vector<std::span<const stream::Fate>> fates(chunk.fates.begin(),
-                                                               chunk.fates.end());
-        parcel_bytes += parcels.emplace_back(stream::parcel_of(chunk.held, fates)).size();
+        chunk.outcomes.emplace_back(joined.outcomes[side].begin(), joined.outcomes[side].end());
+        const std::vector<std::span<const stream::Outcome>> outcomes(chunk.outcomes.begin(),
+                                                                     chunk.outcomes.end());
+        fragment_bytes += fragments.emplace_back(stream::fragments_of(chunk.held, outcomes)).size();
         both.chunks.push_back(std::move(chunk));
       }
     }
-    const std::vector<stream::Bytes> bytes(parcels.begin(), parcels.end());
-    keep(stream::stitch_parcels(context, bytes));
+    const std::vector<stream::Bytes> bytes(fragments.begin(), fragments.end());
+    keep(stream::stitch_fragments(context, bytes));
     return both;
   }
 
@@ -169,8 +169,8 @@ TEST(ChunkJoins, SeeOnlyEndsWhileVerticesMoveOnce) {
     EXPECT_EQ(run.all().size(), 1U);
     EXPECT_LT(run.most_end_bytes, 3 * side * sizeof(stream::OpenEnd));
     const std::size_t once = vertices * (sizeof(Point<double>) + sizeof(rules::GridEdge));
-    EXPECT_GT(run.parcel_bytes, once);
-    EXPECT_LT(run.parcel_bytes, once * 3 / 2);
+    EXPECT_GT(run.fragment_bytes, once);
+    EXPECT_LT(run.fragment_bytes, once * 3 / 2);
   }
 }
 
@@ -188,12 +188,12 @@ TEST(ChunkJoins, RefuseChunksThatDoNotFit) {
   EXPECT_TRUE(refuses([&] { return at(7, 0); }, "row 7, column 0"));
   EXPECT_TRUE(refuses(join(at(3, 3).ends), "share"));
   EXPECT_TRUE(refuses(join(std::span(first.ends).first(first.ends.size() - 1)), "bytes"));
-  const std::span<const stream::Fate> no_fates[1];
-  EXPECT_TRUE(refuses([&] { return stream::parcel_of(first.held, no_fates); }, "joins"));
-  const auto one = stream::parcel_of(first.held, {});
-  const auto other = stream::parcel_of(at(3, 0, 2).held, {});
-  const stream::Bytes parcels[] = {one, other};
-  EXPECT_TRUE(refuses([&] { return stream::stitch_parcels(context, parcels); }, "alike"));
+  const std::span<const stream::Outcome> no_outcomes[1];
+  EXPECT_TRUE(refuses([&] { return stream::fragments_of(first.held, no_outcomes); }, "joins"));
+  const auto one = stream::fragments_of(first.held, {});
+  const auto other = stream::fragments_of(at(3, 0, 2).held, {});
+  const stream::Bytes fragments[] = {one, other};
+  EXPECT_TRUE(refuses([&] { return stream::stitch_fragments(context, fragments); }, "alike"));
 }
 
 }  // namespace

@@ -66,6 +66,8 @@ TEST(Classify, PartsThatTouchDoNotCrossButPartsThatOverlapDo) {
   };
   EXPECT_EQ(parts({{9, 9, 11, 11}}), "concave weak");
   EXPECT_EQ(parts({{1, 1, 8, 8}, {2, 2, 4, 4}, {4, 4, 6, 6}, {-2, -2, 0, 0}}), "concave weak");
+  EXPECT_EQ(parts({{1, 1, 8, 8}, {1, 1, 3, 3}}), "concave weak");
+  EXPECT_EQ(parts({{1, 1, 8, 8}, {1, 6, 3, 8}}), "concave weak");
   EXPECT_EQ(parts({{5, 0, 12, 9}}).substr(0, 8), "crossing");
 }
 

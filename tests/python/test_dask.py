@@ -130,7 +130,7 @@ def test_joins_carry_ends_but_no_vertices():
     sizes = []
 
     def note_size(key, result, *_):
-        if key[0].startswith(("ends", "fates")):
+        if key[0].startswith(("ends", "outcomes")):
             sizes.append(result.nbytes)
 
     with Callback(posttask=note_size):

@@ -14,13 +14,13 @@ namespace {
 
 constexpr std::size_t card_bytes = std::size_t{16} << 30;
 /// CUDA's alignment. At least so much is left between arrays, for AddressSanitizer to guard.
-constexpr std::size_t gap = 256;
+constexpr std::size_t guard_bytes = 256;
 
 struct Card {
   char* const first = static_cast<char*>(
       mmap(nullptr, card_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   std::mutex mutex;
-  std::map<char*, std::size_t> arrays;  // With the gap after each.
+  std::map<char*, std::size_t> arrays;  // With the guard after each.
   int accesses = 0;
 
   /// Only up to the last array, since the time that it takes grows with the pages.
@@ -46,7 +46,7 @@ Card& card() {
 
 void* reserve_on_card(std::size_t bytes) {
   if (bytes > card_bytes) return nullptr;
-  const std::size_t size = (bytes + gap - 1) / gap * gap + gap;
+  const std::size_t size = (bytes + guard_bytes - 1) / guard_bytes * guard_bytes + guard_bytes;
   const std::scoped_lock lock(card().mutex);
   char* place = card().first;
   for (const auto& [start, length] : card().arrays) {

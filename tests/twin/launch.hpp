@@ -11,12 +11,12 @@
 namespace transect::twin {
 
 template <int Registers = 255, class Step>
-void for_each(Stream& stream, std::size_t size, const Step& step) {
+void for_each(Executor& executor, std::size_t size, const Step& step) {
   static_assert(std::is_trivially_copyable_v<Step>, "a step is copied to the device as bytes");
   if (size == 0) return;
-  stream.queue(
-      [size, step, seed = stream.next_seed()] { run_shuffled(size, seed, std::cref(step)); });
-  stream.account()->count(&GpuCounts::launches);
+  executor.queue(
+      [size, step, seed = executor.next_seed()] { run_shuffled(size, seed, std::cref(step)); });
+  executor.account()->count(&GpuCounts::launches);
 }
 
 }  // namespace transect::twin

@@ -8,10 +8,10 @@
 #include <numeric>
 #include <random>
 
-#include "api/context_state.hpp"
+#include "backend/context_state.hpp"
 #include "card_memory.hpp"
-#include "device.hpp"
-#include "layer.hpp"
+#include "kernels/executor.hpp"
+#include "kernels/gpu/device.hpp"
 #include "twin.hpp"
 
 namespace transect::twin {
@@ -31,7 +31,7 @@ PinnedBuffers& pinned_buffers() {
 
 }  // namespace
 
-class Stream::Queue {
+class Executor::Queue {
  public:
   static std::shared_ptr<Queue> of(CUstream_st* handle) {
     static std::mutex mutex;
@@ -64,33 +64,33 @@ class Stream::Queue {
   std::deque<std::function<void()>> queued_;
 };
 
-Stream::Stream(const ContextOptions& options, const Habits& habits)
+Executor::Executor(const ContextOptions& options, const Habits& habits)
     : Gpu(std::make_shared<detail::DeviceAccount>(options.device_memory)),
       seed_(habits.seed),
       items_per_pass_(habits.items_per_pass),
       queue_(Queue::of(options.stream)) {}
 
-Stream::Stream(const Stream* sibling)
+Executor::Executor(const Executor* sibling)
     : Gpu(sibling->account()),
       seed_(sibling->seed_ + 1),
       items_per_pass_(sibling->items_per_pass_),
       queue_(std::make_shared<Queue>()) {}
 
-void Stream::queue(std::function<void()> work) { queue_->add(std::move(work)); }
+void Executor::queue(std::function<void()> work) { queue_->add(std::move(work)); }
 
-void Stream::wait() { queue_->run(); }
+void Executor::wait() { queue_->run(); }
 
-void* Stream::allocate(std::size_t bytes) {
+void* Executor::allocate(std::size_t bytes) {
   void* data = reserve_on_card(bytes);
   if (data != nullptr) queue([=] { std::memset(data, poison, bytes); });
   return data;
 }
 
-void Stream::release(void* data) noexcept {
+void Executor::release(void* data) noexcept {
   queue([=] { free_on_card(data); });
 }
 
-std::shared_ptr<std::byte> Stream::allocate_pinned(std::size_t bytes) {
+std::shared_ptr<std::byte> Executor::allocate_pinned(std::size_t bytes) {
   auto* data = new std::byte[bytes];
   const std::scoped_lock lock(pinned_buffers().mutex);
   pinned_buffers().sizes.emplace(data, bytes);
@@ -101,15 +101,15 @@ std::shared_ptr<std::byte> Stream::allocate_pinned(std::size_t bytes) {
           }};
 }
 
-bool Stream::is_pinned(const void* host_memory, std::size_t bytes) const {
+bool Executor::is_pinned(const void* host_memory, std::size_t bytes) const {
   const auto* first = static_cast<const std::byte*>(host_memory);
   const std::scoped_lock lock(pinned_buffers().mutex);
   const auto buffer = pinned_buffers().sizes.lower_bound(first);
   return buffer != pinned_buffers().sizes.end() && first + bytes <= buffer->first + buffer->second;
 }
 
-void Stream::queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory,
-                        std::size_t bytes) {
+void Executor::queue_copy(void* to, Memory to_memory, const void* from, Memory from_memory,
+                          std::size_t bytes) {
   if (is_on_card(to) != (to_memory == Memory::device) ||
       is_on_card(from) != (from_memory == Memory::device)) {
     throw Error("a copy has mixed up host and device memory");
@@ -117,19 +117,19 @@ void Stream::queue_copy(void* to, Memory to_memory, const void* from, Memory fro
   queue([=] { std::memcpy(to, from, bytes); });
 }
 
-void Stream::upload(void* to, const void* from, std::size_t bytes) {
+void Executor::upload(void* to, const void* from, std::size_t bytes) {
   queue_copy(to, Memory::device, from, Memory::host, bytes);
 }
 
-void Stream::download(void* to, const void* from, std::size_t bytes) {
+void Executor::download(void* to, const void* from, std::size_t bytes) {
   queue_copy(to, Memory::host, from, Memory::device, bytes);
 }
 
-void Stream::copy(void* to, const void* from, std::size_t bytes) {
+void Executor::copy(void* to, const void* from, std::size_t bytes) {
   queue_copy(to, Memory::device, from, Memory::device, bytes);
 }
 
-void Stream::sample(const IsoFunction& f, const rules::SamplePoints& points) {
+void Executor::sample(const IsoFunction& f, const rules::SamplePoints& points) {
   for_each(*this, points.size, [=](std::size_t i) {
     points.evaluate(
         [&](double x, double y) {
@@ -158,17 +158,17 @@ void run_shuffled(std::size_t size, std::uint64_t seed,
 }
 
 /// Looks at no other bits than a radix sort would.
-void sort(Stream& stream, Scratch<SortKey>& keys, SortBits bits) {
+void sort(Executor& executor, Scratch<SortKey>& keys, SortBits bits) {
   if (keys.size() < 2) return;
   const auto seen = [bits](const SortKey& key) {
     return SortKey{key.major << (64 - bits.major), bits.minor > 0 ? bits.lowered(key.minor) : 0};
   };
-  Scratch<SortKey> sorted = scratch<SortKey>(stream, keys.size());
-  stream.queue([seen, from = keys.data(), to = sorted.data(), size = keys.size()] {
+  Scratch<SortKey> sorted = scratch<SortKey>(executor, keys.size());
+  executor.queue([seen, from = keys.data(), to = sorted.data(), size = keys.size()] {
     std::stable_sort(to, std::copy_n(from, size, to),
                      [&](const SortKey& a, const SortKey& b) { return seen(a) < seen(b); });
   });
-  stream.account()->count(&GpuCounts::algorithms);
+  executor.account()->count(&GpuCounts::algorithms);
   keys = std::move(sorted);
 }
 

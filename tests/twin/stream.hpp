@@ -8,7 +8,7 @@
 #include "backend/gpu.hpp"
 #include "twin.hpp"
 
-#define TRANSECT_KERNELS twin
+#define TRANSECT_EXECUTOR twin
 
 namespace transect::twin {
 
@@ -18,14 +18,15 @@ void run_shuffled(std::size_t size, std::uint64_t seed,
 
 /// Stands in for a CUDA stream that is as slow as it may be: nothing happens until it is waited
 /// for.
-class Stream : public detail::Gpu {
+class Executor : public detail::Gpu {
  public:
-  Stream(const ContextOptions& options, const Habits& habits);
-  explicit Stream(const Stream* sibling);
+  Executor(const ContextOptions& options, const Habits& habits);
+  explicit Executor(const Executor* sibling);
 
   void while_current(const std::function<void()>& work) const override { work(); }
   void* allocate(std::size_t bytes) override;
   void release(void* data) noexcept override;
+  void trim_pool() override {}
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] bool is_pinned(const void* host_memory, std::size_t bytes) const override;
   /// These throw `Error` unless each address is in the memory that the name says.

@@ -23,7 +23,7 @@ inline constexpr const char* invalid_coordinate =
     "has a coordinate that is NaN, infinite or out of range";
 
 [[nodiscard]] inline bool is_valid(Point<double> p) {
-  return rules::moderate(p.x) && rules::moderate(p.y);
+  return rules::in_exact_range(p.x) && rules::in_exact_range(p.y);
 }
 
 /// What an input file says about its items, besides their coordinates.

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "descent.hpp"
-#include "walks.hpp"
+#include "kernels/queries/walks.hpp"
 
 namespace transect::cpu::steps {
 namespace {
@@ -47,13 +47,13 @@ void sort_each_query(std::span<Match> pairs) {
 }  // namespace
 
 template <class T>
-std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tree,
+std::optional<Scratch<Match>> list_candidates(Executor& executor, const Tree<T>& tree,
                                               const detail::Pass<T>& pass, bool self,
                                               const std::uint32_t* order) {
-  const Workers& workers = stream.workers;
+  const Workers& workers = executor.workers;
   const std::size_t per_group =
       std::clamp<std::size_t>(pass.size / workers.threads(), 1, Descent<T>::group_size);
-  const std::size_t most = pass.size > 1 ? pass.effort : ~std::size_t{0};
+  const std::size_t most = pass.size > 1 ? pass.most_pairs : ~std::size_t{0};
   std::vector<Buffer<Match>> groups((pass.size + per_group - 1) / per_group);
   Buffer<std::uint32_t> starts(pass.size);
   std::atomic<std::size_t> total = 0;
@@ -72,8 +72,8 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
   });
   if (total > most) return std::nullopt;
 
-  prefix_sum(stream, starts.data(), pass.size);
-  Scratch<Match> all = scratch<Match>(stream, total);
+  prefix_sum(executor, starts.data(), pass.size);
+  Scratch<Match> all = scratch<Match>(executor, total);
   workers.for_ranges(groups.size(), 16, [&](std::size_t begin, std::size_t end) {
     for (Buffer<Match>& group : std::span(groups).subspan(begin, end - begin)) {
       sort_each_query(group);
@@ -83,10 +83,10 @@ std::optional<Scratch<Match>> list_candidates(Stream& stream, const Tree<T>& tre
   return all;
 }
 
-template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<float>&,
+template std::optional<Scratch<Match>> list_candidates(Executor&, const Tree<float>&,
                                                        const detail::Pass<float>&, bool,
                                                        const std::uint32_t*);
-template std::optional<Scratch<Match>> list_candidates(Stream&, const Tree<double>&,
+template std::optional<Scratch<Match>> list_candidates(Executor&, const Tree<double>&,
                                                        const detail::Pass<double>&, bool,
                                                        const std::uint32_t*);
 

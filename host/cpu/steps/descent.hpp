@@ -4,7 +4,7 @@
 #include <bit>
 #include <span>
 
-#include "tree.hpp"
+#include "kernels/index/tree.hpp"
 
 // Where the order of items does not matter, a group of queries goes down the tree together. Every
 // loop runs over many of them without a branch.

@@ -1,17 +1,17 @@
 #include "cpu/queries.hpp"
 
-#include "query_steps.hpp"
+#include "kernels/queries/query_steps.hpp"
 
 namespace transect::cpu {
 
 template <class T>
 std::shared_ptr<detail::QuerySteps<T, Memory::host>> query_steps(const Workers& workers) {
   struct Owner {
-    steps::Stream stream;
+    steps::Executor executor;
     std::unique_ptr<detail::QuerySteps<T, Memory::host>> queries;
 
     explicit Owner(const Workers& threads)
-        : stream{threads}, queries(steps::query_steps_on<T>(stream)) {}
+        : executor{threads}, queries(steps::query_steps_on<T>(executor)) {}
   };
   const auto owner = std::make_shared<Owner>(workers);
   return {owner, owner->queries.get()};

@@ -6,8 +6,8 @@
 
 #include "cpu/columns.hpp"
 #include "cpu/shuffled.hpp"
+#include "kernels/queries/walks.hpp"
 #include "transect/rules/ray.hpp"
-#include "walks.hpp"
 
 namespace transect::cpu::steps {
 namespace {
@@ -46,9 +46,9 @@ rules::NearestLanes nearest_lanes(const LaneKey* keys) {
 }
 
 template <class T>
-struct alignas(32) Flight : rules::Cast<T, tree_width> {
+struct alignas(32) ActiveRay : rules::Cast<T, tree_width> {
   std::size_t number;
-  rules::Trail<tree_width>* trail;
+  rules::TraversalStack<tree_width>* stack;
 };
 
 /// The rays that wait for each kind of step.
@@ -56,7 +56,7 @@ template <class T>
 class Queues {
  public:
   struct Waiting {
-    Flight<T>* flight;
+    ActiveRay<T>* state;
     Branch to;
   };
 
@@ -70,7 +70,7 @@ class Queues {
     return {first, std::exchange(ends_[number(kind)], first)};
   }
 
-  void put(Flight<T>* flight, Branch to) { *ends_[number(rules::kind_of(to))]++ = {flight, to}; }
+  void put(ActiveRay<T>* state, Branch to) { *ends_[number(rules::kind_of(to))]++ = {state, to}; }
 
  private:
   static constexpr std::size_t kinds = 5;
@@ -89,25 +89,25 @@ class Wavefront {
   Wavefront(const Tree<T>& tree, const rules::RayBatch<T>& batch) : tree_(tree), batch_(batch) {}
 
   void run(std::size_t first, std::size_t last) {
-    const auto begin = [&](Flight<T>& flight) {
-      flight.begin(batch_, first, batch_.rays[first], *flight.trail);
-      flight.number = first++;
-      queues_.put(&flight, tree_.root);
+    const auto begin = [&](ActiveRay<T>& state) {
+      state.begin(batch_, first, batch_.rays[first], *state.stack);
+      state.number = first++;
+      queues_.put(&state, tree_.root);
     };
     std::size_t under_way =
         std::min(stays_in_cache(tree_) ? slots_for_small_tree : slots, last - first);
     for (std::size_t i = 0; i < under_way; ++i) {
-      flights_[i].trail = trails_ + i;
+      flights_[i].stack = trails_ + i;
       begin(flights_[i]);
     }
     while (under_way != 0) {
-      choose(Kind::way_back, [](const Waiting& ray) { return ray.flight->walk().go_back(); });
+      choose(Kind::way_back, [](const Waiting& ray) { return ray.state->walk().go_back(); });
       open<Kind::boxes>();
       open<Kind::walls>();
       visit_items();
       for (const Waiting ray : queues_.take(Kind::end)) {
-        ray.flight->finish(batch_, ray.flight->number);
-        first < last ? begin(*ray.flight) : static_cast<void>(--under_way);
+        ray.state->finish(batch_, ray.state->number);
+        first < last ? begin(*ray.state) : static_cast<void>(--under_way);
       }
     }
   }
@@ -116,7 +116,7 @@ class Wavefront {
   template <Kind Lanes>
   void open() {
     choose(Lanes, [blocks = tree_.blocks](const Waiting& ray) {
-      return ray.flight->walk().template open<Lanes>(blocks[rules::index_of(ray.to)]);
+      return ray.state->walk().template open<Lanes>(blocks[rules::index_of(ray.to)]);
     });
   }
 
@@ -128,9 +128,9 @@ class Wavefront {
     for (std::size_t i = 0; i < rays.size(); ++i) keys[i] = keys_of(rays[i]);
     const auto follow = [&](const auto& fetch) {
       for (std::size_t i = 0; i < rays.size(); ++i) {
-        Flight<T>* flight = rays[i].flight;
-        const Branch to = flight->walk().follow(nearest_lanes(keys[i]));
-        queues_.put(flight, to);
+        ActiveRay<T>* state = rays[i].state;
+        const Branch to = state->walk().follow(nearest_lanes(keys[i]));
+        queues_.put(state, to);
         fetch(to);
       }
     };
@@ -149,12 +149,12 @@ class Wavefront {
     alignas(64) T starts[slots];
     std::fill(starts + count, starts + Columns<T, slots>::padded(count), T{0});
     for (std::size_t i = 0; i < count; ++i) {
-      numbers[i] = taken[i].flight->wall_of(tree_.twins, rules::index_of(taken[i].to));
-      starts[i] = taken[i].flight->walk().start();
+      numbers[i] = taken[i].state->wall_of(tree_.duplicates, rules::index_of(taken[i].to));
+      starts[i] = taken[i].state->walk().start();
     }
     Columns<T, slots> rays;
     Columns<T, slots> walls;
-    rays.read(count, [&](std::size_t i) { return &taken[i].flight->ray(); });
+    rays.read(count, [&](std::size_t i) { return &taken[i].state->ray(); });
     walls.read(count, [&](std::size_t i) { return tree_.items + numbers[i]; });
     alignas(64) T t[slots];
     alignas(64) rules::Word<T> sides[slots];
@@ -164,36 +164,36 @@ class Wavefront {
       sides[i] = contact.side;
     }
     for (std::size_t i = 0; i < count; ++i) {
-      Flight<T>* flight = taken[i].flight;
+      ActiveRay<T>* state = taken[i].state;
       // The quick level decides only contacts that are inside the wall.
       const rules::Contact<T> contact{t[i], sides[i], rules::code<T>(Place::inside)};
-      const bool goes_on = flight->visit(batch_, tree_.items, numbers[i], contact);
-      queues_.put(flight, goes_on ? flight->walk().onwards() : rules::no_branch);
+      const bool goes_on = state->visit(batch_, tree_.items, numbers[i], contact);
+      queues_.put(state, goes_on ? state->walk().onwards() : rules::no_branch);
     }
   }
 
   Tree<T> tree_;
   rules::RayBatch<T> batch_;
   Queues<T> queues_;
-  Flight<T> flights_[slots];
-  rules::Trail<tree_width> trails_[slots];
+  ActiveRay<T> flights_[slots];
+  rules::TraversalStack<tree_width> trails_[slots];
 };
 
 }  // namespace
 
 template <class T>
-void cast_rays(Stream& stream, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
+void cast_rays(Executor& executor, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
   if (batch.size < fewest_for_queues) {
-    return for_each(stream, batch.size, [&](std::size_t i) {
+    return for_each(executor, batch.size, [&](std::size_t i) {
       rules::cast_alone<rules::Effort::exact>(tree, batch, i, batch.rays[i]);
     });
   }
-  for_ranges(stream, batch.size, [&](std::size_t first, std::size_t last) {
+  for_ranges(executor, batch.size, [&](std::size_t first, std::size_t last) {
     Wavefront<T>(tree, batch).run(first, last);
   });
 }
 
-template void cast_rays(Stream&, const Tree<float>&, const rules::RayBatch<float>&);
-template void cast_rays(Stream&, const Tree<double>&, const rules::RayBatch<double>&);
+template void cast_rays(Executor&, const Tree<float>&, const rules::RayBatch<float>&);
+template void cast_rays(Executor&, const Tree<double>&, const rules::RayBatch<double>&);
 
 }  // namespace transect::cpu::steps

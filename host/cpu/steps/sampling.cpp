@@ -1,5 +1,5 @@
 #include "cpu/polygons.hpp"
-#include "trace.hpp"
+#include "kernels/trace/trace.hpp"
 
 namespace transect::cpu {
 namespace {
@@ -44,8 +44,8 @@ Region trace(const Workers& workers, const IsoFunction& f, const rules::IsoGrid&
     const bool by_rows = f.knows_grids() && points.columns >= 64 && points.columns <= 4096;
     (by_rows ? sample_rows : sample_points)(workers, f, points);
   };
-  steps::Stream stream{workers};
-  return steps::trace_region(stream, sample, grid);
+  steps::Executor executor{workers};
+  return steps::trace_region(executor, sample, grid);
 }
 
 }  // namespace transect::cpu

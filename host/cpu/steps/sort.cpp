@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "cpu/bucket_sort.hpp"
-#include "layer.hpp"
+#include "kernels/executor.hpp"
+#include "runtime/bucket_sort.hpp"
 
 namespace transect::cpu::steps {
 namespace {
@@ -85,15 +85,15 @@ void sort_range(const Workers& workers, SortKey* from, SortKey* spare, SortKey* 
 
 }  // namespace
 
-void sort(Stream& stream, Scratch<SortKey>& array, SortBits /*bits*/) {
+void sort(Executor& executor, Scratch<SortKey>& array, SortBits /*bits*/) {
   SortKey* keys = array.data();
   const std::size_t size = array.size();
-  if (stream.spill == nullptr) {
+  if (executor.spill == nullptr) {
     Buffer<SortKey> spare(size);
-    return sort_range(stream.workers, keys, spare.data(), keys, size);
+    return sort_range(executor.workers, keys, spare.data(), keys, size);
   }
   // On disk, a second array and scattered writes would cost more than comparisons do.
-  Spill::Pace pace(stream.spill);
+  Spill::Pace pace(executor.spill);
   std::sort(keys, keys + size, [&](const SortKey& a, const SortKey& b) {
     pace.step();
     return a < b;

@@ -75,7 +75,7 @@ class Arguments:
         if isinstance(array, DeviceArray):
             if array.dtype == f"f{precision}":
                 return array
-        elif _core.segment_precision(array) == precision:
+        elif array.dtype == f"f{precision}" and _numbers.is_plain(array):
             return self.place(array)
         return self.place(_numbers.floats(name, on_host(array), f"f{precision}"))
 
@@ -92,10 +92,7 @@ class Arguments:
         require_one_each(name, array, count)
         if _is_packed_on_device(array, np.int32):
             return array
-        narrow = _core.narrow_indices(self.context, array)
-        if narrow is None:
-            narrow = _numbers.integers(name, on_host(array), np.int32)
-        return self.place(narrow)
+        return self.place(_numbers.integers(name, on_host(array), np.int32))
 
 
 def _is_packed_on_device(array: Array, dtype: DTypeLike) -> bool:
@@ -125,8 +122,6 @@ def host_numbers(name: str, value: Any) -> NDArray[Any]:
 
 
 def host_points(name: str, value: Any) -> NDArray[Any]:
-    if _core.point_precision(value) == 8:
-        return value  # type: ignore[no-any-return]
     return _numbers.floats(name, on_host(point_rows(name, host_numbers(name, value))))
 
 
@@ -139,14 +134,10 @@ def host_offsets(name: str, value: Any) -> NDArray[Any]:
 
 def few_floats(name: str, value: Any, count: int) -> Sequence[float]:
     """The numbers of an option such as a box. One number can stand for a pair."""
-    if count == 2 and _core.is_exact(value):
-        return value, value
-    if _core.are_exact(value, count):
-        return value  # type: ignore[no-any-return]
     array = _numbers.floats(name, host_numbers(name, value)).ravel()
     if array.size != count and (array.size, count) != (1, 2):
         raise InvalidInput(f"{name} has {array.size} numbers, not {count}")
-    return tuple(np.resize(array, count).tolist())
+    return array.tolist() * (count // array.size)
 
 
 def to_device(array: AnyArray, *, context: Context | None = None) -> DeviceArray:

@@ -69,15 +69,15 @@ class Job:
         return self._partition(*whole), held, ends
 
     def join(self, first: Bytes, second: Bytes) -> tuple[Any, Any, Bytes]:
-        """Gives the fates of each side's open shapes, and the ends that are left."""
+        """Gives the outcomes of each side's open shapes, and the ends that are left."""
         return _core.join_ends(self._context, first, second)
 
-    def parcel(self, held: Bytes, *fates: NDArray[np.int32]) -> Bytes:
-        aligned = tuple(_numbers.aligned(some, np.int32) for some in fates)
-        return _core.parcel_of(self._context, held, aligned)
+    def own_fragments(self, held: Bytes, *outcomes: NDArray[np.int32]) -> Bytes:
+        aligned = tuple(_numbers.aligned(some, np.int32) for some in outcomes)
+        return _core.fragments_of(self._context, held, aligned)
 
-    def stitch(self, *parcels: Bytes) -> list[Partition]:
-        return self._partition(*_core.stitch_parcels(self._context, parcels))
+    def stitch(self, *fragments: Bytes) -> list[Partition]:
+        return self._partition(*_core.stitch_fragments(self._context, fragments))
 
     def _raster(self, blocks: list[list[Any]]) -> Raster:
         context = self._context
@@ -97,7 +97,7 @@ class _Rectangle(NamedTuple):
 
     ends: Key
     chunks: list[tuple[Key, ...]]
-    """Of each chunk: what it holds, then its fates in each join so far."""
+    """Of each chunk: what it holds, then its outcomes in each join so far."""
 
 
 def _corner(rows: int | None, columns: int | None, block: Any) -> Any:
@@ -136,10 +136,12 @@ class _Graph:
         join = self._add("join", self._job.join, *(half.ends for half in halves))
         chunks = []
         for side, half in enumerate(halves):
-            fates = self._add("fates", itemgetter(side), join)
-            chunks += [(*chunk, fates) for chunk in half.chunks]
-        parcels = [self._add("parcel", self._job.parcel, *chunk) for chunk in chunks]
-        self._add_partition(self._job.stitch, *parcels)
+            outcomes = self._add("outcomes", itemgetter(side), join)
+            chunks += [(*chunk, outcomes) for chunk in half.chunks]
+        fragments = [
+            self._add("own_fragments", self._job.own_fragments, *chunk) for chunk in chunks
+        ]
+        self._add_partition(self._job.stitch, *fragments)
         return _Rectangle(self._add("ends", itemgetter(2), join), chunks)
 
     def _contour_task(self, row: int, column: int) -> tuple[Any, ...]:

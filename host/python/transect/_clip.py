@@ -7,7 +7,6 @@ import numpy as np
 from . import _core, _numbers
 from ._arguments import AnyArray, Arguments, host_numbers, host_offsets, point_rows, precision_of
 from ._context import DEFAULT, Context
-from ._core import narrow_indices, segment_precision
 from ._device import on_host
 from ._errors import InvalidInput
 from ._polygons import AnyPolygons, is_list_of_rings, ring_arrays
@@ -43,7 +42,7 @@ class ConvexPolygons:
         self._offsets = host_offsets("offsets", offsets).copy()
         self._on_host: dict[int, _core.ConvexPolygons] = {}
         self._on_device: dict[tuple[int, int], _core.ConvexPolygons] = {}
-        self._checked = self._host_copy(self._precision)
+        self._host_copy(self._precision)  # Refuses bad polygons now.
 
     def to_polygons(self) -> Polygons:
         """The polygons as they were given, in float64."""
@@ -101,12 +100,6 @@ def clip(
     """
     if not isinstance(polygons, ConvexPolygons):
         polygons = ConvexPolygons(polygons)
-    if segment_precision(segments) == polygons._precision:
-        chosen = context or DEFAULT
-        if which is None:
-            return Clips(_core.clip(chosen, segments, polygons._checked, None))
-        if (indices := narrow_indices(chosen, which)) is not None:
-            return Clips(_core.clip(chosen, segments, polygons._checked, indices))
     arguments = Arguments(context, segments, which)
     given = arguments.read("segments", segments)
     precision = max(precision_of(given), polygons._precision)

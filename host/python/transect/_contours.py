@@ -69,10 +69,9 @@ def _contour(
     offset: float,
     bands: bool,
 ) -> list[Any]:
-    if interval is not None or (chosen := _core.plain_levels(context, levels)) is None:
-        chosen = chosen_levels(
-            levels, interval, offset, bands, lambda: _core.value_range(context, raster)
-        )
+    chosen = chosen_levels(
+        levels, interval, offset, bands, lambda: _core.value_range(context, raster)
+    )
     return _core.contour(context, raster, chosen, bands)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from . import _core
 from ._arguments import AnyArray, Arguments, precision_of
 from ._clip import ConvexPolygons
-from ._context import DEFAULT, Context
+from ._context import Context
 from ._device import Array
 from ._matches import Matches, page
 from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
@@ -24,20 +24,21 @@ class ConvexIndex:
         self.polygons = checked
         self._context = context
         self._indexes: dict[tuple[int, int | None], _core.ConvexIndex] = {}
-        self._on_host = self._index(Arguments(context), checked._precision)
+        self._index(Arguments(context), checked._precision)
 
     def clip(
         self, segments: AnyArray, *, first: int = 0, limit: int | None = None
     ) -> Matches[Clips]:
         """Every polygon that each segment hits, with the record that `clip` gives for the two."""
-        context, index = self._context or DEFAULT, self._on_host
-        if _core.segment_precision(segments) != self.polygons._precision:
-            arguments = Arguments(self._context, segments)
-            given = arguments.read("segments", segments)
-            precision = max(precision_of(given), self.polygons._precision)
-            segments = arguments.segments("segments", given, precision)
-            context, index = arguments.context, self._index(arguments, precision)
-        pairs, following, records = _core.clip_all(context, index, segments, *page(first, limit))
+        arguments = Arguments(self._context, segments)
+        given = arguments.read("segments", segments)
+        precision = max(precision_of(given), self.polygons._precision)
+        pairs, following, records = _core.clip_all(
+            arguments.context,
+            self._index(arguments, precision),
+            arguments.segments("segments", given, precision),
+            *page(first, limit),
+        )
         return Matches(pairs, following, Clips(records))
 
     def __len__(self) -> int:
@@ -69,7 +70,7 @@ class PolygonIndex:
         self._fill = fill
         self._context = context
         self._indexes: dict[int | None, _core.PolygonIndex] = {}
-        self._on_host = self._index(Arguments(context))
+        self._index(Arguments(context))
 
     def locate(self, points: AnyArray) -> Array:
         """The lowest-numbered polygon that contains each point, or -1."""
@@ -100,8 +101,6 @@ class PolygonIndex:
         return self._indexes[key]
 
     def _queries(self, points: AnyArray) -> tuple[Context, _core.PolygonIndex, AnyArray]:
-        if _core.point_precision(points) == 8:
-            return self._context or DEFAULT, self._on_host, points
         arguments = Arguments(self._context, points)
         given = arguments.points("points", arguments.read("points", points), 8)
         return arguments.context, self._index(arguments), given

@@ -70,6 +70,11 @@ def aligned(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     return array if array.flags.aligned else array.copy()
 
 
+def is_plain(array: NDArray[Any]) -> bool:
+    """Whether the library can read its numbers where they are."""
+    return type(array) is np.ndarray and array.flags.aligned and array.dtype.isnative
+
+
 def _from_sequence(name: str, items: list[Any] | tuple[Any, ...]) -> NDArray[Any]:
     has_masks = np.ma.MaskedArray in map(type, items)
     try:

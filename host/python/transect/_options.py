@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from . import _core, _numbers
+from . import _numbers
 from ._errors import InvalidInput
 
 
@@ -26,8 +26,8 @@ def whole(name: str, value: Any, bits: int = 31) -> int:
 
 
 def real(name: str, value: Any) -> float:
-    if type(value) is float or _core.is_exact(value):
-        return value  # type: ignore[no-any-return]
+    if type(value) is float:
+        return value
     array = _numbers.host_array(name, value)
     if array.ndim:
         raise TypeError(f"{name} must be one number")

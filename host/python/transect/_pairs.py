@@ -2,8 +2,7 @@
 
 from . import _core
 from ._arguments import AnyArray, Arguments, precision_of
-from ._context import DEFAULT, Context
-from ._core import segment_precision
+from ._context import Context
 from ._device import Array
 from ._records import Intersections
 
@@ -14,8 +13,6 @@ def classify(a: AnyArray, b: AnyArray, *, context: Context | None = None) -> Arr
     Segments have shape (n, 4), as x0, y0, x1, y1, or (n, 2, 2). A pair with a masked, NaN,
     infinite or out-of-range coordinate is `Relation.invalid`.
     """
-    if segment_precision(a) == segment_precision(b) != 0:
-        return _core.classify(context or DEFAULT, a, b)
     return _core.classify(*_converted(a, b, context))
 
 
@@ -25,8 +22,6 @@ def intersect(a: AnyArray, b: AnyArray, *, context: Context | None = None) -> In
     Parameters are within 1e-5 (float32) or 1e-12 (float64) of the truth, times max(1, |t|), and
     exactly 0 or 1 at an end.
     """
-    if segment_precision(a) == segment_precision(b) != 0:
-        return Intersections(_core.intersect(context or DEFAULT, a, b))
     return Intersections(_core.intersect(*_converted(a, b, context)))
 
 

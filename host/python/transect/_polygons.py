@@ -26,13 +26,10 @@ Fill: TypeAlias = Literal["even-odd", "non-zero"]
 def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The three arrays of a batch, of one ring, or of polygons that are one ring each."""
     if isinstance(polygons, Polygons):
-        arrays = polygons.coords, polygons.ring_offsets, polygons.polygon_offsets
-        if _core.are_polygons(arrays):
-            return arrays
         return (
-            host_points("coords", arrays[0]),
-            host_offsets("ring_offsets", arrays[1]),
-            host_offsets("polygon_offsets", arrays[2]),
+            host_points("coords", polygons.coords),
+            host_offsets("ring_offsets", polygons.ring_offsets),
+            host_offsets("polygon_offsets", polygons.polygon_offsets),
         )
     if isinstance(polygons, list | tuple) and is_list_of_rings(polygons):
         return polygon_arrays(Polygons.from_rings([ring] for ring in polygons))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from . import _core, _numbers
 from ._arguments import AnyArray, Arguments, few_floats
-from ._context import DEFAULT, Context
+from ._context import Context
 from ._device import Array, DeviceArray, on_host
 from ._errors import InvalidInput
 from ._options import real
@@ -41,19 +41,13 @@ Raster: TypeAlias = tuple[Array, float | None, GeoTransform | None]
 def raster_of(
     z: Any, nodata: float | None, transform: GeoTransform | None, context: Context | None
 ) -> tuple[Context, Raster]:
-    if (transform is None or type(transform) is GeoTransform) and _core.is_plain_raster(z):
-        return context or DEFAULT, (z, void_value(nodata), transform)
     transform = transform_of(z, transform)
     z, nodata = samples_of(z, nodata)
     arguments = Arguments(context, z)
     samples = arguments.read("z", z)
     if samples.ndim not in (2, 3):
         raise InvalidInput(f"z has shape {samples.shape}, not (rows, columns) or a stack of those")
-    if not (
-        isinstance(samples, DeviceArray)
-        and samples.dtype in SAMPLE_TYPES
-        and _core.has_raster_layout(samples)
-    ):
+    if not (isinstance(samples, DeviceArray) and _is_read_in_place(samples)):
         samples = arguments.place(readable(on_host(samples), nodata))
     return arguments.context, (samples, void_value(nodata), transform)
 
@@ -65,9 +59,13 @@ def void_value(nodata: float | None) -> float | None:
     return float(nodata) if isinstance(nodata, int | np.integer) else real("nodata", nodata)
 
 
+def _is_read_in_place(samples: Array) -> bool:
+    return samples.dtype in SAMPLE_TYPES and samples.ndim <= 3 and _core.has_raster_layout(samples)
+
+
 def readable(samples: NDArray[Any], nodata: float | None) -> NDArray[Any]:
     """The samples themselves if they can be read in place. Masked ones become NaN."""
-    if _core.is_plain_raster(samples):
+    if _numbers.is_plain(samples) and _is_read_in_place(samples):
         return samples
     name = samples.dtype.str[1:]
     dtype = np.dtype(WIDENED.get(name, name))

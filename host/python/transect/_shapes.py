@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _drawing, _numbers, _ragged, _shapely
+from . import _drawing, _numbers, _ragged, _shapely
 from ._arguments import AnyArray, host_numbers, host_offsets, host_points, require_one_each
 from ._errors import InvalidInput
 
@@ -17,10 +17,9 @@ AnyShapes = TypeVar("AnyShapes", bound="Shapes")
 
 
 def _ranges(name: str, offsets: Any, count: int) -> Any:
-    if not _core.are_ranges(offsets, count):
-        offsets = host_offsets(name, offsets)
-        if not _core.are_ranges(offsets, count):
-            raise InvalidInput(f"{name} must ascend, from 0 or more to at most {count}")
+    offsets = host_offsets(name, offsets)
+    if offsets[0] < 0 or offsets[-1] > count or (offsets[1:] < offsets[:-1]).any():
+        raise InvalidInput(f"{name} must ascend, from 0 or more to at most {count}")
     return offsets
 
 
@@ -120,7 +119,6 @@ class _Contours(Shapes):
         starts = getattr(self, "raster_offsets", None)
         if starts is None:
             return self._raster
-        starts = host_numbers("raster_offsets", starts)
         return _ragged.owners(_ranges("raster_offsets", starts, len(self)))
 
     def columns(self) -> dict[str, NDArray[Any]]:

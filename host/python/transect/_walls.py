@@ -7,8 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import AnyArray, Arguments, precision_of, require_one_each
-from ._context import DEFAULT, Context
-from ._core import narrow_indices, point_precision, segment_precision
+from ._context import Context
 from ._device import Array, DeviceArray, on_host
 from ._matches import BitMatrix, Matches, page
 from ._records import Intersections, RayHits
@@ -37,8 +36,6 @@ class Walls:
         self._segments = given if isinstance(given, DeviceArray) else given.copy()
         self._indexes: dict[tuple[int, int | None], _core.Walls] = {}
         self._own_index = self._index(arguments, self._precision)
-        # What `segment_precision` says of queries that need no conversion.
-        self._ready = -1 if arguments.on_device else self._precision
 
     def raycast(
         self, rays: AnyArray, *, start: AnyArray | None = None, ignore: AnyArray | None = None
@@ -62,13 +59,6 @@ class Walls:
 
         Points have shape (n, 2). The columns are the `others`, if those are given.
         """
-        if (
-            isinstance(points, np.ndarray)
-            and point_precision(points) == self._ready
-            and others is None
-        ):
-            words = _core.visibility(self._context or DEFAULT, self._own_index, points, None)
-            return BitMatrix(words, (len(points), len(points)))
         arguments = Arguments(self._context, self._segments, points, others)
         rows = arguments.read("points", points)
         columns = rows if others is None else arguments.read("others", others)
@@ -129,8 +119,6 @@ class Walls:
         return self._indexes[key]
 
     def _queries(self, segments: AnyArray | None) -> tuple[Context, _core.Walls, Any]:
-        if segment_precision(segments) == self._ready:
-            return self._context or DEFAULT, self._own_index, segments
         arguments = Arguments(self._context, self._segments, segments)
         if segments is None:
             return arguments.context, self._own_index, None
@@ -142,12 +130,6 @@ class Walls:
     def _cast(
         self, rays: AnyArray, start: AnyArray | None, ignore: AnyArray | None, any_hit: bool
     ) -> Array:
-        if start is None and segment_precision(rays) == self._ready:
-            context = self._context or DEFAULT
-            if ignore is None:
-                return _core.cast_rays(context, self._own_index, rays, None, None, any_hit)
-            if (walls := narrow_indices(context, ignore)) is not None and len(walls):
-                return _core.cast_rays(context, self._own_index, rays, None, walls, any_hit)
         arguments = Arguments(self._context, self._segments, rays, start, ignore)
         given = arguments.read("rays", rays)
         starts = [] if start is None else [arguments.read("start", start)]
@@ -176,19 +158,15 @@ def join(
 
     Without `b` it gives every such pair within `a`, once. The options are those of `Walls.join`.
     """
-    walls = a if b is None else b
-    if segment_precision(a) == segment_precision(walls) != 0:
-        context = context or DEFAULT
-    else:
-        arguments = Arguments(context, a, b)
-        queries = arguments.read("a", a)
-        given = queries if b is None else arguments.read("b", b)
-        precision = precision_of(queries, given)
-        a = arguments.segments("a", queries, precision)
-        walls = a if b is None else arguments.segments("b", given, precision)
-        context = arguments.context
-    index = _core.walls(context, walls)
-    return _joined(context, index, None if b is None else a, relations, intersections, 0, None)
+    arguments = Arguments(context, a, b)
+    queries = arguments.read("a", a)
+    walls = queries if b is None else arguments.read("b", b)
+    precision = precision_of(queries, walls)
+    queries = arguments.segments("a", queries, precision)
+    walls = queries if b is None else arguments.segments("b", walls, precision)
+    index = _core.walls(arguments.context, walls)
+    segments = None if b is None else queries
+    return _joined(arguments.context, index, segments, relations, intersections, 0, None)
 
 
 def _joined(

@@ -34,7 +34,7 @@ TRANSECT_RULE Word<T> side_of_line(const Segment<T>& line, const Point<T>& verte
   } else if constexpr (Level == Effort::compensated) {
     Estimate<T> area = compensated_cross<T>({line.start, line.end}, {line.start, vertex})
                            .zero_if(line.end == vertex);
-    const bool known = area.sign_known() & moderate(vertex.x) & moderate(vertex.y);
+    const bool known = area.sign_known() & in_exact_range(vertex.x) & in_exact_range(vertex.y);
     return side(area.value) | (known ? 0 : undecided);
   } else {
     return side(orientation(line.start, line.end, vertex));
@@ -57,7 +57,7 @@ struct Chord {
   }
 };
 
-/// The compensated level needs a moderate segment.
+/// The compensated level needs a segment `in_exact_range`.
 template <Effort Level, class T>
 TRANSECT_RULE Chord<T> find_chord(const Segment<T>& line, const Segment<T>* edges, Word<T> first,
                                   Word<T> last) {
@@ -90,14 +90,14 @@ TRANSECT_RULE T passing(T start_side, T end_side) {
 
 /// How a segment lies to one of its chord's edges.
 template <class T>
-struct Gate {
+struct EdgeCrossing {
   T start;  ///< Negative if that end is strictly outside the edge.
   T end;
   T t;  ///< Where it passes, if just one end is outside; or `undecided`.
 };
 
 template <Effort Level, class T>
-TRANSECT_RULE Gate<T> try_gate(const Segment<T>& segment, const Segment<T>& edge) {
+TRANSECT_RULE EdgeCrossing<T> try_edge_crossing(const Segment<T>& segment, const Segment<T>& edge) {
   auto area = estimate_sides<Level>(segment, edge);
   const T size = std::fabs(area.a.value) + std::fabs(area.b.value);
   const bool passes = (area.a.value < 0) != (area.b.value < 0);
@@ -109,17 +109,17 @@ TRANSECT_RULE Gate<T> try_gate(const Segment<T>& segment, const Segment<T>& edge
 }
 
 template <class T>
-TRANSECT_RARE Gate<T> exact_gate(Segment<T> segment, Segment<T> edge) {
+TRANSECT_RARE EdgeCrossing<T> exact_edge_crossing(Segment<T> segment, Segment<T> edge) {
   Sides<double> side = sides<Effort::exact>(segment, edge);
   return {side.a < 0 ? T{-1} : T{1}, side.b < 0 ? T{-1} : T{1},
           static_cast<T>(passing(side.a, side.b))};
 }
 
 template <class T>
-TRANSECT_RULE Gate<T> gate(const Segment<T>& segment, const Segment<T>& edge) {
-  Gate<T> found = try_gate<Effort::quick>(segment, edge);
-  if (found.t == undecided) found = try_gate<Effort::compensated>(segment, edge);
-  return found.t == undecided ? exact_gate(segment, edge) : found;
+TRANSECT_RULE EdgeCrossing<T> edge_crossing(const Segment<T>& segment, const Segment<T>& edge) {
+  EdgeCrossing<T> found = try_edge_crossing<Effort::quick>(segment, edge);
+  if (found.t == undecided) found = try_edge_crossing<Effort::compensated>(segment, edge);
+  return found.t == undecided ? exact_edge_crossing(segment, edge) : found;
 }
 
 template <class T>
@@ -127,10 +127,11 @@ TRANSECT_RULE Clip<T> no_hit(ClipStatus status) {
   return {undefined<T>, undefined<T>, -1, -1, status, {}};
 }
 
-/// The record for a segment whose line has these gates, if it `has_chord`.
+/// The record for a segment whose line has these crossings, if it `has_chord`.
 template <class T>
-TRANSECT_RULE Clip<T> clipped(const Segment<T>& segment, bool has_chord, const Gate<T>& in,
-                              const Gate<T>& out, std::int32_t in_number, std::int32_t out_number) {
+TRANSECT_RULE Clip<T> clipped(const Segment<T>& segment, bool has_chord, const EdgeCrossing<T>& in,
+                              const EdgeCrossing<T>& out, std::int32_t in_number,
+                              std::int32_t out_number) {
   const bool hit = has_chord & (in.end >= 0) & (out.start >= 0);
   const T first = in.start < 0 ? in.t : T{0};
   const T whole = segment.start == segment.end ? T{0} : T{1};
@@ -155,13 +156,14 @@ TRANSECT_RULE Clip<T> clip(const Segment<T>& segment, const ConvexEdges<T>& poly
 
   const Segment<T> line = line_of(segment);
   Chord<T> chord = find_chord<First>(line, edges, first, last);
-  if (chord.enter == undecided && moderate(segment)) {
+  if (chord.enter == undecided && in_exact_range(segment)) {
     chord = find_chord<Effort::compensated>(line, edges, first, last);
   }
   if (chord.enter == undecided) chord = exact_chord(line, edges, first, last);
   if (chord.enter == Chord<T>::none) return no_hit<T>(ClipStatus::miss);
-  return clipped(segment, true, gate(segment, edges[chord.enter]), gate(segment, edges[chord.exit]),
-                 polygons.numbers[chord.enter], polygons.numbers[chord.exit]);
+  return clipped(segment, true, edge_crossing(segment, edges[chord.enter]),
+                 edge_crossing(segment, edges[chord.exit]), polygons.numbers[chord.enter],
+                 polygons.numbers[chord.exit]);
 }
 
 }  // namespace transect::rules

@@ -18,8 +18,8 @@ struct Magnitudes {
             lesser(lesser(unless_zero(a), unless_zero(b)), lesser(unless_zero(c), unless_zero(d)))),
         most(greater(greater(std::fabs(a), std::fabs(b)), greater(std::fabs(c), std::fabs(d)))) {}
 
-  [[nodiscard]] TRANSECT_RULE bool moderate() const {
-    return (least >= 1 / moderate_limit<T>)&(most <= moderate_limit<T>);
+  [[nodiscard]] TRANSECT_RULE bool in_exact_range() const {
+    return (least >= 1 / exact_range_limit<T>)&(most <= exact_range_limit<T>);
   }
 
  private:
@@ -30,7 +30,7 @@ struct Magnitudes {
 
 /// Whether float64 holds each difference: they are multiples of 2^-24 least, and under 2 most.
 TRANSECT_RULE bool subtract_exactly_when_widened(const Magnitudes<float>& axis) {
-  return axis.moderate() & (axis.most <= 0x1p28F * axis.least);
+  return axis.in_exact_range() & (axis.most <= 0x1p28F * axis.least);
 }
 
 /// (q - p) x (s - r) for float32 points that subtract exactly when widened.
@@ -68,7 +68,8 @@ class LimbGrid {
     const double unit = from_bits(bits_of(x.most * y.most) & bits_of(+endless<double>));
     high_ = 12 * unit;
     middle_ = 96 * roundoff<double> * unit;
-    fits_ = x.moderate() & y.moderate() & (x.least * y.least >= 512 * roundoff<double> * unit);
+    fits_ = x.in_exact_range() & y.in_exact_range() &
+            (x.least * y.least >= 512 * roundoff<double> * unit);
   }
 
   /// Whether no product has a bit below the lowest limb.

@@ -14,21 +14,22 @@
 namespace transect::rules {
 
 template <class T>
-inline constexpr T moderate_limit = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p200);
+inline constexpr T exact_range_limit = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p200);
 
 /// Whether the compensated level can take a coordinate: no product of two differences overflows,
 /// or has a bit below the smallest normal number. For float64 this is the range of valid input.
 template <class T>
-TRANSECT_RULE bool moderate(T coordinate) {
+TRANSECT_RULE bool in_exact_range(T coordinate) {
   // Magnitudes are ordered as their bits are, and a GPU compares integers far faster than float64.
   const auto size = [](T value) { return __builtin_bit_cast(Word<T>, value) & largest<Word<T>>; };
-  return (size(coordinate) <= size(moderate_limit<T>)) &
-         ((size(coordinate) >= size(1 / moderate_limit<T>)) | (size(coordinate) == 0));
+  return (size(coordinate) <= size(exact_range_limit<T>)) &
+         ((size(coordinate) >= size(1 / exact_range_limit<T>)) | (size(coordinate) == 0));
 }
 
 template <class T>
-TRANSECT_RULE bool moderate(const Segment<T>& s) {
-  return moderate(s.start.x) & moderate(s.start.y) & moderate(s.end.x) & moderate(s.end.y);
+TRANSECT_RULE bool in_exact_range(const Segment<T>& s) {
+  return in_exact_range(s.start.x) & in_exact_range(s.start.y) & in_exact_range(s.end.x) &
+         in_exact_range(s.end.y);
 }
 
 template <class T>
@@ -41,10 +42,10 @@ TRANSECT_RULE Segment<double> widened(const Segment<T>& s) {
   return {widened(s.start), widened(s.end)};
 }
 
-/// Every finite float32 is valid, being moderate as a float64.
+/// Every finite float32 is valid, being `in_exact_range` as a float64.
 template <class T>
 TRANSECT_RULE bool valid(const Segment<T>& s) {
-  if constexpr (sizeof(T) == 8) return moderate(s);
+  if constexpr (sizeof(T) == 8) return in_exact_range(s);
   const auto finite = [](T coordinate) { return std::fabs(coordinate) <= largest<T>; };
   return finite(s.start.x) & finite(s.start.y) & finite(s.end.x) & finite(s.end.y);
 }
@@ -132,7 +133,7 @@ struct Estimate {
   }
 };
 
-/// u x v for moderate points. Rounding the tails' first-order terms and leaving out the
+/// u x v for points `in_exact_range`. Rounding the tails' first-order terms and leaving out the
 /// second-order ones costs under 13u^2 (|left| + |right|).
 template <class T>
 TRANSECT_RULE Estimate<T> compensated_cross(const Offset<T>& u, const Offset<T>& v) {

@@ -34,18 +34,19 @@ class Cast {
   [[nodiscard]] TRANSECT_RULE const Segment<T>& ray() const { return ray_; }
 
   TRANSECT_RULE void begin(const RayBatch<T>& batch, std::size_t i, const Segment<T>& ray,
-                           Trail<Width>& trail) {
+                           TraversalStack<Width>& stack) {
     ray_ = ray;
-    walk_.begin({ray, batch.start != nullptr ? batch.start[i] : T{0}}, trail);
+    walk_.begin({ray, batch.start != nullptr ? batch.start[i] : T{0}}, stack);
     ignored_ = batch.ignore != nullptr ? batch.ignore[i] : -1;
     wall_ = -1;
     nearest_ = {undefined<T>};
   }
 
-  /// The wall to test for an item. It is the ignored one only if that has no twin.
-  [[nodiscard]] TRANSECT_RULE std::int32_t wall_of(const Twins& twins, std::uint32_t item) const {
-    const auto lowest = static_cast<std::int32_t>(twins.member(item, 0));
-    return lowest != ignored_ ? lowest : static_cast<std::int32_t>(twins.member(item, 1));
+  /// The wall to test for an item. It is the ignored one only if that has no duplicate.
+  [[nodiscard]] TRANSECT_RULE std::int32_t wall_of(const Duplicates& duplicates,
+                                                   std::uint32_t item) const {
+    const auto lowest = static_cast<std::int32_t>(duplicates.member(item, 0));
+    return lowest != ignored_ ? lowest : static_cast<std::int32_t>(duplicates.member(item, 1));
   }
 
   /// Takes the quick level's contact with a wall, and returns whether to go on.
@@ -94,10 +95,10 @@ template <Effort Most, class T, int Width>
 TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const RayBatch<T>& batch, std::size_t i,
                               const Segment<T>& ray) {
   Cast<T, Width, Most> cast;
-  Trail<Width> trail;
-  cast.begin(batch, i, ray, trail);
+  TraversalStack<Width> stack;
+  cast.begin(batch, i, ray, stack);
   const auto visit = [&](std::uint32_t item) {
-    const std::int32_t wall = cast.wall_of(tree.twins, item);
+    const std::int32_t wall = cast.wall_of(tree.duplicates, item);
     return cast.visit(batch, tree.items, wall,
                       try_contact<Effort::quick>(ray, tree.items[wall], cast.walk().start()));
   };

@@ -113,7 +113,7 @@ TRANSECT_RULE auto estimate_sides(const Segment<T>& ab, const Segment<T>& cd) {
         c,
         d,
         compensated_cross(along_ab, along_cd).zero_if((c.value == 0) & (d.value == 0)),
-        static_cast<bool>(moderate(ab) & moderate(cd))};
+        static_cast<bool>(in_exact_range(ab) & in_exact_range(cd))};
   }
 }
 

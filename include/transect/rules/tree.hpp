@@ -76,9 +76,9 @@ inline constexpr int free_levels = Width >= 8 ? 12 : 18;
 template <int Width>
 inline constexpr int most_levels = free_levels<Width> + (Width >= 8 ? 10 : 15) + 1;
 
-/// The walls that each item stands for. Identical walls are *twins*: one item holds them all, so
-/// that a million copies cost a query no more than one.
-struct Twins {
+/// The walls that each item stands for. Identical walls are *duplicates*: one item holds them all,
+/// so that a million copies cost a query no more than one.
+struct Duplicates {
   static constexpr std::uint32_t flag = item_limit;
 
   const std::uint32_t* starts;   ///< Where each set begins in `members`.
@@ -97,7 +97,7 @@ struct Tree {
   const Block<T, Width>* blocks;
   Branch root;  ///< A block, or `no_branch` if there are no items.
   const Segment<T>* items;
-  Twins twins;
+  Duplicates duplicates;
 };
 
 /// When a moving coordinate reaches a value. Each time has four roundings. Times may be float32

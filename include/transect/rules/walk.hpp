@@ -27,7 +27,7 @@ TRANSECT_RULE NearestLanes nearest_lanes(const LaneKey* keys) {
 /// The blocks of a walk that have lanes left to take. It lies apart from the walk, which a GPU can
 /// then keep in registers.
 template <int Width>
-struct Trail {
+struct TraversalStack {
   struct alignas(4 * Width) Fork {
     LaneKey keys[Width];
     const Branch* branches;
@@ -43,12 +43,12 @@ struct Trail {
 /// thread loops over the steps, while the CPU interleaves those of many walks.
 template <class T, int Width, class Time = T>
 class Walk {
-  using Fork = typename Trail<Width>::Fork;
+  using Fork = typename TraversalStack<Width>::Fork;
 
  public:
-  TRANSECT_RULE void begin(const Probe<T, Time>& probe, Trail<Width>& trail) {
+  TRANSECT_RULE void begin(const Probe<T, Time>& probe, TraversalStack<Width>& stack) {
     probe_ = probe;
-    fork_ = trail.forks;
+    fork_ = stack.forks;
     nearest_behind_ = no_lane;
     limit_ = key(Probe<T, Time>::end, Width - 1);
   }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "transect/interrupt.hpp"
+
+namespace transect {
+
+/// The scope of the call that this thread is working for, or null.
+[[nodiscard]] InterruptScope* current_interrupt_scope();
+
+/// Throws `Interrupted` if that call is to stop. `Workers` does this between ranges, so only a long
+/// loop within one range needs to.
+void check_interrupt();
+
+/// Makes a worker thread answer to a caller's scope for the length of a task.
+class WorkingFor {
+ public:
+  explicit WorkingFor(InterruptScope* scope);
+  ~WorkingFor();
+  WorkingFor(const WorkingFor&) = delete;
+  WorkingFor& operator=(const WorkingFor&) = delete;
+
+ private:
+  InterruptScope* previous_;
+};
+
+}  // namespace transect
