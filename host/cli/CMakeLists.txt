@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 # Everything but main, so that tests can link to it.
 add_library(transect_commands STATIC
+  arguments/gdal_contour.cpp
   arguments/parser.cpp
   commands/bake.cpp
   commands/bake_output.cpp
@@ -38,10 +39,12 @@ add_library(transect_commands STATIC
   input/checks/coordinates.cpp
   input/checks/json_coordinates.cpp
   input/checks/vrt_columns.cpp
+  input/coordinate_axes.cpp
   input/file_text.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
   input/mosaic.cpp
+  input/placement.cpp
   input/point_input.cpp
   input/raster_input.cpp
   input/raster_reader.cpp
@@ -50,6 +53,7 @@ add_library(transect_commands STATIC
   input/segment_input.cpp
   input/shape_input.cpp
   input/text_table.cpp
+  input/tile_rows.cpp
   input/wkt_table.cpp
   number_text.cpp
   output/csv_writer.cpp
@@ -64,7 +68,7 @@ add_library(transect_commands STATIC
   run/first_difference.cpp
   run/job.cpp
   run/messages.cpp
-  run/recording.cpp)
+  run/scratch_file.cpp)
 target_include_directories(transect_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(transect_commands
   PUBLIC transect::transect GDAL::GDAL

@@ -5,6 +5,7 @@
 #include <limits>
 #include <sstream>
 
+#include "cli/arguments/gdal_contour.hpp"
 #include "cli/arguments/program.hpp"
 #include "cli/number_text.hpp"
 #include "cli/output/text_stream.hpp"
@@ -207,6 +208,7 @@ Command Program::add_writer(const std::string& name, const std::string& help, Js
 }
 
 void Program::run(std::vector<std::string> arguments) {
+  arguments = respell_gdal_contour(arguments);
   shield_expression(arguments);
   std::ranges::reverse(arguments);  // As CLI11 takes them.
   try {

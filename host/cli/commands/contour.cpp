@@ -36,7 +36,9 @@ class ContourRun {
       : options_(options),
         destination_(destination),
         job_(job),
-        input_(job.read([&] { return open_raster(options.rasters, options.band); })),
+        input_(job.read([&] {
+          return open_raster(options.rasters, options.band, destination.spill_folder());
+        })),
         source_{.shape = input_.source.shape,
                 .read =
                     [this](std::int64_t first_row, std::int64_t count, void* samples) {
@@ -50,8 +52,8 @@ class ContourRun {
 
   void run() {
     const bool polygonize = options_.layout.polygonize;
-    std::vector<double> levels = options_.levels.listed;
-    const bool needs_range = has_cells() && levels.empty();
+    const bool needs_range = has_cells() && options_.levels.needs_range();
+    std::vector<double> levels = needs_range ? std::vector<double>{} : options_.levels.listed;
     std::optional<ValueRange> range = needs_range ? find_range(range_found) : std::nullopt;
     if (range) levels = levels_for_range(options_.levels, *range, polygonize);
 

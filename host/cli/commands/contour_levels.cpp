@@ -37,12 +37,9 @@ void add_level_options(Command& command, LevelOptions& levels) {
   const Option interval = command.number("--interval", levels.interval, "Levels this far apart");
   command.number("--offset", levels.offset, "The level that the intervals start from")
       .needs(interval);
-  const Option listed = command.numbers("--levels", levels.listed, "Just these levels")
-                            .value_name("A,B,C")
-                            .excludes(interval);
-  command.number("--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on")
-      .excludes(interval)
-      .excludes(listed);
+  command.numbers("--levels", levels.listed, "These levels, besides any others")
+      .value_name("A,B,C");
+  command.number("--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on").excludes(interval);
 }
 
 void check_level_options(const LevelOptions& options, bool bands) {
@@ -50,7 +47,7 @@ void check_level_options(const LevelOptions& options, bool bands) {
   const auto finite_above = [&](std::optional<double> value, double bound) {
     return !value || (finite(*value) && *value > bound);
   };
-  require(options.interval || options.exp_base || !options.listed.empty(),
+  require(options.needs_range() || !options.listed.empty(),
           "contour needs one of --interval, --levels and --exp-base");
   require(finite_above(options.interval, 0), "--interval must be finite and above 0");
   require(finite_above(options.exp_base, 1), "--exp-base must be finite and above 1");
@@ -60,16 +57,21 @@ void check_level_options(const LevelOptions& options, bool bands) {
           "--levels cannot be nan");
   require(bands || std::ranges::all_of(listed, finite),
           "--levels must be finite, except with --polygonize");
-  require(!bands || listed.empty() || std::ranges::min(listed) < std::ranges::max(listed),
+  require(!bands || options.needs_range() || std::ranges::min(listed) < std::ranges::max(listed),
           "--polygonize gives the bands between the --levels, so it needs two; -inf and inf are "
           "allowed");
 }
 
 std::vector<double> levels_for_range(const LevelOptions& options, ValueRange range, bool bands) {
   try {
-    if (options.exp_base) return powers_within(range, *options.exp_base, bands);
-    return (bands ? band_levels_at_interval : levels_at_interval)(range, *options.interval,
-                                                                  options.offset);
+    const auto at_interval = bands ? band_levels_at_interval : levels_at_interval;
+    std::vector<double> levels = options.exp_base
+                                     ? powers_within(range, *options.exp_base, bands)
+                                     : at_interval(range, *options.interval, options.offset);
+    levels.insert(levels.end(), options.listed.begin(), options.listed.end());
+    std::ranges::sort(levels);
+    levels.erase(std::ranges::unique(levels).begin(), levels.end());
+    return levels;
   } catch (const InvalidInput& error) {
     // The usual cause is a nodata value that the file does not declare.
     const std::string extreme =

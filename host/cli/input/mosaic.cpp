@@ -48,7 +48,8 @@ Mosaic::Mosaic(std::span<const std::string> paths, const BandChoice& band) : ban
     tile.rows = reader.rows();
     if (tiles_.size() == 1) {
       type = reader.stored_type();
-      block_rows_ = reader.block_rows();
+      block_ = reader.block();
+      cached_bytes_ = reader.cached_bytes();
     }
 
     if (!crs_) crs_path = path;
@@ -116,28 +117,34 @@ const RasterReader& Mosaic::reader_of(std::size_t tile) {
   return *reader;
 }
 
-void Mosaic::read(int first_row, int row_count, void* samples) {
-  if (fits_float_) return lay_tiles(first_row, row_count, static_cast<float*>(samples));
-  lay_tiles(first_row, row_count, static_cast<double*>(samples));
+void Mosaic::read(const Window& window, void* samples) {
+  if (fits_float_) return lay_tiles(window, static_cast<float*>(samples));
+  lay_tiles(window, static_cast<double*>(samples));
 }
 
 template <class T>
-void Mosaic::lay_tiles(int first_row, int row_count, T* samples) {
-  std::fill_n(samples, row_count * shape_.columns, std::numeric_limits<T>::quiet_NaN());
+void Mosaic::lay_tiles(const Window& window, T* samples) {
+  std::fill_n(samples, window.size(), std::numeric_limits<T>::quiet_NaN());
   const auto on_top = [](T value, T below) { return std::isfinite(value) ? value : below; };
-  std::vector<T> strip;
+  std::vector<T> values;
   for (std::size_t i = 0; i < tiles_.size(); ++i) {
     const Tile& tile = tiles_[i];
-    const auto above = static_cast<int>(first_row - tile.corner.y);  // Its rows before these.
-    const int end = std::min(above + row_count, tile.rows);
-    for (int row = std::max(above, 0); row < end;) {
+    // The window's corner, among the tile's samples.
+    const auto left = static_cast<int>(window.column - tile.corner.x);
+    const auto top = static_cast<int>(window.row - tile.corner.y);
+    Window rest{std::max(left, 0), std::max(top, 0), 0, 0};
+    rest.columns = std::min(left + window.columns, tile.columns) - rest.column;
+    rest.rows = std::min(top + window.rows, tile.rows) - rest.row;
+    while (rest.columns > 0 && rest.rows > 0) {
       const RasterReader& reader = reader_of(i);
-      const int count = std::min(reader.strip_rows() - row % reader.strip_rows(), end - row);
-      strip.resize(static_cast<std::size_t>(count) * tile.columns);
-      reader.read_decoded(row, std::span(strip));
-      for (auto from = strip.begin(); from != strip.end(); from += tile.columns, ++row) {
-        T* to = samples + (row - above) * shape_.columns + tile.corner.x;
-        std::transform(from, from + tile.columns, to, to, on_top);
+      const Window strip = reader.first_strip(rest);
+      values.resize(strip.size());
+      reader.read_decoded(strip, values.data());
+      for (auto from = values.begin(); from != values.end(); from += strip.columns) {
+        T* to = samples + std::int64_t{rest.row - top} * window.columns + (rest.column - left);
+        std::transform(from, from + strip.columns, to, to, on_top);
+        ++rest.row;
+        --rest.rows;
       }
     }
   }

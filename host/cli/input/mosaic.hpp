@@ -21,9 +21,10 @@ class Mosaic {
 
   /// As for a `RasterReader`.
   [[nodiscard]] Raster shape() const;
-  [[nodiscard]] int block_rows() const { return block_rows_; }
+  [[nodiscard]] BlockSize block() const { return block_; }
+  [[nodiscard]] std::size_t cached_bytes() const { return cached_bytes_; }
   [[nodiscard]] const Crs& crs() const { return crs_; }
-  void read(int first_row, int row_count, void* samples);
+  void read(const Window& window, void* samples);
 
  private:
   struct Tile {
@@ -40,14 +41,15 @@ class Mosaic {
   /// Opens the tile's file if need be, and closes another if too many are open.
   const RasterReader& reader_of(std::size_t tile);
   template <class T>
-  void lay_tiles(int first_row, int row_count, T* samples);
+  void lay_tiles(const Window& window, T* samples);
 
   BandChoice band_;
   std::vector<Tile> tiles_;
   std::deque<std::size_t> open_tiles_;  ///< Oldest first.
   Raster shape_;
   Crs crs_;
-  int block_rows_ = 1;
+  BlockSize block_;
+  std::size_t cached_bytes_ = 1;
   bool fits_float_ = true;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 
@@ -16,7 +17,8 @@ struct RasterInput {
 };
 
 /// Several paths are the tiles of a mosaic. Throws `FileError`.
-[[nodiscard]] RasterInput open_raster(std::span<const std::string> paths, const BandChoice& band);
+[[nodiscard]] RasterInput open_raster(std::span<const std::string> paths, const BandChoice& band,
+                                      const std::filesystem::path& spill_folder);
 
 /// What messages call it.
 [[nodiscard]] std::string raster_name(std::span<const std::string> paths);

@@ -1,10 +1,13 @@
 #include "cli/input/raster_reader.hpp"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "cli/file_error.hpp"
@@ -118,24 +121,45 @@ bool is_64_bit_integer(GDALDataType type) {
   return GDALDataTypeIsInteger(type) != 0 && GDALGetDataTypeSizeBytes(type) == 8;
 }
 
+BlockSize block_of(GDALRasterBandH band) {
+  BlockSize block;
+  GDALGetBlockSize(band, &block.columns, &block.rows);
+  return block;
+}
+
+/// A VRT decodes nothing, so the blocks that count are those of its sources.
+BlockSize decoded_block(const Dataset& dataset, GDALRasterBandH band) {
+  if (driver_name(dataset) != "VRT") return block_of(band);
+  const CPLStringList files(GDALGetFileList(dataset.get()));
+  if (files.Count() < 2) return block_of(band);
+  // The last, since a mask or an overview of the VRT itself would come before its sources.
+  const Dataset source(
+      GDALOpenEx(files[files.Count() - 1], GDAL_OF_RASTER, nullptr, nullptr, nullptr));
+  const bool has_band = source && GDALGetRasterCount(source.get()) != 0;
+  return block_of(has_band ? GDALGetRasterBand(source.get(), 1) : band);
+}
+
 }  // namespace
 
 RasterReader::RasterReader(const std::string& path, const BandChoice& band)
+    : RasterReader(path, band, open_placed(path)) {}
+
+RasterReader::RasterReader(const std::string& path, const BandChoice& band, PlacedRaster raster)
     : path_(path),
-      dataset_(open_dataset(path, GDAL_OF_RASTER)),
+      dataset_(std::move(raster.dataset)),
       band_(band_of(path, dataset_, band.number)),
       mask_(mask_of(dataset_, band_)),
       stored_type_(GDALGetRasterDataType(band_)),
       nodata_(band.nodata ? band.nodata : declared_nodata(band_)),
       scale_(GDALGetRasterScale(band_, nullptr)),
       offset_(GDALGetRasterOffset(band_, nullptr)),
-      signed_bytes_(has_signed_bytes(band_)) {
+      signed_bytes_(has_signed_bytes(band_)),
+      grid_(raster.grid),
+      block_(decoded_block(dataset_, band_)) {
   if (GDALDataTypeIsComplex(stored_type_) != 0) throw FileError(path, "has complex samples");
   if (nodata_ && stored_type_ == GDT_Float32 && !is_float_limit(*nodata_)) {
     nodata_ = GDALAdjustValueToDataType(GDT_Float32, *nodata_, nullptr, nullptr);
   }
-  if (PixelGrid found{}; GDALGetGeoTransform(dataset_.get(), found.data()) == CE_None)
-    grid_ = found;
   check_gdal(path);
 }
 
@@ -147,16 +171,19 @@ void RasterReader::check_samples() const {
   }
 }
 
-int RasterReader::block_rows() const {
-  int width = 0;
-  int height = 0;
-  GDALGetBlockSize(band_, &width, &height);
-  return height;
+std::size_t RasterReader::cached_bytes() const {
+  const char* order = GDALGetMetadataItem(dataset_.get(), "INTERLEAVE", "IMAGE_STRUCTURE");
+  const int bands =
+      order != nullptr && EQUAL(order, "PIXEL") ? GDALGetRasterCount(dataset_.get()) : 1;
+  return bands * GDALGetDataTypeSizeBytes(stored_type_) + (mask_ != nullptr ? 1 : 0);
 }
 
-int RasterReader::strip_rows() const {
+Window RasterReader::first_strip(const Window& window) const {
   // Strips end where blocks do, so that no block is decompressed twice.
-  return (strip_samples / columns() / block_rows() + 1) * block_rows();
+  const int height = (strip_samples / window.columns / block_.rows + 1) * block_.rows;
+  Window strip = window;
+  strip.rows = std::min(height - window.row % height, window.rows);
+  return strip;
 }
 
 Crs RasterReader::crs() const {
@@ -190,29 +217,27 @@ Raster RasterReader::shape() const {
           .transform = GeoTransform::from_gdal(grid_.value_or(PixelGrid{0, 1, 0, 0, 0, 1}).data())};
 }
 
-void RasterReader::read(int first_row, int row_count, void* samples) const {
+void RasterReader::read(const Window& window, void* samples) const {
   const GDALDataType type = sample_type();
-  const auto width = static_cast<std::size_t>(columns());
-  for (int done = 0; done < row_count;) {
-    const int row = first_row + done;
-    const int count = std::min(strip_rows() - row % strip_rows(), row_count - done);
-    void* strip = static_cast<std::byte*>(samples) + width * done * GDALGetDataTypeSizeBytes(type);
+  for (Window rest = window; rest.rows > 0;) {
+    const Window strip = first_strip(rest);
     if (!needs_decoding()) {
-      read_rows(band_, row, count, type, strip);
+      read_stored(band_, strip, type, samples);
     } else if (type == GDT_Float32) {
-      read_decoded(row, std::span(static_cast<float*>(strip), width * count));
+      read_decoded(strip, static_cast<float*>(samples));
     } else {
-      read_decoded(row, std::span(static_cast<double*>(strip), width * count));
+      read_decoded(strip, static_cast<double*>(samples));
     }
-    done += count;
+    samples = static_cast<std::byte*>(samples) + strip.size() * GDALGetDataTypeSizeBytes(type);
+    rest.row += strip.rows;
+    rest.rows -= strip.rows;
   }
 }
 
 template <class T>
-void RasterReader::read_decoded(int first_row, std::span<T> samples) const {
-  const auto row_count = static_cast<int>(samples.size() / columns());
-  read_rows(band_, first_row, row_count, std::is_same_v<T, float> ? GDT_Float32 : GDT_Float64,
-            samples.data());
+void RasterReader::read_decoded(const Window& window, T* to) const {
+  read_stored(band_, window, std::is_same_v<T, float> ? GDT_Float32 : GDT_Float64, to);
+  const std::span samples(to, window.size());
   // A loop for each step, so that the compiler can vectorise them.
   if (signed_bytes_) {
     for (T& sample : samples) sample -= sample > 127 ? 256 : 0;
@@ -220,7 +245,7 @@ void RasterReader::read_decoded(int first_row, std::span<T> samples) const {
   if (nodata_) mark_nodata(samples, *nodata_);
   if (mask_ != nullptr) {
     std::vector<std::uint8_t> mask(samples.size());
-    read_rows(mask_, first_row, row_count, GDT_Byte, mask.data());
+    read_stored(mask_, window, GDT_Byte, mask.data());
     std::ranges::transform(samples, mask, samples.begin(), [](T sample, std::uint8_t valid) {
       return valid != 0 ? sample : std::numeric_limits<T>::quiet_NaN();
     });
@@ -229,9 +254,9 @@ void RasterReader::read_decoded(int first_row, std::span<T> samples) const {
     const auto large =
         std::ranges::find_if(samples, [](T value) { return std::abs(value) >= 0x1p53; });
     if (large != samples.end()) {
-      throw FileError(path_, "row " +
-                                 std::to_string(first_row + (large - samples.begin()) / columns()) +
-                                 " has an integer of 2^53 or more, which float64 would round");
+      throw FileError(
+          path_, "row " + std::to_string(window.row + (large - samples.begin()) / window.columns) +
+                     " has an integer of 2^53 or more, which float64 would round");
     }
   }
   if (is_scaled()) {
@@ -239,15 +264,15 @@ void RasterReader::read_decoded(int first_row, std::span<T> samples) const {
   }
 }
 
-template void RasterReader::read_decoded(int, std::span<float>) const;
-template void RasterReader::read_decoded(int, std::span<double>) const;
+template void RasterReader::read_decoded(const Window&, float*) const;
+template void RasterReader::read_decoded(const Window&, double*) const;
 
-void RasterReader::read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
-                             void* to) const {
-  const CPLErr status = GDALRasterIO(band, GF_Read, 0, first_row, columns(), row_count, to,
-                                     columns(), row_count, type, 0, 0);
-  check_gdal(path_ + ", rows " + std::to_string(first_row) + " to " +
-                 std::to_string(first_row + row_count - 1),
+void RasterReader::read_stored(GDALRasterBandH band, const Window& window, GDALDataType type,
+                               void* to) const {
+  const CPLErr status = GDALRasterIO(band, GF_Read, window.column, window.row, window.columns,
+                                     window.rows, to, window.columns, window.rows, type, 0, 0);
+  check_gdal(path_ + ", rows " + std::to_string(window.row) + " to " +
+                 std::to_string(window.row + window.rows - 1),
              status == CE_None, "cannot read");
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "cli/gdal/crs.hpp"
-#include "cli/gdal/dataset.hpp"
+#include "cli/input/placement.hpp"
+#include "cli/input/window.hpp"
 #include "transect/raster.hpp"
 
 namespace transect::cli {
@@ -17,10 +16,7 @@ struct BandChoice {
   std::optional<double> nodata{};  ///< Replaces the band's own. A stored (unscaled) value.
 };
 
-/// GDAL's six numbers, which locate the corners of pixels.
-using PixelGrid = std::array<double, 6>;
-
-/// Reads rows of one band of a file, with its mask, scale and offset applied. Any thread may use
+/// Reads windows of one band of a file, with its mask, scale and offset applied. Any thread may use
 /// it, one at a time. Every fault is a `FileError`.
 class RasterReader {
  public:
@@ -31,10 +27,12 @@ class RasterReader {
 
   [[nodiscard]] int rows() const { return GDALGetRasterBandYSize(band_); }
   [[nodiscard]] int columns() const { return GDALGetRasterBandXSize(band_); }
-  [[nodiscard]] int block_rows() const;
-  /// So many rows are best read at a time, from a multiple of it.
-  [[nodiscard]] int strip_rows() const;
-  /// Nothing for an image without a geotransform.
+  [[nodiscard]] BlockSize block() const { return block_; }
+  /// What a sample takes in GDAL's cache, with its mask and the bands that are decoded with it.
+  [[nodiscard]] std::size_t cached_bytes() const;
+  /// The top of a window, as much as is best read at a time.
+  [[nodiscard]] Window first_strip(const Window& window) const;
+  /// Nothing for an image without a place.
   [[nodiscard]] const std::optional<PixelGrid>& grid() const { return grid_; }
   [[nodiscard]] Crs crs() const;
   [[nodiscard]] GDALDataType stored_type() const { return stored_type_; }
@@ -44,18 +42,19 @@ class RasterReader {
   /// What `RasterSource` asks for. Samples keep their own type where the library takes it, and
   /// otherwise get a wider one.
   [[nodiscard]] Raster shape() const;
-  void read(int first_row, int row_count, void* samples) const;
+  void read(const Window& window, void* samples) const;
 
-  /// Fills whole rows with float or double values, and voids with NaN.
+  /// Fills a window with float or double values, and voids with NaN.
   template <class T>
-  void read_decoded(int first_row, std::span<T> samples) const;
+  void read_decoded(const Window& window, T* to) const;
 
  private:
+  RasterReader(const std::string& path, const BandChoice& band, PlacedRaster raster);
+
   [[nodiscard]] bool is_scaled() const { return scale_ != 1 || offset_ != 0; }
   [[nodiscard]] bool needs_decoding() const;
   [[nodiscard]] GDALDataType sample_type() const;
-  void read_rows(GDALRasterBandH band, int first_row, int row_count, GDALDataType type,
-                 void* to) const;
+  void read_stored(GDALRasterBandH band, const Window& window, GDALDataType type, void* to) const;
 
   std::string path_;
   Dataset dataset_;
@@ -67,6 +66,7 @@ class RasterReader {
   double offset_;
   bool signed_bytes_;
   std::optional<PixelGrid> grid_;
+  BlockSize block_;
 };
 
 }  // namespace transect::cli

@@ -1,47 +1,38 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
 
 #include "cli/run/first_difference.hpp"
+#include "cli/run/scratch_file.hpp"
 
 namespace transect::cli {
 
 /// Arrays in a file that has no name, written first and then read in the same order.
 class ArrayFile {
  public:
-  explicit ArrayFile(const std::filesystem::path& folder);
+  explicit ArrayFile(const std::filesystem::path& folder) : file_(folder) {}
 
   template <class T>
   void write(const Buffer<T>& array) {
     const std::size_t size = array.size();
-    write_bytes(&size, sizeof(size));
-    write_bytes(array.data(), size * sizeof(T));
+    file_.write(&size, sizeof(size));
+    file_.write(array.data(), size * sizeof(T));
   }
-  void rewind();
+  void rewind() { file_.seek(0); }
   template <class T>
   void read(Buffer<T>& array) {
     std::size_t size = 0;
-    read_bytes(&size, sizeof(size));
+    file_.read(&size, sizeof(size));
     array = Buffer<T>(size);
-    read_bytes(array.data(), size * sizeof(T));
+    file_.read(array.data(), size * sizeof(T));
   }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
-  void write_bytes(const void* data, std::size_t size);
-  void read_bytes(void* data, std::size_t size);
-
-  std::string folder_;
-  std::unique_ptr<std::FILE, Close> file_;
+  ScratchFile file_;
 };
 
 /// The CPU's `Lines` or `Bands`, kept on disk so that a second run can be compared with them within
