@@ -15,10 +15,12 @@ add_library(transect_commands STATIC
   commands/contour_levels.cpp
   commands/contour_writer.cpp
   commands/derived_layer.cpp
+  commands/feature_classes.cpp
   commands/info.cpp
   commands/inspect.cpp
   commands/intersect.cpp
   commands/join.cpp
+  commands/kept_vertices.cpp
   commands/locate.cpp
   commands/pieces.cpp
   commands/raycast.cpp
@@ -56,8 +58,12 @@ add_library(transect_commands STATIC
   input/tile_rows.cpp
   input/wkt_table.cpp
   number_text.cpp
+  output/creation_options.cpp
   output/csv_writer.cpp
+  output/dbase_number.cpp
   output/destination.cpp
+  output/format_traits.cpp
+  output/geojson_crs.cpp
   output/layer_writer.cpp
   output/packed_index.cpp
   output/replacement.cpp

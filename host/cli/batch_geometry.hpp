@@ -21,4 +21,16 @@ namespace transect::cli {
           {rings + polygons.polygon_offsets[i], rings + polygons.polygon_offsets[i + 1] + 1}};
 }
 
+/// The polygons from `first` up to `end`, of which there may be none, as one shape.
+[[nodiscard]] inline Geometry geometry_between(const PolygonView& polygons, std::size_t first,
+                                               std::size_t end) {
+  const std::span members = polygons.polygon_offsets.subspan(first, end - first + 1);
+  return {.kind = GeometryKind::polygon,
+          .coords = polygons.coords,
+          .ring_offsets =
+              polygons.ring_offsets.subspan(members.front(), members.back() - members.front() + 1),
+          .polygon_offsets = members,
+          .multi = end - first > 1};
+}
+
 }  // namespace transect::cli

@@ -41,15 +41,42 @@ using Value = std::variant<std::monostate, std::int64_t, double, std::string_vie
 
 enum class GeometryKind : std::uint8_t { point, line, polygon };
 
-/// A view of one point, line or polygon.
+/// A view of one feature's shape. Its parts are its lines or rings, and its members its lines or
+/// polygons.
 struct Geometry {
   GeometryKind kind;
   std::span<const Point<double>> coords;
-  /// For a polygon: where in `coords` each closed ring starts, the shell first, and where the last
-  /// one ends. So `coords` may be a whole batch's. Without offsets, all of `coords` is one part.
+  /// Where in `coords` each line or closed ring starts, a shell before its holes, and where the
+  /// last one ends. So `coords` may be a whole batch's. Without offsets, all of `coords` is one
+  /// part.
   std::span<const std::int64_t> ring_offsets{};
   std::optional<double> z{};  ///< The height of every vertex.
+  /// A batch's offsets of several polygons among its rings, the first being that of part 0.
+  std::span<const std::int64_t> polygon_offsets{};
+  bool multi = false;  ///< A multipolygon or multilinestring, even if it has one member.
+  std::span<const double> heights{};   ///< Empty, or the Z of each of `coords`.
+  std::span<const double> measures{};  ///< Likewise M.
 
+  [[nodiscard]] bool has_z() const { return z || !heights.empty(); }
+  [[nodiscard]] bool has_m() const { return !measures.empty(); }
+  [[nodiscard]] std::size_t members() const {
+    if (kind != GeometryKind::polygon || parts() == 0) return parts();
+    return polygon_offsets.empty() ? 1 : polygon_offsets.size() - 1;
+  }
+  [[nodiscard]] Geometry member(std::size_t i) const {
+    Geometry one = *this;
+    one.multi = false;
+    one.polygon_offsets = {};
+    if (members() == 1) return one;
+    one.ring_offsets = kind == GeometryKind::line
+                           ? ring_offsets.subspan(i, 2)
+                           : ring_offsets.subspan(polygon_offsets[i] - polygon_offsets[0],
+                                                  polygon_offsets[i + 1] - polygon_offsets[i] + 1);
+    return one;
+  }
+  [[nodiscard]] std::size_t start_of(std::size_t part) const {
+    return ring_offsets.empty() ? 0 : ring_offsets[part];
+  }
   [[nodiscard]] std::size_t parts() const {
     return ring_offsets.empty() ? 1 : ring_offsets.size() - 1;
   }

@@ -199,10 +199,14 @@ Command Program::add_writer(const std::string& name, const std::string& help, Js
   const std::string own_formats = json == JsonMeans::bodies ? "CSV, SVG, JSON" : "CSV, SVG";
   command.text("-f,--format", output.format,
                own_formats + " or a GDAL driver; by default by extension");
-  app_->get_subcommand(name)
-      ->add_option("--lco", output.layer_options, "A GDAL layer creation option; may be repeated")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  const auto repeated = [&](const char* flag, std::vector<std::string>& target, const char* what) {
+    app_->get_subcommand(name)
+        ->add_option(flag, target, std::string(what) + "; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+  };
+  repeated("--dsco", output.creation.dataset, "A GDAL dataset creation option");
+  repeated("--lco", output.creation.layer, "A GDAL layer creation option");
   command.flag("--overwrite", output.overwrite, "Replace the output file if it exists");
   return command;
 }

@@ -14,12 +14,19 @@ namespace transect::cli {
 /// command's own fields, then its feature's attributes.
 class DerivedLayer {
  public:
-  /// A picture shows the input and all of `result_coords`.
-  DerivedLayer(const std::string& name, const ShapeInput& input, std::span<const Field> own_fields,
-               std::span<const Point<double>> result_coords, std::size_t count,
-               Destination& destination);
+  /// The shapes of the layer. A picture shows the input and all of `coords`.
+  struct Shapes {
+    std::size_t count;
+    bool multi;  ///< Whether any is.
+    std::span<const Point<double>> coords{};
+  };
+  /// The input's own features.
+  [[nodiscard]] static Shapes features_of(const ShapeInput& input);
 
-  void write(std::int64_t feature, const Geometry& shape, std::span<const Value> own_values = {});
+  DerivedLayer(const std::string& name, const ShapeInput& input, std::span<const Field> own_fields,
+               const Shapes& shapes, Destination& destination);
+
+  void write(std::size_t feature, const Geometry& shape, std::span<const Value> own_values = {});
   void finish() { writer_->finish(); }
 
  private:

@@ -1,9 +1,8 @@
 #include <array>
 
-#include "cli/batch_geometry.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/derived_layer.hpp"
-#include "transect/measure.hpp"
+#include "cli/commands/feature_classes.hpp"
 
 namespace transect::cli {
 namespace {
@@ -37,7 +36,7 @@ void write_findings(const ShapeInput& input, const Findings& found, Destination&
   for (const ClassColumn& column : class_columns)
     fields.push_back({column.name, FieldType::integer});
   fields.insert(fields.end(), {{"crossing_x", FieldType::real}, {"crossing_y", FieldType::real}});
-  DerivedLayer layer("polygons", input, fields, {}, found.areas.size(), destination);
+  DerivedLayer layer("polygons", input, fields, DerivedLayer::features_of(input), destination);
   std::vector<Value> values;
   for (std::size_t i = 0; i < found.areas.size(); ++i) {
     const Classes& is = found.classes[i];
@@ -45,15 +44,17 @@ void write_findings(const ShapeInput& input, const Findings& found, Destination&
     for (const ClassColumn& column : class_columns)
       values.push_back(integer_value(is.*column.holds ? 1 : 0));
     values.insert(values.end(), {real_value(is.crossing.x), real_value(is.crossing.y)});
-    layer.write(input.feature_of_part[i], geometry_at(input.parts(), i), values);
+    layer.write(i, input.feature(i), values);
   }
   layer.finish();
 }
 
 void run_inspect(const InspectOptions& options, Destination& destination, Job& job) {
-  const ShapeInput input = job.read([&] { return read_polygons(options.input); });
-  const Findings found = job.compute_on_cpu([parts = input.parts()](const Context& context) {
-    return Findings{areas(context, parts), windings(context, parts), classify(context, parts)};
+  const ShapeInput input =
+      job.read([&] { return read_polygons(options.input, Keeps::empty_features_z_and_m); });
+  const Findings found = job.compute_on_cpu([&](const Context& context) {
+    return Findings{areas(context, input.features()), feature_windings(context, input),
+                    feature_classes(context, input)};
   });
   job.write([&] { write_findings(input, found, destination); });
 }

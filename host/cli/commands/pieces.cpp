@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 
 #include "cli/batch_geometry.hpp"
@@ -37,11 +38,51 @@ struct CutCommandOptions {
 
 using MakePieces = std::function<Pieces(const Context&, const PolygonView&)>;
 
-void run_pieces(const char* name, const std::string& path, Destination& destination, Job& job,
-                const MakePieces& make) {
+/// What each feature of the result is.
+enum class Row : std::uint8_t { piece, feature };
+
+void write_each_piece(const char* name, const ShapeInput& input, const Pieces& pieces,
+                      Destination& destination) {
+  DerivedLayer layer(name, input, {}, {pieces.size(), false, pieces.coords}, destination);
+  for (std::size_t i = 0; i < pieces.size(); ++i)
+    layer.write(pieces.source[i], geometry_at(pieces, i));
+  layer.finish();
+}
+
+void write_each_feature(const char* name, const ShapeInput& input, const Pieces& pieces,
+                        Destination& destination) {
+  const bool multi = DerivedLayer::features_of(input).multi ||
+                     std::ranges::adjacent_find(pieces.source) != pieces.source.end();
+  DerivedLayer layer(name, input, {}, {input.size(), multi, pieces.coords}, destination);
+  for (std::size_t i = 0, end = 0; i < input.size(); ++i) {
+    const std::size_t first = end;
+    while (end < pieces.size() && pieces.source[end] == static_cast<std::int64_t>(i)) ++end;
+    Geometry shape = geometry_between(pieces, first, end);
+    shape.multi = shape.multi || input.forms[i].multi;
+    layer.write(i, shape);
+  }
+  layer.finish();
+}
+
+/// Features that were empty already do not count.
+void note_vanished(const ShapeInput& input, const Pieces& pieces) {
+  std::size_t vanished = 0;
+  for (std::size_t i = 0; i < input.size(); ++i) {
+    const bool has_piece = std::ranges::binary_search(pieces.source, static_cast<std::int64_t>(i));
+    if (!has_piece && input.feature(i).parts() != 0) ++vanished;
+  }
+  if (vanished != 0) {
+    add_notice(input.source.path + ": features that leave no area: " + std::to_string(vanished));
+  }
+}
+
+void run_pieces(const char* name, Row row, const std::string& path, Destination& destination,
+                Job& job, const MakePieces& make) {
   // An empty batch has the options checked before the file is read.
   make(job.context(), Polygons{});
-  const ShapeInput input = job.read([&] { return read_polygons(path); });
+  const ShapeInput input = job.read([&] {
+    return read_polygons(path, row == Row::piece ? Keeps::outlines : Keeps::empty_features);
+  });
   const Pieces pieces = job.compute_on_cpu([&](const Context& context) {
     try {
       return make(context, input.features());
@@ -49,21 +90,9 @@ void run_pieces(const char* name, const std::string& path, Destination& destinat
       throw FileError(path, error.what());
     }
   });
-  job.write([&] {
-    DerivedLayer layer(name, input, {}, pieces.coords, pieces.size(), destination);
-    // Empty features have a notice of their own.
-    std::size_t vanished = 0;
-    for (std::size_t i = 1; i < input.feature_offsets.size(); ++i) {
-      if (input.feature_offsets[i] != input.feature_offsets[i - 1]) ++vanished;
-    }
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      layer.write(pieces.source[i], geometry_at(pieces, i));
-      if (i == 0 || pieces.source[i] != pieces.source[i - 1]) --vanished;
-    }
-    layer.finish();
-    if (vanished != 0)
-      add_notice(path + ": features that leave no area: " + std::to_string(vanished));
-  });
+  note_vanished(input, pieces);
+  const auto write = row == Row::piece ? write_each_piece : write_each_feature;
+  job.write([&] { write(name, input, pieces, destination); });
 }
 
 void run_decompose(const DecomposeOptions& options, Destination& destination, Job& job) {
@@ -73,7 +102,7 @@ void run_decompose(const DecomposeOptions& options, Destination& destination, Jo
   only_with(options.one_ring, PieceKind::simple, "--one-ring needs --into simple");
   only_with(options.delaunay, PieceKind::triangles, "--delaunay needs --into triangles");
   only_with(options.max_vertices != 0, PieceKind::convex, "--max-vertices needs --into convex");
-  run_pieces("pieces", options.input, destination, job,
+  run_pieces("pieces", Row::piece, options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
                if (options.into == PieceKind::simple) {
                  return decompose_simple(context, polygons, {options.fill, options.one_ring});
@@ -88,14 +117,14 @@ void run_decompose(const DecomposeOptions& options, Destination& destination, Jo
 }
 
 void run_inflate(const InflateCommandOptions& options, Destination& destination, Job& job) {
-  run_pieces("inflated", options.input, destination, job,
+  run_pieces("inflated", Row::feature, options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
                return inflate(context, polygons, options.distance, options.inflate);
              });
 }
 
 void run_cut(const CutCommandOptions& options, Destination& destination, Job& job) {
-  run_pieces("pieces", options.input, destination, job,
+  run_pieces("pieces", Row::piece, options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
                return cut(context, polygons, options.line, options.cut);
              });

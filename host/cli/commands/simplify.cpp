@@ -1,8 +1,8 @@
 #include "transect/simplify.hpp"
 
-#include "cli/batch_geometry.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/derived_layer.hpp"
+#include "cli/commands/kept_vertices.hpp"
 
 namespace transect::cli {
 namespace {
@@ -13,24 +13,34 @@ struct SimplifyCommandOptions {
   bool plain = false;
 };
 
+void simplify_lines(const Context& context, ShapeInput& input,
+                    const SimplifyCommandOptions& options) {
+  // Measures run from a line's start, which a closed one could otherwise lose.
+  std::vector<std::uint8_t> pinned(input.measures.size());
+  for (const std::int64_t start : input.ring_offsets) {
+    if (start < std::ssize(pinned)) pinned[start] = 1;
+  }
+  const std::vector<double> levels(input.parts().size());
+  const Lines lines{buffer_of(input.coords), buffer_of(input.ring_offsets), buffer_of(levels)};
+  const Lines simpler =
+      simplify(context, lines, options.tolerance, {.plain = options.plain, .pinned = pinned});
+  keep_vertices(input, simpler.coords, simpler.offsets);
+}
+
 void run_simplify(const SimplifyCommandOptions& options, Destination& destination, Job& job) {
-  const ShapeInput input = job.read([&] { return read_lines_or_polygons(options.input); });
-  const auto simplify_and_write = [&](const auto& shapes) {
-    const auto simpler = job.compute_on_cpu([&](const Context& context) {
-      return simplify(context, shapes, options.tolerance, {.plain = options.plain});
-    });
-    job.write([&] {
-      const std::size_t count = input.feature_of_part.size();
-      DerivedLayer layer("simplified", input, {}, {}, count, destination);
-      for (std::size_t i = 0; i < count; ++i)
-        layer.write(input.feature_of_part[i], geometry_at(simpler, i));
-      layer.finish();
-    });
-  };
-  if (input.kind == GeometryKind::polygon) return simplify_and_write(input.parts());
-  const std::vector<double> levels(input.feature_of_part.size());
-  simplify_and_write(
-      Lines{buffer_of(input.coords), buffer_of(input.ring_offsets), buffer_of(levels)});
+  ShapeInput input = job.read(
+      [&] { return read_lines_or_polygons(options.input, Keeps::empty_features_z_and_m); });
+  job.compute_on_cpu([&](const Context& context) {
+    if (input.kind == GeometryKind::line) return simplify_lines(context, input, options);
+    const Polygons simpler =
+        simplify(context, input.parts(), options.tolerance, {.plain = options.plain});
+    keep_vertices(input, simpler.coords, simpler.ring_offsets);
+  });
+  job.write([&] {
+    DerivedLayer layer("simplified", input, {}, DerivedLayer::features_of(input), destination);
+    for (std::size_t i = 0; i < input.size(); ++i) layer.write(i, input.feature(i));
+    layer.finish();
+  });
 }
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include "cli/gdal/crs.hpp"
 
+#include <cpl_vsi.h>
+
 #include <array>
 
 #include "cli/file_error.hpp"
+#include "cli/gdal/handle.hpp"
 
 namespace transect::cli {
 namespace {
@@ -10,6 +13,18 @@ namespace {
 std::string crs_name(OGRSpatialReferenceH crs) {
   const char* name = OSRGetName(crs);
   return name != nullptr ? name : "unnamed";
+}
+
+Crs crs_of(const char* wkt) {
+  Crs crs(OSRNewSpatialReference(wkt), OSRRelease);
+  OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+bool is_same(const Crs& first, const Crs& second) {
+  // Drivers give easting first, whatever order the definition lists its axes in.
+  constexpr std::array<const char*, 2> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
+  return OSRIsSameEx(first.get(), second.get(), options.data()) != 0;
 }
 
 }  // namespace
@@ -21,12 +36,24 @@ Crs keep_crs(OGRSpatialReferenceH crs) {
   return {OSRClone(crs), OSRRelease};
 }
 
+Crs wgs84() { return crs_of(SRS_WKT_WGS84_LAT_LONG); }
+
+bool is_wgs84(const Crs& crs) { return crs && is_same(crs, wgs84()); }
+
+Crs undefined_plane() { return crs_of(R"(LOCAL_CS["Undefined Cartesian SRS"])"); }
+
+std::string wkt_of(const Crs& crs) {
+  constexpr std::array<const char*, 2> options{"FORMAT=WKT2_2018", nullptr};
+  char* text = nullptr;
+  OSRExportToWktEx(crs.get(), &text, options.data());
+  const Handle<char*, VSIFree> owner(text);
+  return text != nullptr ? text : "";
+}
+
 Crs joint_crs(const std::string& first_path, const Crs& first, const std::string& second_path,
               const Crs& second) {
   if (!first || !second) return first ? first : second;
-  // Drivers give easting first, whatever order the definition lists its axes in.
-  constexpr std::array<const char*, 2> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
-  if (OSRIsSameEx(first.get(), second.get(), options.data()) == 0) {
+  if (!is_same(first, second)) {
     throw FileError(second_path, "its CRS (" + crs_name(second.get()) + ") differs from that of " +
                                      first_path + " (" + crs_name(first.get()) +
                                      "); reproject one of them with ogr2ogr -t_srs");

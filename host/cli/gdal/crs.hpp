@@ -14,6 +14,12 @@ using Crs = std::shared_ptr<std::remove_pointer_t<OGRSpatialReferenceH>>;
 /// Keeps a dataset's or layer's CRS, which may be null, beyond the life of its owner.
 [[nodiscard]] Crs keep_crs(OGRSpatialReferenceH crs);
 
+[[nodiscard]] Crs wgs84();
+[[nodiscard]] bool is_wgs84(const Crs& crs);
+/// How to say "none" in a format whose readers would otherwise assume degrees.
+[[nodiscard]] Crs undefined_plane();
+[[nodiscard]] std::string wkt_of(const Crs& crs);
+
 /// The CRS of two inputs. One that has none is taken to be in the other's. Throws `FileError` if
 /// they differ.
 [[nodiscard]] Crs joint_crs(const std::string& first_path, const Crs& first,

@@ -114,6 +114,10 @@ void LayerReader::note_empty_features() const {
   }
 }
 
+void LayerReader::note_flattening() const {
+  if (off_plane_) add_notice(path_ + ": this command works in x and y, and drops Z and M");
+}
+
 bool LayerReader::next() {
   const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
   check_gdal(path_);
@@ -136,6 +140,7 @@ bool LayerReader::next() {
     if (geometry == nullptr && !wkt.empty()) throw error("has a WKT cell that is not a geometry");
     if (const auto fault = wkt_fault(wkt)) throw error("has a WKT cell in which " + fault->cause);
   }
+  multi_ = false;
   if (geometry != nullptr) add_parts(geometry);
   if (parts_.empty()) ++empty_count_;
   return true;
@@ -165,6 +170,7 @@ void LayerReader::add_parts(OGRGeometryH geometry) {
       }
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ||
                OGR_GT_IsSubClassOf(type, wkbPolyhedralSurface) != 0) {
+      multi_ = true;
       for (int i = OGR_G_GetGeometryCount(item); i > 0; --i) {
         pending.push_back(OGR_G_GetGeometryRef(item, i - 1));
       }
@@ -180,14 +186,21 @@ void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
   const bool half_a_point = kind == GeometryKind::point &&
                             std::isnan(OGR_G_GetX(part, 0)) != std::isnan(OGR_G_GetY(part, 0));
   if (OGR_G_IsEmpty(part) != 0 && !half_a_point) return;
-  std::vector<Point<double>> coords(std::max(OGR_G_GetPointCount(part), 1));
+  const std::size_t count = std::max(OGR_G_GetPointCount(part), 1);
+  auto& [own_kind, hole, coords, heights, measures] =
+      parts_.emplace_back(Part{kind, is_hole, std::vector<Point<double>>(count)});
+  if (OGR_G_Is3D(part) != 0) heights.resize(count);
+  if (OGR_G_IsMeasured(part) != 0) measures.resize(count);
   constexpr int stride = sizeof(Point<double>);
-  OGR_G_GetPoints(part, &coords[0].x, stride, &coords[0].y, stride, nullptr, 0);
+  OGR_G_GetPointsZM(part, &coords[0].x, stride, &coords[0].y, stride, heights.data(),
+                    sizeof(double), measures.data(), sizeof(double));
   // GeoJSON as people type it often leaves a ring open.
-  if (kind == GeometryKind::polygon && coords.front() != coords.back()) {
-    coords.push_back(coords.front());
+  const bool open = kind == GeometryKind::polygon && coords.front() != coords.back();
+  if (open) coords.push_back(coords.front());
+  for (std::vector<double>* values : {&heights, &measures}) {
+    if (open && !values->empty()) values->push_back(values->front());
+    off_plane_ = off_plane_ || std::ranges::count(*values, 0.0) != std::ssize(*values);
   }
-  parts_.push_back({kind, is_hole, std::move(coords)});
 }
 
 std::vector<std::size_t> LayerReader::find_header(ColumnNames columns) {

@@ -23,11 +23,13 @@ namespace transect::cli {
 /// fault is a `FileError`.
 class LayerReader {
  public:
-  /// A point, a line or a polygon's ring, as stored but without Z and M.
+  /// A point, a line or a polygon's ring, as stored.
   struct Part {
     GeometryKind kind;
     bool is_hole;
     std::vector<Point<double>> coords;
+    std::vector<double> heights{};   ///< Empty, or the Z of each vertex.
+    std::vector<double> measures{};  ///< Likewise M.
   };
 
   explicit LayerReader(const std::string& path);
@@ -42,6 +44,8 @@ class LayerReader {
   [[nodiscard]] std::size_t number() const { return count_ - 1; }
   /// The feature's parts in stored order; none if it is empty.
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  /// Whether the feature is a collection, such as a multipolygon.
+  [[nodiscard]] bool is_multi() const { return multi_; }
   /// For a fault of the feature, such as "is a point".
   [[nodiscard]] FileError error(const std::string& fault) const;
 
@@ -50,6 +54,8 @@ class LayerReader {
 
   /// Adds a notice if any of the features that have been read were empty.
   void note_empty_features() const;
+  /// Likewise if any had a Z or M other than 0.
+  void note_flattening() const;
 
   /// The attributes of all features, once they have been read.
   [[nodiscard]] Attributes take_attributes() { return std::move(attributes_); }
@@ -71,6 +77,8 @@ class LayerReader {
   std::size_t count_ = 0;
   std::size_t empty_count_ = 0;
   std::vector<Part> parts_;
+  bool multi_ = false;
+  bool off_plane_ = false;
 };
 
 }  // namespace transect::cli

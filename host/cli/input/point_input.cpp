@@ -36,6 +36,7 @@ PointInput read_any_points(const std::string& path) {
     }
   }
   layer.note_empty_features();
+  layer.note_flattening();
   input.source.attributes = layer.take_attributes();
   return input;
 }

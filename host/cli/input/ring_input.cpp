@@ -28,6 +28,7 @@ RingInput read_single_rings(const std::string& path) {
     input.coords.insert(input.coords.end(), ring.begin(), ring.end());
     input.offsets.push_back(std::ssize(input.coords));
   }
+  layer.note_flattening();
   input.source.attributes = layer.take_attributes();
   return input;
 }

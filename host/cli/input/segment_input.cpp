@@ -27,6 +27,7 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
     }
   }
   layer.note_empty_features();
+  layer.note_flattening();
   input.source.attributes = layer.take_attributes();
   return input;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "cli/batch_geometry.hpp"
 #include "cli/input/layer_reader.hpp"
 
 namespace transect::cli {
@@ -17,25 +18,43 @@ const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind) {
   return std::ranges::all_of(part.coords, is_valid) ? nullptr : invalid_coordinate;
 }
 
-ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind) {
+/// Vertices before `place` that have no value get 0.
+void put_at(std::size_t place, const std::vector<double>& values, std::vector<double>& all) {
+  if (values.empty()) return;
+  all.resize(place);
+  all.insert(all.end(), values.begin(), values.end());
+}
+
+ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind, Keeps keeps) {
   LayerReader layer(path);
   layer.require_geometry();
   ShapeInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {
+    ShapeInput::Form form{.multi = layer.is_multi(), .has_z = false, .has_m = false};
     for (const LayerReader::Part& part : layer.parts()) {
       if (!kind) kind = part.kind;
       if (const char* fault = fault_of_part(part, *kind)) throw layer.error(fault);
       if (!part.is_hole || &part == layer.parts().data()) {
         input.part_offsets.push_back(input.part_offsets.back());
-        input.feature_of_part.push_back(static_cast<std::int64_t>(layer.number()));
       }
       ++input.part_offsets.back();
+      if (keeps == Keeps::empty_features_z_and_m) {
+        put_at(input.coords.size(), part.heights, input.heights);
+        put_at(input.coords.size(), part.measures, input.measures);
+        form.has_z = form.has_z || !part.heights.empty();
+        form.has_m = form.has_m || !part.measures.empty();
+      }
       input.coords.insert(input.coords.end(), part.coords.begin(), part.coords.end());
       input.ring_offsets.push_back(std::ssize(input.coords));
     }
     input.feature_offsets.push_back(input.part_offsets.back());
+    input.feature_parts.push_back(std::ssize(input.part_offsets) - 1);
+    input.forms.push_back(form);
   }
-  layer.note_empty_features();
+  if (!input.heights.empty()) input.heights.resize(input.coords.size());
+  if (!input.measures.empty()) input.measures.resize(input.coords.size());
+  if (keeps == Keeps::outlines) layer.note_empty_features();
+  if (keeps != Keeps::empty_features_z_and_m) layer.note_flattening();
   input.kind = kind.value_or(GeometryKind::polygon);
   input.source.attributes = layer.take_attributes();
   return input;
@@ -43,12 +62,21 @@ ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind
 
 }  // namespace
 
-ShapeInput read_lines_or_polygons(const std::string& path) {
-  return read_shapes(path, std::nullopt);
+Geometry ShapeInput::feature(std::size_t i) const {
+  Geometry shape = geometry_between(parts(), feature_parts[i], feature_parts[i + 1]);
+  shape.kind = kind;
+  shape.multi = forms[i].multi;
+  if (forms[i].has_z) shape.heights = heights;
+  if (forms[i].has_m) shape.measures = measures;
+  return shape;
 }
 
-ShapeInput read_polygons(const std::string& path) {
-  return read_shapes(path, GeometryKind::polygon);
+ShapeInput read_lines_or_polygons(const std::string& path, Keeps keeps) {
+  return read_shapes(path, std::nullopt, keeps);
+}
+
+ShapeInput read_polygons(const std::string& path, Keeps keeps) {
+  return read_shapes(path, GeometryKind::polygon, keeps);
 }
 
 }  // namespace transect::cli

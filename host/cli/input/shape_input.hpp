@@ -11,23 +11,38 @@ namespace transect::cli {
 
 /// A layer of polygons, or of lines, with its vertices as stored. A line is one part of one ring.
 struct ShapeInput {
+  /// How a feature is stored.
+  struct Form {
+    bool multi;
+    bool has_z;
+    bool has_m;
+  };
+
   Source source;
   GeometryKind kind = GeometryKind::polygon;
   std::vector<Point<double>> coords{};
   std::vector<std::int64_t> ring_offsets{0};
   std::vector<std::int64_t> part_offsets{0};     ///< Among the rings.
   std::vector<std::int64_t> feature_offsets{0};  ///< Likewise.
-  std::vector<std::int64_t> feature_of_part{};
+  std::vector<std::int64_t> feature_parts{0};    ///< Offsets among the parts.
+  std::vector<Form> forms{};
+  std::vector<double> heights{};   ///< Empty, or one for each of `coords`.
+  std::vector<double> measures{};  ///< Likewise.
 
+  [[nodiscard]] std::size_t size() const { return forms.size(); }
+  [[nodiscard]] Geometry feature(std::size_t i) const;
   [[nodiscard]] PolygonView parts() const { return {coords, ring_offsets, part_offsets}; }
   /// Each feature as one polygon, with the rings of all its parts.
   [[nodiscard]] PolygonView features() const { return {coords, ring_offsets, feature_offsets}; }
 };
 
+/// What a command gives back of its input. A notice tells of the rest.
+enum class Keeps : std::uint8_t { outlines, empty_features, empty_features_z_and_m };
+
 /// Refuses by number a feature that is a point, is of another kind than the first, or has an
 /// invalid coordinate.
-[[nodiscard]] ShapeInput read_lines_or_polygons(const std::string& path);
+[[nodiscard]] ShapeInput read_lines_or_polygons(const std::string& path, Keeps keeps);
 /// The same, refusing lines too.
-[[nodiscard]] ShapeInput read_polygons(const std::string& path);
+[[nodiscard]] ShapeInput read_polygons(const std::string& path, Keeps keeps = Keeps::outlines);
 
 }  // namespace transect::cli

@@ -1,6 +1,7 @@
 #include "cli/output/csv_writer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "cli/number_text.hpp"
@@ -30,32 +31,49 @@ void append_text(std::string& out, std::string_view text) {
   if (quoted) out += '"';
 }
 
-void append_vertices(TextStream& stream, std::span<const Point<double>> vertices,
-                     std::string_view z_suffix) {
+void append_vertices(TextStream& stream, const Geometry& geometry, std::size_t part) {
+  const std::string z_suffix = geometry.z ? ' ' + number_text(*geometry.z) : "";
   char separator = '(';
-  for (const Point<double>& vertex : vertices) {
+  std::size_t place = geometry.start_of(part);
+  for (const Point<double>& vertex : geometry.part(part)) {
     std::string& out = stream.buffer();
     out += std::exchange(separator, ',');
     append_number(out, vertex.x);
     out += ' ';
     append_number(out, vertex.y);
     out += z_suffix;
+    if (!geometry.heights.empty()) append_number(out += ' ', geometry.heights[place]);
+    if (!geometry.measures.empty()) append_number(out += ' ', geometry.measures[place]);
+    ++place;
+  }
+  stream.buffer() += ')';
+}
+
+void append_member(TextStream& stream, const Geometry& member) {
+  if (member.kind != GeometryKind::polygon) return append_vertices(stream, member, 0);
+  for (std::size_t i = 0; i < member.parts(); ++i) {
+    stream.buffer() += i == 0 ? '(' : ',';
+    append_vertices(stream, member, i);
   }
   stream.buffer() += ')';
 }
 
 void append_wkt(TextStream& stream, const Geometry& geometry) {
+  constexpr std::array keywords{"POINT ", "LINESTRING ", "POLYGON "};
   std::string& out = stream.buffer();
-  const bool polygon = geometry.kind == GeometryKind::polygon;
-  const char* keyword = geometry.kind == GeometryKind::point ? "\"POINT " : "\"LINESTRING ";
-  out += polygon ? "\"POLYGON " : keyword;
-  if (geometry.z) out += "Z ";
-  const std::string z_suffix = geometry.z ? ' ' + number_text(*geometry.z) : "";
-  for (std::size_t i = 0; i < geometry.parts(); ++i) {
-    if (polygon) out += i == 0 ? '(' : ',';
-    append_vertices(stream, geometry.part(i), z_suffix);
+  out += geometry.multi ? "\"MULTI" : "\"";
+  out += keywords[static_cast<std::size_t>(geometry.kind)];
+  if (geometry.has_z()) out += geometry.has_m() ? "Z" : "Z ";
+  if (geometry.has_m()) out += "M ";
+  if (geometry.members() == 0) {
+    out += "EMPTY\"";
+    return;
   }
-  out += polygon ? ")\"" : "\"";
+  for (std::size_t i = 0; i < geometry.members(); ++i) {
+    if (geometry.multi) out += i == 0 ? '(' : ',';
+    append_member(stream, geometry.member(i));
+  }
+  out += geometry.multi ? ")\"" : "\"";
 }
 
 class CsvWriter final : public FeatureWriter {

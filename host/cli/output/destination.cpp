@@ -52,8 +52,13 @@ std::string format_of(const OutputOptions& options) {
   if (format.empty()) format = options.path.empty() ? "csv" : extension_of(options.path);
   format = CPLString(format).toupper();
   const bool own_json = format == "JSON" && options.json == JsonMeans::bodies;
-  if (format != "CSV" && format != "SVG" && !own_json) return driver_for(options);
-  if (!options.layer_options.empty()) throw InvalidInput("--lco does not apply to " + format);
+  if (format != "CSV" && format != "SVG" && !own_json) {
+    format = driver_for(options);
+    check_creation_options(GDALGetDriverByName(format.c_str()), options.creation);
+    return format;
+  }
+  if (!options.creation.layer.empty()) throw InvalidInput("--lco does not apply to " + format);
+  if (!options.creation.dataset.empty()) throw InvalidInput("--dsco does not apply to " + format);
   return format;
 }
 
@@ -61,7 +66,7 @@ std::string format_of(const OutputOptions& options) {
 
 Destination::Destination(const OutputOptions& options)
     : format_(format_of(options)),
-      layer_options_(options.layer_options),
+      creation_(options.creation),
       index_memory_(options.index_memory) {
   if (!options.path.empty())
     file_ = std::make_unique<StagedOutput>(options.path, options.overwrite);
@@ -82,7 +87,7 @@ std::filesystem::path Destination::spill_folder() const {
 std::unique_ptr<FeatureWriter> Destination::open_format(const Schema& schema, const Frame& frame) {
   if (format_ == "CSV") return make_csv_writer(file_.get(), schema);
   if (format_ == "SVG") return std::make_unique<SvgWriter>(file_.get(), schema.fields, frame);
-  return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), layer_options_, schema,
+  return make_layer_writer(*file_, GDALGetDriverByName(format_.c_str()), creation_, schema,
                            index_memory_);
 }
 

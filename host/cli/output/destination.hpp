@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "cli/output/creation_options.hpp"
 #include "cli/output/feature_writer.hpp"
 #include "cli/output/staged_output.hpp"
 
@@ -16,7 +16,7 @@ enum class JsonMeans : std::uint8_t { geojson, bodies };
 struct OutputOptions {
   std::string path{};    ///< Empty for standard output.
   std::string format{};  ///< "CSV", "SVG" or a GDAL driver; empty to go by the extension.
-  std::vector<std::string> layer_options{};
+  CreationOptions creation{};
   bool overwrite = false;
   /// Bytes for an index that a driver can only build in memory; 0 for no limit.
   std::size_t index_memory = 0;
@@ -49,7 +49,7 @@ class Destination {
                                                            const Frame& frame);
 
   std::string format_;
-  std::vector<std::string> layer_options_;
+  CreationOptions creation_;
   std::size_t index_memory_;
   std::unique_ptr<StagedOutput> file_;
 };

@@ -17,7 +17,10 @@ struct Schema {
   std::string layer_name;
   std::vector<Field> fields;
   GeometryKind geometry;
+  /// Each says whether that holds for any feature.
   bool has_z = false;
+  bool has_m = false;
+  bool multi = false;
   /// False where the fields are the whole answer, and the geometry only puts it on a map.
   bool geometry_in_tables = true;
   Crs crs{};

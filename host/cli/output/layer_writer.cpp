@@ -17,6 +17,10 @@
 #include "cli/gdal/errors.hpp"
 #include "cli/gdal/field_types.hpp"
 #include "cli/gdal/geometry.hpp"
+#include "cli/number_text.hpp"
+#include "cli/output/dbase_number.hpp"
+#include "cli/output/format_traits.hpp"
+#include "cli/output/geojson_crs.hpp"
 #include "cli/output/packed_index.hpp"
 #include "cli/output/value_text.hpp"
 #include "cli/run/messages.hpp"
@@ -24,20 +28,6 @@
 
 namespace transect::cli {
 namespace {
-
-struct DriverOption {
-  std::string_view driver;
-  const char* option;
-};
-
-constexpr std::array lossless_options{
-    // The index would sort the features.
-    DriverOption{"FlatGeobuf", "SPATIAL_INDEX=NO"},
-    // 17 digits identify a float64, but GDAL drops up to three where it sees a run of 0s or 9s.
-    DriverOption{"GeoJSON", "SIGNIFICANT_FIGURES=20"},
-    DriverOption{"GeoJSONSeq", "SIGNIFICANT_FIGURES=20"},
-    DriverOption{"ESRI Shapefile", "ENCODING=UTF-8"},
-};
 
 // For each feature GDAL keeps an item of 56 bytes, in a vector that holds up to three times that
 // while it grows.
@@ -56,31 +46,40 @@ bool gdal_packs_indexes() {
   return std::stoi(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 8, 0);
 }
 
-CPLStringList options_for(GDALDriverH driver, const std::vector<std::string>& chosen) {
-  CPLStringList options;
+CPLStringList list_of(const std::vector<std::string>& options) {
+  CPLStringList list;
+  for (const std::string& option : options) list.AddString(option.c_str());
+  return list;
+}
+
+CPLStringList options_for(const FormatTraits& format, const std::vector<std::string>& chosen) {
+  CPLStringList options = list_of(chosen);
   // Of two options with one name, GDAL takes the first.
-  for (const std::string& option : chosen) options.AddString(option.c_str());
-  for (const auto& [name, option] : lossless_options) {
-    if (name == GDALGetDriverShortName(driver)) options.AddString(option);
+  for (const char* option : format.options) {
+    if (option != nullptr) options.AddString(option);
   }
   return options;
 }
 
 OGRwkbGeometryType ogr_type(const Schema& schema) {
   constexpr std::array types{wkbPoint, wkbLineString, wkbPolygon};
-  return OGR_GT_SetModifier(types[static_cast<std::size_t>(schema.geometry)], schema.has_z ? 1 : 0,
-                            0);
+  const OGRwkbGeometryType single = types[static_cast<std::size_t>(schema.geometry)];
+  return OGR_GT_SetModifier(schema.multi ? OGR_GT_GetCollection(single) : single,
+                            schema.has_z ? 1 : 0, schema.has_m ? 1 : 0);
 }
 
 class LayerWriter final : public FeatureWriter {
  public:
-  LayerWriter(StagedOutput& output, GDALDriverH driver, const std::vector<std::string>& chosen,
+  LayerWriter(StagedOutput& output, GDALDriverH driver, const CreationOptions& chosen,
               const Schema& schema, std::size_t index_memory)
       : output_(output),
         fields_(schema.fields),
         driver_(GDALGetDriverShortName(driver)),
+        format_(traits_of(driver_)),
         type_(ogr_type(schema)) {
-    CPLStringList options = options_for(driver, chosen);
+    note_changes(output.name(), format_, schema);
+    if (!format_.keeps_m) type_ = OGR_GT_SetModifier(type_, OGR_GT_HasZ(type_), FALSE);
+    CPLStringList options = options_for(format_, chosen.layer);
     const bool indexed = options.FetchBool("SPATIAL_INDEX", true);
     if (driver_ == "FlatGeobuf" && indexed && index_memory != 0) {
       room_in_index_ = index_memory / flatgeobuf_index_bytes;
@@ -88,7 +87,7 @@ class LayerWriter final : public FeatureWriter {
     const bool packed = driver_ == "GPKG" && indexed && !gdal_packs_indexes();
     if (packed) options.SetNameValue("SPATIAL_INDEX", "NO");
 
-    create_file(driver);
+    create_file(driver, chosen.dataset);
     create_layer(schema, options);
     if (packed) {
       index_.emplace([this](const std::string& statement) { return execute(statement); },
@@ -120,13 +119,16 @@ class LayerWriter final : public FeatureWriter {
       index_->add(OGR_F_GetFID(feature_.get()), {box.MinX, box.MinY, box.MaxX, box.MaxY});
     }
     OGR_F_SetGeometryDirectly(feature_.get(), nullptr);
+    ++written_;
   }
 
   void finish() override {
     if (index_) index_->finish();
     if (in_transaction_) check(GDALDatasetCommitTransaction(dataset_.get()) == OGRERR_NONE);
+    if (driver_ == "FlatGeobuf") note_dropped_features();
     feature_.reset();
     dataset_.reset();
+    if (has_crs_member_) rename_crs_member(checked_path(output_.path()));
     check(true);
     output_.commit();
   }
@@ -137,21 +139,39 @@ class LayerWriter final : public FeatureWriter {
     check_gdal(output_.name(), succeeded, "cannot write");
   }
 
-  void create_file(GDALDriverH driver) {
+  void note_dropped_features() const {
+    const GIntBig dropped = written_ - std::max<GIntBig>(OGR_L_GetFeatureCount(layer_, FALSE), 0);
+    if (dropped == 0) return;
+    add_notice(output_.name() +
+               ": features without geometry, which the format drops: " + std::to_string(dropped));
+  }
+
+  void create_file(GDALDriverH driver, const std::vector<std::string>& options) {
     // A staged file is thrown away after any fault, so SQLite need not be able to recover it.
     // Large pages take fewer system calls.
     CPLSetConfigOption("OGR_SQLITE_PRAGMA", "page_size=65536,journal_mode=MEMORY,synchronous=OFF");
-    // There are none, and GeoPackage would first look up every tiling scheme that they may name.
-    const CPLConfigOptionSetter no_options("GDAL_VALIDATE_CREATION_OPTIONS", "NO", false);
+    // Even without options, GeoPackage would look up every tiling scheme that they may name.
+    const CPLConfigOptionSetter validate("GDAL_VALIDATE_CREATION_OPTIONS",
+                                         options.empty() ? "NO" : "YES", false);
     const bool virtual_io = GDALGetMetadataItem(driver, GDAL_DCAP_VIRTUALIO, nullptr) != nullptr;
     const std::string path = virtual_io ? checked_path(output_.path()) : output_.path();
-    dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+    dataset_.reset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, list_of(options).List()));
     check(dataset_ != nullptr);
   }
 
+  [[nodiscard]] Crs crs_to_declare(const Crs& crs) const {
+    if (has_crs_member_) return nullptr;
+    if (crs) return crs;
+    // By default, a GeoPackage's layer is in degrees of an unknown datum.
+    if (driver_ == "GPKG") return undefined_plane();
+    return format_.crs == CrsSupport::wgs84_only ? wgs84() : nullptr;
+  }
+
   void create_layer(const Schema& schema, CPLStringList& options) {
-    layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), schema.crs.get(),
-                                    type_, options.List());
+    has_crs_member_ = driver_ == "GeoJSON" && add_crs_member(options, schema.crs);
+    const Crs crs = crs_to_declare(schema.crs);
+    layer_ = GDALDatasetCreateLayer(dataset_.get(), schema.layer_name.c_str(), crs.get(), type_,
+                                    options.List());
     check(layer_ != nullptr);
     if (OGR_L_TestCapability(layer_, OLCCreateField) != 0) {
       for (const Field& field : fields_) create_field(field);
@@ -161,10 +181,6 @@ class LayerWriter final : public FeatureWriter {
     has_geometry_ = OGR_FD_GetGeomFieldCount(OGR_L_GetLayerDefn(layer_)) != 0;
     if (!has_geometry_ && schema.geometry_in_tables) {
       throw FileError(output_.name(), "the format holds no geometry");
-    }
-    if (driver_ == "GeoJSON" && schema.crs &&
-        OSRGetAuthorityCode(schema.crs.get(), nullptr) == nullptr) {
-      add_notice(output_.name() + ": the CRS has no EPSG code, so GeoJSON may not name it");
     }
   }
 
@@ -193,6 +209,11 @@ class LayerWriter final : public FeatureWriter {
     if (const auto* integer = std::get_if<std::int64_t>(&value)) {
       OGR_F_SetFieldInteger64(feature_.get(), index, *integer);
     } else if (const auto* real = std::get_if<double>(&value)) {
+      if (driver_ == "ESRI Shapefile" && !widen_for(*real, layer_, index)) {
+        check(true);
+        throw FileError(output_.name(), "a Shapefile cannot hold the " + fields_[field].name + ' ' +
+                                            number_text(*real) + "; write a GeoPackage");
+      }
       OGR_F_SetFieldDouble(feature_.get(), index, *real);
     } else if (text != nullptr && !numeric) {
       OGR_F_SetFieldString(feature_.get(), index, as_utf8(*text).c_str());
@@ -212,29 +233,45 @@ class LayerWriter final : public FeatureWriter {
     check(status == OGRERR_NONE);
   }
 
-  [[nodiscard]] OGRGeometryH shape_of(const Geometry& geometry) const {
+  [[nodiscard]] OGRGeometryH shape_of(Geometry geometry) const {
+    if (!format_.keeps_m) geometry.measures = {};
     const bool takes_large = driver_ == "GPKG" || driver_ == "FlatGeobuf";
-    const std::size_t bytes = geometry.vertices() * (geometry.z ? 24 : 16) + 4 * geometry.parts();
+    const std::size_t bytes =
+        geometry.vertices() * (16 + 8 * (OGR_GT_HasZ(type_) + OGR_GT_HasM(type_))) +
+        4 * geometry.parts();
     if (bytes > (takes_large ? most_large_feature_bytes : most_feature_bytes)) {
       throw FileError(output_.name(), "a feature of " + std::to_string(geometry.vertices()) +
                                           " vertices is too large for the format; write CSV, or "
                                           "take the map in parts");
     }
     // FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
-    if (driver_ != "FlatGeobuf" && !geometry.is_finite()) return OGR_G_CreateGeometry(type_);
+    if (geometry.parts() == 0 || (driver_ != "FlatGeobuf" && !geometry.is_finite())) {
+      return OGR_G_CreateGeometry(type_);
+    }
+    if (driver_.starts_with("GeoJSON")) return to_ogr(geometry, Vertices::copied);
+    // In the other formats, all of a layer's features have its type.
+    geometry.multi = OGR_GT_IsSubClassOf(type_, wkbGeometryCollection) != 0;
+    const bool flat = OGR_GT_Flatten(type_) == type_;
     // Other drivers may reverse or reproject vertices in place.
-    return to_ogr(geometry, takes_large ? Vertices::borrowed : Vertices::copied);
+    OGRGeometryH shape =
+        to_ogr(geometry, takes_large && flat ? Vertices::borrowed : Vertices::copied);
+    if (OGR_GT_HasZ(type_) != 0) OGR_G_Set3D(shape, TRUE);
+    if (OGR_GT_HasM(type_) != 0) OGR_G_SetMeasured(shape, TRUE);
+    return shape;
   }
 
   StagedOutput& output_;
   std::vector<Field> fields_;
   std::string_view driver_;
+  const FormatTraits& format_;
   OGRwkbGeometryType type_;
   std::vector<int> field_indices_;
   Dataset dataset_;
   OGRLayerH layer_ = nullptr;
   bool in_transaction_ = false;
   bool has_geometry_ = false;
+  bool has_crs_member_ = false;
+  GIntBig written_ = 0;
   std::size_t room_in_index_ = std::numeric_limits<std::size_t>::max();  ///< In features.
   std::optional<PackedIndex> index_;
   Handle<OGRFeatureH, OGR_F_Destroy> feature_;
@@ -243,9 +280,9 @@ class LayerWriter final : public FeatureWriter {
 }  // namespace
 
 std::unique_ptr<FeatureWriter> make_layer_writer(StagedOutput& output, GDALDriverH driver,
-                                                 const std::vector<std::string>& layer_options,
+                                                 const CreationOptions& chosen,
                                                  const Schema& schema, std::size_t index_memory) {
-  return std::make_unique<LayerWriter>(output, driver, layer_options, schema, index_memory);
+  return std::make_unique<LayerWriter>(output, driver, chosen, schema, index_memory);
 }
 
 }  // namespace transect::cli

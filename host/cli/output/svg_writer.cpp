@@ -133,7 +133,7 @@ Point<std::int64_t> SvgWriter::place(Point<double> p) const {
 }
 
 bool SvgWriter::open_path(const Geometry& geometry, Pen pen) {
-  if (!geometry.is_finite()) return false;
+  if (geometry.parts() == 0 || !geometry.is_finite()) return false;
   std::string& out = stream_.buffer();
   const std::uint32_t stroke = pen.solid ? palette::half_as_bright(pen.colour) : pen.colour;
   out += "<path" + attribute("stroke", colour_text(stroke)) +
