@@ -45,6 +45,7 @@ add_library(transect_commands STATIC
   input/file_text.cpp
   input/image_reader.cpp
   input/layer_reader.cpp
+  input/layer_table.cpp
   input/mosaic.cpp
   input/placement.cpp
   input/point_input.cpp
@@ -54,6 +55,7 @@ add_library(transect_commands STATIC
   input/ring_input.cpp
   input/segment_input.cpp
   input/shape_input.cpp
+  input/table.cpp
   input/text_table.cpp
   input/tile_rows.cpp
   input/wkt_table.cpp

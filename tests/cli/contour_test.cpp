@@ -38,6 +38,30 @@ TEST_F(ContourCommand, LevelsComeFromAnIntervalAListOrABase) {
   EXPECT_EQ(levels({"in.asc", "--exp-base", "3"}), (std::vector<double>{1, 3, 9}));
 }
 
+TEST_F(ContourCommand, ListedLevelsJoinThoseOfAnInterval) {
+  write_file("in.asc", ascii_grid(2, 2, "-25 25\n-25 25"));
+  EXPECT_EQ(levels({"in.asc", "--interval", "20", "--levels", "5,0,99"}),
+            (std::vector<double>{-20, 0, 5, 20}));
+  std::vector<double> lows;
+  for (const ReadFeature& band : contour({"in.asc", "-p", "--interval", "20", "--levels", "5"})) {
+    lows.push_back(band.number("low"));
+  }
+  EXPECT_EQ(lows, (std::vector<double>{-40, -20, 0, 5, 20}));
+}
+
+TEST_F(ContourCommand, GdalContoursOptionsMeanTheSame) {
+  write_file("in.asc", ascii_grid(3, 2, "NODATA_value 25\n-25 25 7\n-25 25 7"));
+  EXPECT_EQ(succeed({"contour", "-b", "1", "-snodata", "7", "-i", "20", "-off", "-9", "-a", "z",
+                     "-3d", "-f", "CSV", "-fl", "-2", "3.5", "in.asc"}),
+            succeed({"contour", "in.asc", "--input-nodata", "7", "--interval", "20", "--offset",
+                     "-9", "--elevation-name", "z", "--3d", "--levels", "-2,3.5"}));
+  EXPECT_TRUE(succeed({"contour", "in.asc", "-p", "-amin", "a", "-amax", "b", "-inodata", "-fl",
+                       "-inf", "0"})
+                  .starts_with("a,b,WKT\n-inf,0,"));
+  EXPECT_EQ(levels({"in.asc", "-e", "5", "-snodata", "7", "-lco", "SPATIAL_INDEX=NO"}),
+            (std::vector<double>{1, 5, 25}));
+}
+
 TEST_F(ContourCommand, TheLevelCanBeRenamedAndMadeTheHeight) {
   write_file("in.asc", ascii_grid(2, 2, "0 10\n0 10"));
   for (const std::string file : {"out.csv", "out.gpkg"}) {
@@ -117,7 +141,7 @@ TEST_F(ContourCommand, BadRastersAndOptionsAreRefused) {
   expect_refusal({"contour", "in.asc", "--exp-base", "1.0000001"}, {"100000 levels"});
   expect_refusal({"contour", "in.asc", "--interval", "0"}, {"--interval"});
   expect_refusal({"contour", "in.asc", "--levels", "1,x"}, {"--levels", "not a number"});
-  expect_refusal({"contour", "in.asc", "--levels", "1", "--interval", "1"}, {"excludes"});
+  expect_refusal({"contour", "in.asc", "--exp-base", "2", "--interval", "1"}, {"excludes"});
   expect_refusal({"contour", "in.asc"}, {"--interval"});
   expect_refusal({"contour", "in.asc", "--interval", "1", "--band", "2"}, {"no band 2"});
   expect_refusal({"contour", "absent.tif", "--interval", "1"}, {"absent.tif", "No such file"});

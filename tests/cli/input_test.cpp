@@ -52,7 +52,8 @@ TEST_F(Input, TablesAsPeopleSaveThemGiveTheCleanResult) {
            "\xef\xbb\xbfx0,y0,x1,y1\r\n0,0,4,4\r\n0,0,1.5,0\r\n",
            " X0 , Y0 , X1 , Y1 \n 0, 0, +4, 4e0\n\"0\",\"0\",\"1.5\",\"0\"\n",
            "Walls of level 1\n\nx0,y0,x1,y1,\n\n0,0,4,4,\n,,,\n0,0,1.5,0,\n\n",
-           "y1,note,x1,y0,x0\n4,\"two\nlines, quoted\",4,0,0\n0,,1.5,0,0\n",
+           "y1,x1,y0,x0\n4,4,0,0\n0,1.5,0,0\n",
+           "lon0,lat0,lon1,lat1\n0,0,4,4\n0,0,1.5,0\n",
            "0,0,4,4\n0,0,1.5,0\n",
        }) {
     write_file("a.csv", table);
@@ -173,6 +174,15 @@ TEST_F(Input, UnusableLayersAreRefused) {
   expect_refusal({"intersect", "two.vrt:paths", "b.csv"}, {"no such layer", "roads,rivers"});
   EXPECT_EQ(succeed({"intersect", "two.vrt:rivers", "b.csv"}),
             succeed({"intersect", "b.csv", "b.csv"}));
+}
+
+TEST_F(Input, ListsAndFeatureIdsComeThrough) {
+  write_file("a.geojson", R"({"type":"FeatureCollection","features":[{"type":"Feature","id":36061,
+      "properties":{"codes":["a,b","c"]},"geometry":{"type":"LineString","coordinates":[[0,0],[4,4]]}}]})");
+  EXPECT_EQ(succeed({"simplify", "a.geojson", "--tolerance", "0"}),
+            "source,codes,id,WKT\n"
+            R"wkt(0,"[ ""a,b"", ""c"" ]",36061,"LINESTRING (0 0,4 4)")wkt"
+            "\n");
 }
 
 TEST_F(Input, GeoJsonThatGdalWouldReadInPartIsRefused) {

@@ -1,10 +1,16 @@
+#include <cpl_string.h>
 #include <fcntl.h>
+#include <gdal_utils.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <numeric>
 
 #include "cli/command_fixture.hpp"
+#include "cli/gdal/dataset.hpp"
+#include "cli/input/tile_rows.hpp"
 #include "transect/functions.hpp"
 
 namespace transect::test {
@@ -22,7 +28,59 @@ void write_hills(int columns, int rows, double width) {
   write_file("in.pgm", image);
 }
 
+/// Copies in.pgm, as gdal_translate does with these arguments.
+void translate(const char* file, const std::string& arguments) {
+  const cli::Dataset source = cli::open_dataset("in.pgm", GDAL_OF_RASTER);
+  CPLStringList words(CSLTokenizeString(arguments.c_str()));
+  const cli::Handle<GDALTranslateOptions*, GDALTranslateOptionsFree> options(
+      GDALTranslateOptionsNew(words.List(), nullptr));
+  EXPECT_NE(cli::Dataset(GDALTranslate(file, source.get(), options.get(), nullptr)), nullptr);
+}
+
 using LargeMap = CommandFixture;
+
+TEST_F(LargeMap, EachTileIsDecodedOnceHoweverFewRowsAreAskedFor) {
+  constexpr int columns = 100;
+  constexpr int rows = 40;
+  constexpr int side = 16;
+  std::vector<int> expected(std::size_t{columns} * rows);
+  std::iota(expected.begin(), expected.end(), 0);
+  for (const int step : {1, 5, side, 23, rows}) {
+    std::map<std::pair<int, int>, int> decodings;
+    const auto decode = [&](const cli::Window& window, void* samples) {
+      std::set<std::pair<int, int>> tiles;
+      auto* sample = static_cast<int*>(samples);
+      for (int row = window.row; row < window.row + window.rows; ++row) {
+        for (int column = window.column; column < window.column + window.columns; ++column) {
+          *sample++ = row * columns + column;
+          tiles.emplace(row / side, column / side);
+        }
+      }
+      for (const auto& tile : tiles) ++decodings[tile];
+    };
+    cli::TileRows tiled({columns, rows, {side, side}, sizeof(int), sizeof(int)}, decode, 3000, ".");
+    std::vector<int> found(expected.size());
+    for (int row = 0; row < rows; row += step) {
+      tiled.read(row, std::min(step, rows - row), &found[row * columns]);
+    }
+    EXPECT_EQ(found, expected) << step;
+    for (const auto& [tile, count] : decodings) EXPECT_EQ(count, 1) << step;
+  }
+}
+
+TEST_F(LargeMap, RowsOfTilesBeyondTheCacheGiveTheSameBytes) {
+  write_hills(3000, 300, 200);
+  const std::string tiled = "-co TILED=YES -co COMPRESS=DEFLATE -a_scale 2 -a_nodata 130 ";
+  translate("whole.tif", tiled + "-a_ullr 0 300 3000 0");
+  translate("west.tif", tiled + "-a_ullr 0 300 1400 0 -srcwin 0 0 1400 300");
+  translate("north.tif", tiled + "-a_ullr 1400 300 3000 200 -srcwin 1400 0 1600 100");
+  translate("south.tif", tiled + "-a_ullr 1400 200 3000 0 -srcwin 1400 100 1600 200");
+  const std::string whole = succeed({"contour", "whole.tif", "-i", "99"});
+  EXPECT_GT(whole.size(), 10'000U);
+  EXPECT_TRUE(succeed({"contour", "whole.tif", "-i", "99", "--memory", "2M"}) == whole);
+  EXPECT_TRUE(succeed({"contour", "west.tif", "north.tif", "south.tif", "-i", "99", "--memory",
+                       "2M"}) == whole);
+}
 
 TEST_F(LargeMap, ASmallBudgetGivesTheSameBytes) {
   write_hills(300, 4000, 40);

@@ -14,7 +14,8 @@ using Cells = std::vector<std::string>;
 
 /// The GeoPackage of `count` short lines, with every tenth of them invalid and so not on the map.
 cli::Dataset lines_file(std::size_t count, const std::string& option) {
-  cli::Destination destination({.path = "out.gpkg", .layer_options = {option}, .overwrite = true});
+  cli::Destination destination(
+      {.path = "out.gpkg", .creation = {.layer = {option}}, .overwrite = true});
   const auto writer = destination.open({"lines", {}, cli::GeometryKind::line}, {});
   Random random(1);
   for (std::size_t i = 0; i < count; ++i) {

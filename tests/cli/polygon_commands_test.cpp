@@ -41,12 +41,13 @@ std::size_t vertex_count(const ReadLayer& layer) {
   return count;
 }
 
-TEST_F(PolygonCommands, InspectGivesARowForEachPolygon) {
+TEST_F(PolygonCommands, InspectGivesARowForEachFeature) {
   const std::string table = succeed({"inspect", "in.geojson"});
-  for (const char* row : {"source,area,winding,degenerate,triangle,convex,monotone,concave,simple,"
-                          "weakly_simple,self_crossing,crossing_x,crossing_y,name,WKT\n",
-                          "\n0,8,0,0,0,0,0,0,0,0,1,2,2,bow,", "\n2,2,-1,0,1,1,1,0,1,1,0,,,pair,",
-                          "\n2,32,1,0,0,0,0,1,1,1,0,,,pair,"}) {
+  for (const char* row :
+       {"source,area,winding,degenerate,triangle,convex,monotone,concave,simple,"
+        "weakly_simple,self_crossing,crossing_x,crossing_y,name,WKT\n",
+        "\n0,8,0,0,0,0,0,0,0,0,1,2,2,bow,", "\n1,0,0,1,0,0,0,0,0,1,0,,,none,\"POLYGON EMPTY\"\n",
+        "\n2,34,0,0,0,0,0,1,1,1,0,,,pair,\"MULTIPOLYGON ((("}) {
     EXPECT_TRUE(contains(table, row)) << table;
   }
 }
@@ -83,7 +84,7 @@ TEST_F(PolygonCommands, SimplifyKeepsLinesApartUnlessPlain) {
             "-4)\"\n");
   EXPECT_TRUE(
       contains(succeed({"simplify", "lines.csv", "--tolerance", "2", "--plain"}), "(0 0,10 0)"));
-  EXPECT_EQ(layer_from({"simplify", "in.geojson", "--tolerance", "0.1"}).features.at(2).area, 32);
+  EXPECT_EQ(layer_from({"simplify", "in.geojson", "--tolerance", "0.1"}).features.back().area, 34);
 }
 
 TEST_F(PolygonCommands, SimplifiedBandsStillTileTheRaster) {

@@ -129,7 +129,7 @@ TEST_F(QueryCommands, EmptyInputGivesAnAnswer) {
   write_file("none.csv", "x0,y0,x1,y1,x,y\n");
   EXPECT_EQ(rows_in(succeed({"join", "none.csv", "walls.csv"})), 0);
   EXPECT_EQ(rows_in(succeed({"join", "walls.csv", "none.csv"})), 0);
-  EXPECT_TRUE(contains(succeed({"raycast", "none.csv", "rays.csv"}), "0,-1,,,\n"));
+  EXPECT_TRUE(contains(succeed({"raycast", "none.csv", "rays.csv"}), "0,-1,,,,,\n"));
   EXPECT_EQ(rows_in(succeed({"visibility", "none.csv", "points.csv"})), 6);
   EXPECT_EQ(rows_in(succeed({"visibility", "walls.csv", "none.csv"})), 0);
 }

@@ -64,6 +64,7 @@ ReadLayer read_back(const std::string& path) {
   ReadLayer copy;
   if (OGRSpatialReferenceH crs = OGR_L_GetSpatialRef(layer)) {
     if (const char* code = OSRGetAuthorityCode(crs, nullptr)) copy.epsg = code;
+    copy.in_degrees = OSRIsGeographic(crs) != 0;
   }
   while (OGRFeatureH feature = OGR_L_GetNextFeature(layer)) {
     copy.features.push_back(copy_of(feature));

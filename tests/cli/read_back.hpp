@@ -21,6 +21,7 @@ struct ReadFeature {
 struct ReadLayer {
   std::vector<ReadFeature> features;
   std::string epsg;
+  bool in_degrees = false;
 };
 
 /// Within 1e-5.

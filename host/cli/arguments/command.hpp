@@ -57,6 +57,10 @@ class Command {
   Option numbers(const std::string& names, const std::string& form,
                  const std::vector<double*>& targets, const std::string& help);
 
+  /// As many names as `form` has, with commas between them.
+  Option name_list(const std::string& names, const std::string& form,
+                   std::vector<std::string>& target, const std::string& help);
+
   /// `words`, such as "a|b", name the target's enumerators in order.
   template <class Enum>
   Option choice(const std::string& names, Enum& target, const std::string& words,

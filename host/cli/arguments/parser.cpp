@@ -127,6 +127,16 @@ Option Command::numbers(const std::string& names, const std::string& form,
   return Option(each_text(names, help, store)->type_name(form));
 }
 
+Option Command::name_list(const std::string& names, const std::string& form,
+                          std::vector<std::string>& target, const std::string& help) {
+  const auto store = [form, &target](const std::string& list) {
+    target = split(list, ',');
+    if (target.size() != split(form, ',').size())
+      throw CLI::ValidationError("takes the names " + form);
+  };
+  return Option(each_text(names, help, store)->type_name(form));
+}
+
 Option Command::choices(const std::string& names, const std::string& words, const std::string& help,
                         const std::function<void(std::size_t)>& store) {
   const auto store_word = [=](const std::string& word) { store(place_among(words, word)); };

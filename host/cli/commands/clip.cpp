@@ -16,7 +16,7 @@ namespace transect::cli {
 namespace {
 
 struct ClipOptions {
-  std::string segments;
+  TableFile segments{};
   std::string polygons;
   bool all = false;
 };
@@ -108,8 +108,8 @@ void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
   if (polygons.size() != 1 && polygons.size() != segments.size()) {
     throw FileError(
         options.polygons,
-        "has " + std::to_string(polygons.size()) + " polygons and " + options.segments + " has " +
-            std::to_string(segments.size()) +
+        "has " + std::to_string(polygons.size()) + " polygons and " + options.segments.path +
+            " has " + std::to_string(segments.size()) +
             " segments, but clip needs one for all or one for each, unless you add --all");
   }
   const ConvexPolygons<double> convex = job.read([&] { return check_convex(polygons); });
@@ -122,7 +122,8 @@ void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
 
 void add_clip(Program& program) {
   auto [command, options] = program.add("clip", "Clip segments to convex polygons", run_clip);
-  command.input("SEGMENTS", options.segments, segments_help);
+  command.input("SEGMENTS", options.segments.path, segments_help);
+  add_segment_columns(command, "segment", options.segments);
   command.input("POLYGONS", options.polygons, "A layer of one polygon, or of one for each segment");
   command.flag("--all", options.all, "A row for every polygon that each segment hits");
 }

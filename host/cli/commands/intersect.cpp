@@ -13,8 +13,8 @@ namespace transect::cli {
 namespace {
 
 struct IntersectOptions {
-  std::string a;
-  std::string b;
+  TableFile a{};
+  TableFile b{};
 };
 
 void run_intersect(const IntersectOptions& options, Destination& destination, Job& job) {
@@ -23,9 +23,9 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
   const SegmentInput& a = inputs.first;
   const SegmentInput& b = inputs.second;
   if (a.size() != b.size()) {
-    throw FileError(options.b, "has " + std::to_string(b.size()) + " segments and " + options.a +
-                                   " has " + std::to_string(a.size()) +
-                                   ", but intersect pairs them row by row");
+    throw FileError(options.b.path, "has " + std::to_string(b.size()) + " segments and " +
+                                        options.a.path + " has " + std::to_string(a.size()) +
+                                        ", but intersect pairs them row by row");
   }
   const auto results =
       job.compute([&](const Context& context) { return intersect_rows(context, a, b); });
@@ -37,8 +37,10 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
 void add_intersect(Program& program) {
   auto [command, options] =
       program.add("intersect", "How segment i of A meets segment i of B", run_intersect);
-  command.input("A", options.a, segments_help);
-  command.input("B", options.b, "As many segments again");
+  command.input("A", options.a.path, segments_help);
+  add_segment_columns(command, "a", options.a);
+  command.input("B", options.b.path, "As many segments again");
+  add_segment_columns(command, "b", options.b);
 }
 
 std::vector<Field> pair_fields() {

@@ -19,8 +19,8 @@ constexpr std::array<RelationMask, 7> relation_masks{
     Relation::t_junction, relations::recast, relations::classic};
 
 struct JoinCommandOptions {
-  std::string a{};
-  std::string b{};  ///< Empty to join A with itself.
+  TableFile a{};
+  TableFile b{};  ///< Empty to join A with itself.
   std::optional<RelationMask> relations{};
   bool count = false;
 };
@@ -55,7 +55,7 @@ void write_pairs(const SegmentInput& a, const SegmentInput& b,
 }
 
 void run_join(const JoinCommandOptions& options, Destination& destination, Job& job) {
-  const bool alone = options.b.empty();
+  const bool alone = options.b.path.empty();
   const auto [a, other] =
       job.read_both([&] { return read_valid_segments(options.a); },
                     [&] { return alone ? SegmentInput{} : read_valid_segments(options.b); });
@@ -72,7 +72,7 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
   }
 
   const auto writer = job.write([&] {
-    Frame frame{.title = alone ? options.a : options.a + " and " + options.b};
+    Frame frame{.title = alone ? options.a.path : options.a.path + " and " + options.b.path};
     include_all(frame, a);
     include_all(frame, other);
     auto opened = destination.open(schema, frame);
@@ -94,8 +94,10 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
 
 void add_join(Program& program) {
   auto [command, options] = program.add("join", "Every pair of segments that meet", run_join);
-  command.input("A", options.a, segments_help);
-  command.text("B", options.b, "Other segments; by default, A is joined with itself");
+  command.input("A", options.a.path, segments_help);
+  add_segment_columns(command, "a", options.a);
+  command.text("B", options.b.path, "Other segments; by default, A is joined with itself");
+  add_segment_columns(command, "b", options.b).needs(command.option("B"));
   command.choices("--relations", relation_words, "Only pairs that meet in these ways",
                   [&mask = options.relations](std::size_t word) {
                     mask = mask.value_or(RelationMask()) | relation_masks[word];

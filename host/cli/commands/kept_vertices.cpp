@@ -23,9 +23,9 @@ Places places_from(Path all, Path kept, std::size_t start) {
       continue;
     }
     while (step < all.size() && all[next()] != kept[i]) ++step;
-    if (step == all.size()) return {};
+    if (step == all.size() && kept[i] != kept[0]) return {};
     places.push_back(next());
-    ++step;
+    step = std::min(step + 1, all.size());
   }
   return places;
 }

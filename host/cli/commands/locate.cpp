@@ -12,7 +12,7 @@ namespace {
 
 struct LocateOptions {
   std::string polygons{};
-  std::string points{};
+  TableFile points{};
   Fill fill = Fill::even_odd;
   bool all = false;
 };
@@ -90,7 +90,8 @@ void add_locate(Program& program) {
   auto [command, options] =
       program.add("locate", "The polygon that contains each point", run_locate);
   command.input("POLYGONS", options.polygons, layer_help);
-  command.input("POINTS", options.points, points_help);
+  command.input("POINTS", options.points.path, points_help);
+  add_point_columns(command, options.points);
   command.flag("--all", options.all,
                "A row for every polygon that contains a point, not the first");
   add_fill_option(command, options.fill);

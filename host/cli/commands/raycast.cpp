@@ -10,8 +10,8 @@ namespace transect::cli {
 namespace {
 
 struct RaycastOptions {
-  std::string walls{};
-  std::string rays{};
+  TableFile walls{};
+  TableFile rays{};
   bool side = false;
 };
 
@@ -41,7 +41,7 @@ void run_raycast(const RaycastOptions& options, Destination& destination, Job& j
   });
 
   job.write([&] {
-    Frame frame{.title = options.walls + " and " + options.rays};
+    Frame frame{.title = options.walls.path + " and " + options.rays.path};
     include_all(frame, walls);
     for (std::size_t i = 0; i < rays.size(); ++i) {
       frame.include(Segment{rays[i].start, hits[i].wall < 0 ? rays[i].end : rays[i].start});
@@ -72,8 +72,10 @@ void run_raycast(const RaycastOptions& options, Destination& destination, Job& j
 void add_raycast(Program& program) {
   auto [command, options] =
       program.add("raycast", "The first wall that each ray meets", run_raycast);
-  command.input("WALLS", options.walls, segments_help);
-  command.input("RAYS", options.rays, "Segments too, each from its start to its end");
+  command.input("WALLS", options.walls.path, segments_help);
+  add_segment_columns(command, "wall", options.walls);
+  command.input("RAYS", options.rays.path, "Segments too, each from its start to its end");
+  add_segment_columns(command, "ray", options.rays);
   command.flag("--side", options.side, "Add the side of the wall that the ray comes from");
 }
 

@@ -14,8 +14,8 @@ namespace transect::cli {
 namespace {
 
 struct VisibilityOptions {
-  std::string walls{};
-  std::string points{};
+  TableFile walls{};
+  TableFile points{};
 };
 
 Schema visibility_schema(const Source& walls, const Source& points) {
@@ -60,7 +60,7 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
                                             [&] { return read_points(options.points); });
   const std::span<const Point<double>> points = input.points;
   const auto writer = job.write([&] {
-    Frame frame{.title = options.walls + " and " + options.points};
+    Frame frame{.title = options.walls.path + " and " + options.points.path};
     include_all(frame, walls);
     frame.include(points);
     return destination.open(visibility_schema(walls.source, input.source), frame);
@@ -96,8 +96,10 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
 void add_visibility(Program& program) {
   auto [command, options] = program.add(
       "visibility", "Every pair of points that no wall hides from each other", run_visibility);
-  command.input("WALLS", options.walls, segments_help);
-  command.input("POINTS", options.points, points_help);
+  command.input("WALLS", options.walls.path, segments_help);
+  add_segment_columns(command, "wall", options.walls);
+  command.input("POINTS", options.points.path, points_help);
+  add_point_columns(command, options.points);
 }
 
 }  // namespace transect::cli

@@ -1,6 +1,7 @@
 #include "cli/gdal/crs.hpp"
 
-#include <cpl_vsi.h>
+#include <cpl_string.h>
+#include <ogr_spatialref.h>
 
 #include <array>
 
@@ -13,12 +14,6 @@ namespace {
 std::string crs_name(OGRSpatialReferenceH crs) {
   const char* name = OSRGetName(crs);
   return name != nullptr ? name : "unnamed";
-}
-
-Crs crs_of(const char* wkt) {
-  Crs crs(OSRNewSpatialReference(wkt), OSRRelease);
-  OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
-  return crs;
 }
 
 bool is_same(const Crs& first, const Crs& second) {
@@ -36,11 +31,22 @@ Crs keep_crs(OGRSpatialReferenceH crs) {
   return {OSRClone(crs), OSRRelease};
 }
 
-Crs wgs84() { return crs_of(SRS_WKT_WGS84_LAT_LONG); }
+Crs parse_crs(const std::string& text) {
+  Crs crs(OSRNewSpatialReference(nullptr), OSRRelease);
+  OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
+  // Or the text could name a file or a URL to read.
+  constexpr std::array<const char*, 3> options{"ALLOW_NETWORK_ACCESS=NO", "ALLOW_FILE_ACCESS=NO",
+                                               nullptr};
+  const OGRErr status = OGRSpatialReference::FromHandle(crs.get())->SetFromUserInput(
+      CPLString(text).Trim(), options.data());
+  return status == OGRERR_NONE ? crs : nullptr;
+}
+
+Crs wgs84() { return parse_crs(SRS_WKT_WGS84_LAT_LONG); }
 
 bool is_wgs84(const Crs& crs) { return crs && is_same(crs, wgs84()); }
 
-Crs undefined_plane() { return crs_of(R"(LOCAL_CS["Undefined Cartesian SRS"])"); }
+Crs undefined_plane() { return parse_crs(R"(LOCAL_CS["Undefined Cartesian SRS"])"); }
 
 std::string wkt_of(const Crs& crs) {
   constexpr std::array<const char*, 2> options{"FORMAT=WKT2_2018", nullptr};

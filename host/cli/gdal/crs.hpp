@@ -14,6 +14,8 @@ using Crs = std::shared_ptr<std::remove_pointer_t<OGRSpatialReferenceH>>;
 /// Keeps a dataset's or layer's CRS, which may be null, beyond the life of its owner.
 [[nodiscard]] Crs keep_crs(OGRSpatialReferenceH crs);
 
+/// From WKT, or a code such as EPSG:32618; null if the text is neither.
+[[nodiscard]] Crs parse_crs(const std::string& text);
 [[nodiscard]] Crs wgs84();
 [[nodiscard]] bool is_wgs84(const Crs& crs);
 /// How to say "none" in a format whose readers would otherwise assume degrees.

@@ -29,6 +29,32 @@ class Attributes {
     values_.push_back(value);
   }
 
+  /// Adds a last field, with a number for each row.
+  void add_field(std::string name, std::span<const std::int64_t> numbers) {
+    std::vector<Value> wider;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      wider.insert(wider.end(), row(i).begin(), row(i).end());
+      wider.emplace_back(numbers[i]);
+    }
+    values_ = std::move(wider);
+    fields_.push_back({std::move(name), FieldType::integer});
+  }
+  void rename_field(std::size_t field, std::string name) { fields_[field].name = std::move(name); }
+  void erase_field(std::size_t field) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      if (i % fields_.size() != field) values_[kept++] = values_[i];
+    }
+    values_.resize(kept);
+    fields_.erase(fields_.begin() + static_cast<std::ptrdiff_t>(field));
+  }
+
+  [[nodiscard]] bool is_blank(std::size_t field) const {
+    for (std::size_t i = field; i < values_.size(); i += fields_.size()) {
+      if (values_[i] != Value{} && values_[i] != Value{""}) return false;
+    }
+    return true;
+  }
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
   [[nodiscard]] std::span<const Value> row(std::size_t feature) const {
     return std::span(values_).subspan(feature * fields_.size(), fields_.size());

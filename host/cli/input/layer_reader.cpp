@@ -1,5 +1,7 @@
 #include "cli/input/layer_reader.hpp"
 
+#include <ogr_feature.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -62,18 +64,16 @@ Field field_of(OGRFieldDefnH definition) {
           known != ogr_field_types.end() ? known->ours : FieldType::text};
 }
 
-Value value_of(OGRFeatureH feature, int field, FieldType type) {
-  if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) return {};
-  if (type == FieldType::real) return OGR_F_GetFieldAsDouble(feature, field);
+void append_cell(Attributes& attributes, OGRFeatureH feature, int field, FieldType type) {
+  if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) return attributes.append({});
+  if (type == FieldType::real) return attributes.append(OGR_F_GetFieldAsDouble(feature, field));
   if (type == FieldType::integer || type == FieldType::boolean) {
-    return static_cast<std::int64_t>(OGR_F_GetFieldAsInteger64(feature, field));
+    return attributes.append(static_cast<std::int64_t>(OGR_F_GetFieldAsInteger64(feature, field)));
   }
-  return std::string_view(OGR_F_GetFieldAsString(feature, field));
-}
-
-std::string_view text_in(const Value& cell) {
-  const auto* text = std::get_if<std::string_view>(&cell);
-  return text != nullptr ? trimmed(*text) : "";
+  // Null but for a list, whose plain text GDAL would round, and could not read again.
+  const Handle<char*, VSIFree> list(
+      OGRFeature::FromHandle(feature)->GetFieldAsSerializedJSon(field));
+  attributes.append(std::string_view(list ? list.get() : OGR_F_GetFieldAsString(feature, field)));
 }
 
 }  // namespace
@@ -126,11 +126,12 @@ bool LayerReader::next() {
     return false;
   }
   ++count_;
+  ids_.push_back(OGR_F_GetFID(feature.get()));
 
   int index = 0;
   for (const Field& field : attributes_.fields()) {
     if (index == wkt_field_) ++index;
-    attributes_.append(value_of(feature.get(), index++, field.type));
+    append_cell(attributes_, feature.get(), index++, field.type);
   }
 
   parts_.clear();
@@ -144,6 +145,19 @@ bool LayerReader::next() {
   if (geometry != nullptr) add_parts(geometry);
   if (parts_.empty()) ++empty_count_;
   return true;
+}
+
+Attributes LayerReader::take_attributes() {
+  // GDAL keeps a database's key, or a GeoJSON feature's numeric "id", apart from the fields.
+  const bool is_json = driver_name(dataset_).starts_with("GeoJSON");
+  const std::string name = is_json ? "id" : OGR_L_GetFIDColumn(layer_);
+  std::int64_t position = is_json ? 0 : 1;
+  const bool only_count =
+      std::ranges::all_of(ids_, [&](std::int64_t id) { return id == position++; });
+  if (!only_count && !name.empty() && OGR_L_FindFieldIndex(layer_, name.c_str(), TRUE) < 0) {
+    attributes_.add_field(name, ids_);
+  }
+  return std::move(attributes_);
 }
 
 void LayerReader::check_complete() const {
@@ -201,43 +215,6 @@ void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
     if (open && !values->empty()) values->push_back(values->front());
     off_plane_ = off_plane_ || std::ranges::count(*values, 0.0) != std::ssize(*values);
   }
-}
-
-std::vector<std::size_t> LayerReader::find_header(ColumnNames columns) {
-  std::vector<std::string_view> names;
-  for (const Field& field : attributes_.fields()) names.emplace_back(field.name);
-  // In a spreadsheet, the header may stand below titles.
-  while (true) {
-    if (auto positions = find_columns(path_, names, columns)) return std::move(*positions);
-    if (count_ == last_header_line || !next()) {
-      throw FileError(path_, "has neither geometry nor the columns " + listed(columns));
-    }
-    std::ranges::transform(attributes_.row(number()), names.begin(), text_in);
-  }
-}
-
-std::vector<double> LayerReader::read_columns(ColumnNames columns) {
-  const std::vector<std::size_t> positions = find_header(columns);
-  std::vector<double> numbers;
-  while (next()) {
-    const std::span<const Value> row = attributes_.row(number());
-    if (std::ranges::count(row, Value{}) == std::ssize(row)) continue;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const Value& cell = row[positions[i]];
-      if (const auto* real = std::get_if<double>(&cell)) {
-        numbers.push_back(*real);
-      } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
-        numbers.push_back(static_cast<double>(*integer));
-      } else {
-        const std::string_view digits = text_in(cell);
-        const std::optional<double> parsed = parse_number(digits);
-        if (!parsed)
-          throw not_a_number(path_, "row " + std::to_string(number()), columns[i], digits);
-        numbers.push_back(*parsed);
-      }
-    }
-  }
-  return numbers;
 }
 
 }  // namespace transect::cli

@@ -49,23 +49,23 @@ class LayerReader {
   /// For a fault of the feature, such as "is a point".
   [[nodiscard]] FileError error(const std::string& fault) const;
 
-  /// Reads the layer as a table: the named columns of all features, row by row.
-  [[nodiscard]] std::vector<double> read_columns(ColumnNames columns);
+  [[nodiscard]] const std::vector<Field>& fields() const { return attributes_.fields(); }
+  /// The feature's attributes.
+  [[nodiscard]] std::span<const Value> values() const { return attributes_.row(number()); }
 
   /// Adds a notice if any of the features that have been read were empty.
   void note_empty_features() const;
   /// Likewise if any had a Z or M other than 0.
   void note_flattening() const;
 
-  /// The attributes of all features, once they have been read.
-  [[nodiscard]] Attributes take_attributes() { return std::move(attributes_); }
+  /// The attributes of all features, once they have been read. Their IDs come last, unless those
+  /// only count them.
+  [[nodiscard]] Attributes take_attributes();
 
  private:
   void add_parts(OGRGeometryH geometry);
   void add_part(OGRGeometryH part, GeometryKind kind, bool is_hole);
   void check_complete() const;
-  /// Where the columns are. Moves past the header if that is a row.
-  [[nodiscard]] std::vector<std::size_t> find_header(ColumnNames columns);
 
   std::string path_;
   std::unique_ptr<WktTable> table_;  ///< Stands in for a text file.
@@ -74,6 +74,7 @@ class LayerReader {
   OGRLayerH layer_;
   int wkt_field_ = -1;  ///< The column of a text file that holds the geometry.
   Attributes attributes_;
+  std::vector<std::int64_t> ids_;
   std::size_t count_ = 0;
   std::size_t empty_count_ = 0;
   std::vector<Part> parts_;

@@ -1,30 +1,28 @@
 #include "cli/input/point_input.hpp"
 
-#include <array>
-
 #include "cli/input/layer_reader.hpp"
+#include "cli/input/layer_table.hpp"
 #include "cli/input/text_table.hpp"
 
 namespace transect::cli {
 namespace {
 
-constexpr std::array<std::string_view, 2> point_columns{"x", "y"};
-
-PointInput points_of_table(const std::string& path, const std::vector<double>& numbers) {
-  PointInput input{.source = Source{.path = path}};
-  input.points.reserve(numbers.size() / 2);
-  for (std::size_t i = 0; i < numbers.size(); i += 2) {
-    input.points.push_back({numbers[i], numbers[i + 1]});
+PointInput points_of_table(Table table) {
+  PointInput input{.source = std::move(table.source)};
+  input.points.reserve(table.numbers.size() / 2);
+  for (std::size_t i = 0; i < table.numbers.size(); i += 2) {
+    input.points.push_back({table.numbers[i], table.numbers[i + 1]});
   }
   return input;
 }
 
-PointInput read_any_points(const std::string& path) {
-  if (const auto numbers = read_text_table(path, point_columns)) {
-    return points_of_table(path, *numbers);
-  }
+PointInput read_any_points(const TableFile& file) {
+  const std::string& path = file.path;
+  const CoordinateColumns columns(file, 2);
+  if (auto table = read_text_table(path, columns)) return points_of_table(std::move(*table));
   LayerReader layer(path);
-  if (!layer.has_geometry()) return points_of_table(path, layer.read_columns(point_columns));
+  if (!layer.has_geometry() || columns.are_named())
+    return points_of_table(read_layer_table(path, layer, columns));
   PointInput input{.source = Source{.path = path, .crs = layer.crs(), .items = Items::points}};
   while (layer.next()) {
     for (const LayerReader::Part& part : layer.parts()) {
@@ -43,8 +41,8 @@ PointInput read_any_points(const std::string& path) {
 
 }  // namespace
 
-PointInput read_points(const std::string& path) {
-  PointInput input = read_any_points(path);
+PointInput read_points(const TableFile& file) {
+  PointInput input = read_any_points(file);
   for (std::size_t i = 0; i < input.points.size(); ++i) {
     if (!is_valid(input.points[i])) throw input.source.invalid_item("point", i);
   }

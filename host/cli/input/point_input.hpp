@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "cli/input/source.hpp"
+#include "cli/input/table.hpp"
 
 namespace transect::cli {
 
@@ -12,8 +12,8 @@ struct PointInput {
   std::vector<Point<double>> points{};
 };
 
-/// Reads a table with the columns x,y, or a point layer, and refuses by number a point with an
+/// Reads a table of points or a point layer, and refuses by number a point with an
 /// invalid coordinate.
-[[nodiscard]] PointInput read_points(const std::string& path);
+[[nodiscard]] PointInput read_points(const TableFile& file);
 
 }  // namespace transect::cli

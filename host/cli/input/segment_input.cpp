@@ -1,14 +1,11 @@
 #include "cli/input/segment_input.hpp"
 
-#include <array>
-
 #include "cli/input/layer_reader.hpp"
+#include "cli/input/layer_table.hpp"
 #include "cli/input/text_table.hpp"
 
 namespace transect::cli {
 namespace {
-
-constexpr std::array<std::string_view, 4> segment_columns{"x0", "y0", "x1", "y1"};
 
 SegmentInput read_edges(const std::string& path, LayerReader& layer) {
   SegmentInput input{.source = Source{.path = path, .crs = layer.crs(), .items = Items::edges}};
@@ -34,17 +31,19 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
 
 }  // namespace
 
-SegmentInput read_segments(const std::string& path) {
-  if (auto coordinates = read_text_table(path, segment_columns)) {
-    return {.source = Source{.path = path}, .coordinates = std::move(*coordinates)};
+SegmentInput read_segments(const TableFile& file) {
+  const CoordinateColumns columns(file, 4);
+  std::optional<Table> table = read_text_table(file.path, columns);
+  if (!table) {
+    LayerReader layer(file.path);
+    if (layer.has_geometry() && !columns.are_named()) return read_edges(file.path, layer);
+    table = read_layer_table(file.path, layer, columns);
   }
-  LayerReader layer(path);
-  if (layer.has_geometry()) return read_edges(path, layer);
-  return {.source = Source{.path = path}, .coordinates = layer.read_columns(segment_columns)};
+  return {.source = std::move(table->source), .coordinates = std::move(table->numbers)};
 }
 
-SegmentInput read_valid_segments(const std::string& path) {
-  SegmentInput input = read_segments(path);
+SegmentInput read_valid_segments(const TableFile& file) {
+  SegmentInput input = read_segments(file);
   for (std::size_t i = 0; i < input.size(); ++i) {
     if (!rules::valid(input[i])) throw input.source.invalid_item("segment", i);
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
 #include "cli/input/source.hpp"
+#include "cli/input/table.hpp"
 #include "transect/segments.hpp"
 
 namespace transect::cli {
@@ -22,9 +22,9 @@ struct SegmentInput {
   }
 };
 
-/// Reads a table with the columns x0,y0,x1,y1, or the edges of a line or polygon layer.
-[[nodiscard]] SegmentInput read_segments(const std::string& path);
+/// Reads a table of segments, or the edges of a line or polygon layer.
+[[nodiscard]] SegmentInput read_segments(const TableFile& file);
 /// The same, refusing by number a segment with an invalid coordinate.
-[[nodiscard]] SegmentInput read_valid_segments(const std::string& path);
+[[nodiscard]] SegmentInput read_valid_segments(const TableFile& file);
 
 }  // namespace transect::cli

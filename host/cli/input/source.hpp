@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/file_error.hpp"
@@ -33,6 +34,7 @@ inline constexpr const char* invalid_coordinate =
 struct Source {
   std::string path;
   Crs crs{};
+  bool in_degrees = false;  ///< A table's columns are named for longitude and latitude.
   Attributes attributes{};
   Items items = Items::rows;
   std::vector<Origin> origins{};  ///< Of each edge or point.
@@ -47,6 +49,12 @@ struct Source {
 
 /// The CRS of two inputs. Throws `FileError` if they differ.
 [[nodiscard]] inline Crs joint_crs(const Source& first, const Source& second) {
+  for (const auto& [table, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
+    if (table->in_degrees && !table->crs && other->crs && OSRIsProjected(other->crs.get()) != 0) {
+      throw FileError(table->path, "has longitudes and latitudes, but " + other->path +
+                                       " is projected; reproject one of them with ogr2ogr -t_srs");
+    }
+  }
   return joint_crs(first.path, first.crs, second.path, second.crs);
 }
 

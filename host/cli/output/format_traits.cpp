@@ -10,23 +10,32 @@ namespace {
 // 17 digits identify a float64, but GDAL drops up to three where it sees a run of 0s or 9s.
 constexpr const char* all_digits = "SIGNIFICANT_FIGURES=20";
 constexpr const char* rounds = "rounds numbers to 15 digits or decimals";
-constexpr const char* tiles = "cuts geometry into Web Mercator tiles, and snaps it to their grids";
+constexpr const char* tiles = "snaps geometry to Web Mercator tiles, and drops what is too small";
 
 constexpr std::array<FormatTraits, 17> formats{{
     {.driver = "GPKG", .keeps_m = true},
     // The index would sort the features.
-    {.driver = "FlatGeobuf", .options = {"SPATIAL_INDEX=NO"}, .keeps_m = true},
+    {.driver = "FlatGeobuf",
+     .options = {"SPATIAL_INDEX=NO"},
+     .keeps_m = true,
+     .keeps_empty = false},
     {.driver = "SQLite", .options = {"LAUNDER=NO"}, .keeps_m = true},
-    {.driver = "ESRI Shapefile", .options = {"ENCODING=UTF-8"}, .keeps_m = true},
+    {.driver = "ESRI Shapefile",
+     .options = {"ENCODING=UTF-8"},
+     .keeps_m = true,
+     .keeps_times = false},
     {.driver = "GeoJSON", .options = {all_digits}},
     {.driver = "GeoJSONSeq",
      .options = {all_digits, "COORDINATE_PRECISION=-1"},
      .crs = CrsSupport::wgs84_only},
     {.driver = "GML", .change = rounds},
-    {.driver = "OGR_GMT", .change = rounds},
+    {.driver = "OGR_GMT", .change = rounds, .keeps_empty = false},
     {.driver = "KML", .change = rounds, .crs = CrsSupport::wgs84_only},
-    {.driver = "LIBKML", .change = rounds, .crs = CrsSupport::wgs84_only},
-    {.driver = "DXF", .change = rounds, .crs = CrsSupport::none},
+    {.driver = "LIBKML", .change = rounds, .crs = CrsSupport::wgs84_only, .keeps_times = false},
+    {.driver = "DXF",
+     .change = "rounds numbers to 15 digits, and gives a polygon one height",
+     .crs = CrsSupport::none,
+     .keeps_empty = false},
     {.driver = "XLSX", .change = rounds, .crs = CrsSupport::none},
     {.driver = "ODS", .change = rounds, .crs = CrsSupport::none},
     {.driver = "MapInfo File", .change = "rounds coordinates and numbers", .keeps_z = false},

@@ -21,6 +21,8 @@ struct FormatTraits {
   CrsSupport crs = CrsSupport::any;
   bool keeps_z = true;
   bool keeps_m = false;
+  bool keeps_times = true;  ///< Otherwise times, with a date or not, are written as text.
+  bool keeps_empty = true;  ///< Features without geometry.
 };
 
 [[nodiscard]] const FormatTraits& traits_of(std::string_view driver);

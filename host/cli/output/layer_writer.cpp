@@ -119,13 +119,16 @@ class LayerWriter final : public FeatureWriter {
       index_->add(OGR_F_GetFID(feature_.get()), {box.MinX, box.MinY, box.MaxX, box.MaxY});
     }
     OGR_F_SetGeometryDirectly(feature_.get(), nullptr);
-    ++written_;
+    if (geometry.parts() == 0) ++empty_count_;
   }
 
   void finish() override {
     if (index_) index_->finish();
     if (in_transaction_) check(GDALDatasetCommitTransaction(dataset_.get()) == OGRERR_NONE);
-    if (driver_ == "FlatGeobuf") note_dropped_features();
+    if (empty_count_ != 0 && !format_.keeps_empty) {
+      add_notice(output_.name() + ": features without geometry, which the format may drop: " +
+                 std::to_string(empty_count_));
+    }
     feature_.reset();
     dataset_.reset();
     if (has_crs_member_) rename_crs_member(checked_path(output_.path()));
@@ -137,13 +140,6 @@ class LayerWriter final : public FeatureWriter {
   void check(bool succeeded) const {
     if (const int code = take_write_failure()) throw write_error(output_.name(), code);
     check_gdal(output_.name(), succeeded, "cannot write");
-  }
-
-  void note_dropped_features() const {
-    const GIntBig dropped = written_ - std::max<GIntBig>(OGR_L_GetFeatureCount(layer_, FALSE), 0);
-    if (dropped == 0) return;
-    add_notice(output_.name() +
-               ": features without geometry, which the format drops: " + std::to_string(dropped));
   }
 
   void create_file(GDALDriverH driver, const std::vector<std::string>& options) {
@@ -191,7 +187,9 @@ class LayerWriter final : public FeatureWriter {
   }
 
   void create_field(const Field& field) {
-    const OgrFieldType& type = *std::ranges::find(ogr_field_types, field.type, &OgrFieldType::ours);
+    const bool has_time = field.type == FieldType::time || field.type == FieldType::date_time;
+    const FieldType stored = has_time && !format_.keeps_times ? FieldType::text : field.type;
+    const OgrFieldType& type = *std::ranges::find(ogr_field_types, stored, &OgrFieldType::ours);
     const Handle<OGRFieldDefnH, OGR_Fld_Destroy> definition(
         OGR_Fld_Create(as_utf8(field.name).c_str(), type.type));
     OGR_Fld_SetSubType(definition.get(), type.subtype);
@@ -271,7 +269,7 @@ class LayerWriter final : public FeatureWriter {
   bool in_transaction_ = false;
   bool has_geometry_ = false;
   bool has_crs_member_ = false;
-  GIntBig written_ = 0;
+  std::size_t empty_count_ = 0;
   std::size_t room_in_index_ = std::numeric_limits<std::size_t>::max();  ///< In features.
   std::optional<PackedIndex> index_;
   Handle<OGRFeatureH, OGR_F_Destroy> feature_;

@@ -5,13 +5,12 @@
 #include <cpl_string.h>
 #include <ogr_api.h>
 
-#include <array>
-
 #include "cli/gdal/dataset.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/input/checks/coordinates.hpp"
 #include "cli/input/columns.hpp"
 #include "cli/input/records.hpp"
+#include "cli/input/table.hpp"
 
 namespace transect::cli {
 namespace {
@@ -20,11 +19,6 @@ struct SourceColumn {
   const char* name;
   bool is_wkt;
 };
-
-bool names_coordinate(std::string_view field) {
-  constexpr std::array names{"x", "y", "x0", "y0", "x1", "y1"};
-  return std::ranges::any_of(names, [&](const char* name) { return same_name(field, name); });
-}
 
 std::vector<SourceColumn> columns_taken_by(const CPLXMLNode* layer) {
   std::vector<SourceColumn> columns;
