@@ -33,18 +33,16 @@ bool has_option(const Names& names, const std::string& option) {
                              [&](const std::string& known) { return same_name(known, name); });
 }
 
-void require_known(const std::string& format, const std::string& flag, const Names& given,
+void require_known(const std::string& format, const std::string& flag, const std::string& option,
                    const Names& known, const std::string& other_flag, const Names& others) {
-  for (const std::string& option : given) {
-    const std::string start = flag + ' ' + option + ": ";
-    if (option.find('=') == std::string::npos) throw InvalidInput(start + "write it as NAME=VALUE");
-    if (has_option(known, option)) continue;
-    if (has_option(others, option))
-      throw InvalidInput(start + format + " takes it with " + other_flag);
-    const std::vector<std::string_view> names(known.begin(), known.end());
-    throw InvalidInput(start + format + " has no such option" +
-                       (names.empty() ? "" : ", only " + listed(names)));
-  }
+  const std::string start = flag + ' ' + option + ": ";
+  if (option.find('=') == std::string::npos) throw InvalidInput(start + "write it as NAME=VALUE");
+  if (has_option(known, option)) return;
+  if (has_option(others, option))
+    throw InvalidInput(start + format + " takes it with " + other_flag);
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  throw InvalidInput(start + format + " has no such option" +
+                     (names.empty() ? "" : ", only " + listed(names)));
 }
 
 }  // namespace
@@ -58,8 +56,12 @@ void check_creation_options(GDALDriverH driver, const CreationOptions& options) 
   // Tile formats list these for a layer too, but make only the zoom levels that the dataset has.
   std::erase_if(of_layer,
                 [](const std::string& name) { return name == "MINZOOM" || name == "MAXZOOM"; });
-  require_known(format, "--dsco", options.dataset, of_dataset, "--lco", of_layer);
-  require_known(format, "--lco", options.layer, of_layer, "--dsco", of_dataset);
+  for (const std::string& option : options.dataset) {
+    require_known(format, "--dsco", option, of_dataset, "--lco", of_layer);
+  }
+  for (const std::string& option : options.layer) {
+    require_known(format, "--lco", option, of_layer, "--dsco", of_dataset);
+  }
 }
 
 }  // namespace transect::cli
