@@ -51,6 +51,7 @@ TEST_F(WholeFeatures, PartsMayTouchButNotOverlap) {
            {",(1 1,3 1,3 3,1 3,1 1)),((1 1,2 1.5,2 2,1 1)))", "concave weakly_simple 1"},
            {"),((2 2,6 2,6 6,2 2)))", "self_crossing 1"},
            {"),((1 1,2 1,2 2,1 1)))", "self_crossing 1"},
+           {"),((5 1,6 1,6 2,5 2,3 2,5 2,5 1)))", "self_crossing 1"},
            {"),((0 0,4 0,4 4,0 4,0 0)))", "degenerate self_crossing 1"},
            {"),((5 0,7 2,7 0,5 2,5 0)))", "self_crossing 0"}}) {
     EXPECT_EQ(inspected(start + rest), classes) << rest;

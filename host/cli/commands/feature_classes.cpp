@@ -1,11 +1,15 @@
 #include "cli/commands/feature_classes.hpp"
 
 #include <algorithm>
-#include <array>
+#include <numeric>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cli/batch_geometry.hpp"
+#include "cli/commands/segment_rows.hpp"
 #include "transect/decompose.hpp"
+#include "transect/walls.hpp"
 
 namespace transect::cli {
 namespace {
@@ -15,56 +19,72 @@ std::span<const T> of_feature(const Buffer<T>& of_parts, const ShapeInput& input
   return {of_parts.begin() + input.feature_parts[i], of_parts.begin() + input.feature_parts[i + 1]};
 }
 
-/// Each feature's bounding box, with its parts as holes. The library finds that self-crossing just
-/// where parts cross or overlap. So that a part is one ring, its own holes are joined to its shell.
-PolygonBuilder parts_as_holes(const Context& context, const ShapeInput& input,
-                              std::span<const std::size_t> features) {
-  PolygonBuilder holed;
-  for (const std::size_t i : features) {
-    const Geometry feature = input.feature(i);
-    for (std::size_t k = 0; k < feature.members(); ++k) {
-      const Geometry part = feature.member(k);
-      if (part.parts() == 1) continue;
-      holed.add(part.part(0));
-      for (std::size_t hole = 1; hole < part.parts(); ++hole) holed.add_ring(part.part(hole));
-    }
-  }
-  const Pieces joined = decompose_simple(context, holed, {.one_ring = true});
-  const Buffer<Box> boxes = bounds(context, input.features());
-
-  PolygonBuilder stencils;
-  std::size_t piece = 0;
-  std::int64_t holed_part = 0;
-  for (const std::size_t i : features) {
-    const auto [x0, y0, x1, y1] = boxes[i];
-    stencils.add(std::array<Point<double>, 4>{{{x0, y0}, {x1, y0}, {x1, y1}, {x0, y1}}});
-    const Geometry feature = input.feature(i);
-    for (std::size_t k = 0; k < feature.members(); ++k) {
-      if (feature.member(k).parts() == 1) {
-        stencils.add_ring(feature.member(k).part(0));
-        continue;
-      }
-      for (; piece < joined.size() && joined.source[piece] == holed_part; ++piece) {
-        stencils.add_ring(geometry_at(joined, piece).part(0));
-      }
-      ++holed_part;
-    }
-  }
-  return stencils;
+void add_ring(PolygonBuilder& polygons, std::span<const Point<double>> ring, bool reversed) {
+  std::vector<Point<double>> copy(ring.begin(), ring.end());
+  if (reversed) std::ranges::reverse(copy);
+  polygons.add_ring(copy);
 }
 
-/// `rings` classifies all the feature's rings as one polygon, which takes the other shells for
-/// holes.
-Classes of_several_parts(const Classes& rings, const Classes& crossing) {
+/// Where two parts of each of the features overlap. With shells turned one way and holes the other,
+/// a place is wound about once for each part over it. So taking their union away leaves the
+/// overlaps. That is exact unless edges cross.
+Pieces overlaps(const Context& context, const ShapeInput& input,
+                std::span<const std::size_t> features) {
+  std::vector<std::int64_t> each_ring(input.ring_offsets.size());
+  std::iota(each_ring.begin(), each_ring.end(), 0);
+  const Buffer<Winding> turns = windings(context, {input.coords, input.ring_offsets, each_ring});
+  const Geometry rings{GeometryKind::line, input.coords, input.ring_offsets};
+  const auto add_feature = [&](PolygonBuilder& polygons, std::size_t i) {
+    polygons.add({});
+    for (std::int64_t part = input.feature_parts[i]; part < input.feature_parts[i + 1]; ++part) {
+      const std::int64_t shell = input.part_offsets[part];
+      for (std::int64_t ring = shell; ring < input.part_offsets[part + 1]; ++ring) {
+        add_ring(polygons, rings.part(ring),
+                 (turns[ring] == Winding::clockwise) == (ring == shell));
+      }
+    }
+  };
+
+  PolygonBuilder whole;
+  for (const std::size_t i : features) add_feature(whole, i);
+  const Pieces unions = decompose_simple(context, whole, {.fill = Fill::non_zero});
+  PolygonBuilder rest;
+  for (std::size_t k = 0, piece = 0; k < features.size(); ++k) {
+    add_feature(rest, features[k]);
+    for (; piece < unions.size() && std::cmp_equal(unions.source[piece], k); ++piece) {
+      const Geometry polygon = geometry_at(unions, piece);
+      for (std::size_t ring = 0; ring < polygon.parts(); ++ring)
+        add_ring(rest, polygon.part(ring), true);
+    }
+  }
+  return decompose_simple(context, rest, {.fill = Fill::non_zero});
+}
+
+/// Where two of a feature's edges cross, even if they enclose too little to survive rounding.
+std::optional<Point<double>> edge_crossing(const Geometry& feature) {
+  std::vector<Segment<double>> edges;
+  for (std::size_t i = 0; i < feature.parts(); ++i) {
+    const std::span ring = feature.part(i);
+    for (std::size_t k = 1; k < ring.size(); ++k) edges.push_back({ring[k - 1], ring[k]});
+  }
+  const auto found = Walls(Context::cpu(1), edges)
+                         .self_join({.relations = Relation::cross, .intersections = true});
+  if (found.pairs.empty()) return std::nullopt;
+  return point_at(edges[found.pairs[0].query], found.records[0].lambda);
+}
+
+/// `rings` classifies all the feature's rings as one polygon.
+Classes of_several_parts(const Classes& rings, const std::optional<Point<double>>& crossing) {
+  constexpr double nowhere = rules::undefined<double>;
   return {.degenerate = rings.degenerate,
           .triangle = false,
           .convex = false,
           .monotone = false,
-          .concave = !crossing.self_crossing && !rings.degenerate,
-          .simple = !crossing.self_crossing && rings.simple,
-          .weakly_simple = !crossing.self_crossing,
-          .self_crossing = crossing.self_crossing,
-          .crossing = crossing.crossing};
+          .concave = !crossing && !rings.degenerate,
+          .simple = !crossing && rings.simple,
+          .weakly_simple = !crossing,
+          .self_crossing = crossing.has_value(),
+          .crossing = crossing.value_or(Point<double>{nowhere, nowhere})};
 }
 
 }  // namespace
@@ -88,13 +108,22 @@ Buffer<Classes> feature_classes(const Context& context, const ShapeInput& input)
   }
   if (several.empty()) return classes;
 
+  // The library is not told which rings are shells, so its verdict on them all is only a hint.
   const Buffer<Classes> of_parts = classify(context, input.parts());
-  const Buffer<Classes> between_parts = classify(context, parts_as_holes(context, input, several));
+  const Pieces twice = overlaps(context, input, several);
+  const auto crossing_in = [&](std::size_t k) -> std::optional<Point<double>> {
+    const std::size_t i = several[k];
+    for (const Classes& part : of_feature(of_parts, input, i)) {
+      if (part.self_crossing) return part.crossing;
+    }
+    const auto* overlap = std::ranges::lower_bound(twice.source, static_cast<std::int64_t>(k));
+    if (overlap != twice.source.end() && std::cmp_equal(*overlap, k)) {
+      return geometry_at(twice, overlap - twice.source.begin()).part(0).front();
+    }
+    return classes[i].self_crossing ? edge_crossing(input.feature(i)) : std::nullopt;
+  };
   for (std::size_t k = 0; k < several.size(); ++k) {
-    const std::span own = of_feature(of_parts, input, several[k]);
-    const auto crossed = std::ranges::find(own, true, &Classes::self_crossing);
-    classes[several[k]] =
-        of_several_parts(classes[several[k]], crossed != own.end() ? *crossed : between_parts[k]);
+    classes[several[k]] = of_several_parts(classes[several[k]], crossing_in(k));
   }
   return classes;
 }
