@@ -5,6 +5,7 @@
 #include <limits>
 #include <sstream>
 
+#include "cli/arguments/gdal_contour.hpp"
 #include "cli/arguments/program.hpp"
 #include "cli/number_text.hpp"
 #include "cli/output/text_stream.hpp"
@@ -126,6 +127,16 @@ Option Command::numbers(const std::string& names, const std::string& form,
   return Option(each_text(names, help, store)->type_name(form));
 }
 
+Option Command::name_list(const std::string& names, const std::string& form,
+                          std::vector<std::string>& target, const std::string& help) {
+  const auto store = [form, &target](const std::string& list) {
+    target = split(list, ',');
+    if (target.size() != split(form, ',').size())
+      throw CLI::ValidationError("takes the names " + form);
+  };
+  return Option(each_text(names, help, store)->type_name(form));
+}
+
 Option Command::choices(const std::string& names, const std::string& words, const std::string& help,
                         const std::function<void(std::size_t)>& store) {
   const auto store_word = [=](const std::string& word) { store(place_among(words, word)); };
@@ -198,15 +209,20 @@ Command Program::add_writer(const std::string& name, const std::string& help, Js
   const std::string own_formats = json == JsonMeans::bodies ? "CSV, SVG, JSON" : "CSV, SVG";
   command.text("-f,--format", output.format,
                own_formats + " or a GDAL driver; by default by extension");
-  app_->get_subcommand(name)
-      ->add_option("--lco", output.layer_options, "A GDAL layer creation option; may be repeated")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  const auto repeated = [&](const char* flag, std::vector<std::string>& target, const char* what) {
+    app_->get_subcommand(name)
+        ->add_option(flag, target, std::string(what) + "; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+  };
+  repeated("--dsco", output.creation.dataset, "A GDAL dataset creation option");
+  repeated("--lco", output.creation.layer, "A GDAL layer creation option");
   command.flag("--overwrite", output.overwrite, "Replace the output file if it exists");
   return command;
 }
 
 void Program::run(std::vector<std::string> arguments) {
+  arguments = respell_gdal_contour(arguments);
   shield_expression(arguments);
   std::ranges::reverse(arguments);  // As CLI11 takes them.
   try {

@@ -1,5 +1,7 @@
 #include "cli/input/layer_reader.hpp"
 
+#include <ogr_feature.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -62,18 +64,16 @@ Field field_of(OGRFieldDefnH definition) {
           known != ogr_field_types.end() ? known->ours : FieldType::text};
 }
 
-Value value_of(OGRFeatureH feature, int field, FieldType type) {
-  if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) return {};
-  if (type == FieldType::real) return OGR_F_GetFieldAsDouble(feature, field);
+void append_cell(Attributes& attributes, OGRFeatureH feature, int field, FieldType type) {
+  if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) return attributes.append({});
+  if (type == FieldType::real) return attributes.append(OGR_F_GetFieldAsDouble(feature, field));
   if (type == FieldType::integer || type == FieldType::boolean) {
-    return static_cast<std::int64_t>(OGR_F_GetFieldAsInteger64(feature, field));
+    return attributes.append(static_cast<std::int64_t>(OGR_F_GetFieldAsInteger64(feature, field)));
   }
-  return std::string_view(OGR_F_GetFieldAsString(feature, field));
-}
-
-std::string_view text_in(const Value& cell) {
-  const auto* text = std::get_if<std::string_view>(&cell);
-  return text != nullptr ? trimmed(*text) : "";
+  // Null but for a list, whose plain text GDAL would round, and could not read again.
+  const Handle<char*, VSIFree> list(
+      OGRFeature::FromHandle(feature)->GetFieldAsSerializedJSon(field));
+  attributes.append(std::string_view(list ? list.get() : OGR_F_GetFieldAsString(feature, field)));
 }
 
 }  // namespace
@@ -114,6 +114,10 @@ void LayerReader::note_empty_features() const {
   }
 }
 
+void LayerReader::note_flattening() const {
+  if (off_plane_) add_notice(path_ + ": this command works in x and y, and drops Z and M");
+}
+
 bool LayerReader::next() {
   const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_L_GetNextFeature(layer_));
   check_gdal(path_);
@@ -122,11 +126,12 @@ bool LayerReader::next() {
     return false;
   }
   ++count_;
+  ids_.push_back(OGR_F_GetFID(feature.get()));
 
   int index = 0;
   for (const Field& field : attributes_.fields()) {
     if (index == wkt_field_) ++index;
-    attributes_.append(value_of(feature.get(), index++, field.type));
+    append_cell(attributes_, feature.get(), index++, field.type);
   }
 
   parts_.clear();
@@ -136,9 +141,23 @@ bool LayerReader::next() {
     if (geometry == nullptr && !wkt.empty()) throw error("has a WKT cell that is not a geometry");
     if (const auto fault = wkt_fault(wkt)) throw error("has a WKT cell in which " + fault->cause);
   }
+  multi_ = false;
   if (geometry != nullptr) add_parts(geometry);
   if (parts_.empty()) ++empty_count_;
   return true;
+}
+
+Attributes LayerReader::take_attributes() {
+  // GDAL keeps a database's key, or a GeoJSON feature's numeric "id", apart from the fields.
+  const bool is_json = driver_name(dataset_).starts_with("GeoJSON");
+  const std::string name = is_json ? "id" : OGR_L_GetFIDColumn(layer_);
+  std::int64_t position = is_json ? 0 : 1;
+  const bool only_count =
+      std::ranges::all_of(ids_, [&](std::int64_t id) { return id == position++; });
+  if (!only_count && !name.empty() && OGR_L_FindFieldIndex(layer_, name.c_str(), TRUE) < 0) {
+    attributes_.add_field(name, ids_);
+  }
+  return std::move(attributes_);
 }
 
 void LayerReader::check_complete() const {
@@ -165,6 +184,7 @@ void LayerReader::add_parts(OGRGeometryH geometry) {
       }
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ||
                OGR_GT_IsSubClassOf(type, wkbPolyhedralSurface) != 0) {
+      multi_ = true;
       for (int i = OGR_G_GetGeometryCount(item); i > 0; --i) {
         pending.push_back(OGR_G_GetGeometryRef(item, i - 1));
       }
@@ -180,51 +200,21 @@ void LayerReader::add_part(OGRGeometryH part, GeometryKind kind, bool is_hole) {
   const bool half_a_point = kind == GeometryKind::point &&
                             std::isnan(OGR_G_GetX(part, 0)) != std::isnan(OGR_G_GetY(part, 0));
   if (OGR_G_IsEmpty(part) != 0 && !half_a_point) return;
-  std::vector<Point<double>> coords(std::max(OGR_G_GetPointCount(part), 1));
+  const std::size_t count = std::max(OGR_G_GetPointCount(part), 1);
+  auto& [own_kind, hole, coords, heights, measures] =
+      parts_.emplace_back(Part{kind, is_hole, std::vector<Point<double>>(count)});
+  if (OGR_G_Is3D(part) != 0) heights.resize(count);
+  if (OGR_G_IsMeasured(part) != 0) measures.resize(count);
   constexpr int stride = sizeof(Point<double>);
-  OGR_G_GetPoints(part, &coords[0].x, stride, &coords[0].y, stride, nullptr, 0);
+  OGR_G_GetPointsZM(part, &coords[0].x, stride, &coords[0].y, stride, heights.data(),
+                    sizeof(double), measures.data(), sizeof(double));
   // GeoJSON as people type it often leaves a ring open.
-  if (kind == GeometryKind::polygon && coords.front() != coords.back()) {
-    coords.push_back(coords.front());
+  const bool open = kind == GeometryKind::polygon && coords.front() != coords.back();
+  if (open) coords.push_back(coords.front());
+  for (std::vector<double>* values : {&heights, &measures}) {
+    if (open && !values->empty()) values->push_back(values->front());
+    off_plane_ = off_plane_ || std::ranges::count(*values, 0.0) != std::ssize(*values);
   }
-  parts_.push_back({kind, is_hole, std::move(coords)});
-}
-
-std::vector<std::size_t> LayerReader::find_header(ColumnNames columns) {
-  std::vector<std::string_view> names;
-  for (const Field& field : attributes_.fields()) names.emplace_back(field.name);
-  // In a spreadsheet, the header may stand below titles.
-  while (true) {
-    if (auto positions = find_columns(path_, names, columns)) return std::move(*positions);
-    if (count_ == last_header_line || !next()) {
-      throw FileError(path_, "has neither geometry nor the columns " + listed(columns));
-    }
-    std::ranges::transform(attributes_.row(number()), names.begin(), text_in);
-  }
-}
-
-std::vector<double> LayerReader::read_columns(ColumnNames columns) {
-  const std::vector<std::size_t> positions = find_header(columns);
-  std::vector<double> numbers;
-  while (next()) {
-    const std::span<const Value> row = attributes_.row(number());
-    if (std::ranges::count(row, Value{}) == std::ssize(row)) continue;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const Value& cell = row[positions[i]];
-      if (const auto* real = std::get_if<double>(&cell)) {
-        numbers.push_back(*real);
-      } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
-        numbers.push_back(static_cast<double>(*integer));
-      } else {
-        const std::string_view digits = text_in(cell);
-        const std::optional<double> parsed = parse_number(digits);
-        if (!parsed)
-          throw not_a_number(path_, "row " + std::to_string(number()), columns[i], digits);
-        numbers.push_back(*parsed);
-      }
-    }
-  }
-  return numbers;
 }
 
 }  // namespace transect::cli
