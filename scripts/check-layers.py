@@ -1,4 +1,7 @@
-"""Checks that includes point down the layers of docs/architecture.md. Usage: check-layers.py FILE..."""
+"""Checks that includes point down the layers of docs/architecture.md.
+
+Usage: check-layers.py FILE...
+"""
 
 import re
 import sys

@@ -92,4 +92,21 @@ void intersect(const Context& context, const DeviceSegments<double>& ab,
   run(context, ab, cd, out);
 }
 
+void segment_distances(const Context& context, const Segments<float>& ab, const Segments<float>& cd,
+                       std::span<float> out) {
+  run(context, ab, cd, out);
+}
+void segment_distances(const Context& context, const Segments<double>& ab,
+                       const Segments<double>& cd, std::span<double> out) {
+  run(context, ab, cd, out);
+}
+void segment_distances(const Context& context, const DeviceSegments<float>& ab,
+                       const DeviceSegments<float>& cd, DeviceSpan<float> out) {
+  run(context, ab, cd, out);
+}
+void segment_distances(const Context& context, const DeviceSegments<double>& ab,
+                       const DeviceSegments<double>& cd, DeviceSpan<double> out) {
+  run(context, ab, cd, out);
+}
+
 }  // namespace transect

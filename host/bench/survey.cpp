@@ -36,6 +36,11 @@ void add_row_by_row_series() {
   add_series("classify", 34, singles, run_classify);
   add_series("classify-float64", 66, doubles, run_classify);
   add_series("intersect", 64, singles, run_intersect);
+  add_series("distances", 40, singles, [](const Context& context, const auto& input) {
+    auto out = records_for<float>(context, input.ab);
+    segment_distances(context, input.ab, input.cd, out);
+    return out;
+  });
   add_series(
       "clip", 60,
       [](Name name, std::size_t n) { return clips<float>(name, n, Ends::random, 1000); }, run_clip);

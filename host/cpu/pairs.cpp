@@ -3,7 +3,7 @@
 
 #include "cpu/batch.hpp"
 #include "cpu/segment_block.hpp"
-#include "transect/rules/pair.hpp"
+#include "transect/rules/pair_distance.hpp"
 
 namespace transect::cpu {
 namespace {
@@ -184,6 +184,15 @@ void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, Re
   settle_hard(ab, cd, hard, out, slanted ? Round::parallel : Round::compensated);
 }
 
+template <class T>
+void run_block(const Segment<T>* ab, const Segment<T>* cd, std::size_t count, T* out) {
+#pragma GCC ivdep
+  for (std::size_t i = 0; i < count; ++i) out[i] = rules::try_distance(ab[i], cd[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (out[i] == rules::undecided) out[i] = rules::distance_exactly(ab[i], cd[i]);
+  }
+}
+
 }  // namespace
 
 template <class T, class Record>
@@ -198,5 +207,7 @@ template void run(const Workers&, const rules::PairBatch<float, Relation>&);
 template void run(const Workers&, const rules::PairBatch<double, Relation>&);
 template void run(const Workers&, const rules::PairBatch<float, Intersection<float>>&);
 template void run(const Workers&, const rules::PairBatch<double, Intersection<double>>&);
+template void run(const Workers&, const rules::PairBatch<float, float>&);
+template void run(const Workers&, const rules::PairBatch<double, double>&);
 
 }  // namespace transect::cpu

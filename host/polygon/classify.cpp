@@ -58,10 +58,17 @@ class Classifier {
   /// Takes the rings as several parts: a shell is a ring that has the even-odd region inside it.
   std::optional<Vertex> first_overlap_of_parts(const Rings& rings, const Meetings& meetings) {
     connect(rings, [](std::size_t i) { return i == 0; });
-    Array<std::uint8_t> lies_on_an_edge(graph_.points.size(), 0);
+    Array<Index> edge_under(graph_.points.size(), none);
     Array<std::uint8_t> is_touched(graph_.edges.size(), 0);
-    for (const auto& [edge, vertex] : meetings.touches)
-      lies_on_an_edge[vertex] = is_touched[edge] = 1;
+    for (const auto& [edge, vertex] : meetings.touches) {
+      edge_under[vertex] = edge;
+      is_touched[edge] = 1;
+    }
+    const auto runs_along_an_edge = [&](Index from, Index to) {
+      if (edge_under[from] == none) return false;
+      const Segment<double> under = graph_.segment(edge_under[from]);
+      return orientation(under.start, under.end, graph_.points[to]) == 0;
+    };
     Array<std::uint8_t> is_shell(rings.size(), 1);
     for (std::size_t i = 0; i < rings.size(); ++i) {
       const bool runs_left = signed_area(rings[i]) > 0;
@@ -73,8 +80,8 @@ class Classifier {
         const Index edge = graph_.edge_between(from, to);
         const int weight = graph_.edges[edge].weight;
         is_shell[i] = (meetings.winding[edge] + ((from < to) == runs_left ? weight : 0)) & 1;
-        if (weight % 2 != 0 &&
-            (is_touched[edge] | lies_on_an_edge[from] | lies_on_an_edge[to]) == 0)
+        if (weight % 2 != 0 && is_touched[edge] == 0 && !runs_along_an_edge(from, to) &&
+            !runs_along_an_edge(to, from))
           break;
       }
     }

@@ -27,6 +27,16 @@ nb::object intersect_pairs(const Context& context, nb::handle a, nb::handle b) {
   });
 }
 
+nb::object pair_distances(const Context& context, nb::handle a, nb::handle b) {
+  const Array ab(a);
+  const Array cd(b);
+  return ab.visit([&]<class T, Memory Where>() {
+    return row_by_row<T, T, Where>(context, ab.shape[0], [&](auto out) {
+      segment_distances(context, ab.segments<T, Where>(), cd.segments<T, Where>(), out);
+    });
+  });
+}
+
 AnyConvexPolygons convex_polygons(const Context& context, nb::handle vertex_array,
                                   nb::handle offset_array, bool on_device) {
   const Array vertices(vertex_array);
@@ -61,6 +71,7 @@ nb::object clip_segments(const Context& context, nb::handle segment_array,
 void bind_segments(nb::module_& core) {
   core.def("classify", &classify_pairs);
   core.def("intersect", &intersect_pairs);
+  core.def("segment_distances", &pair_distances);
   const nb::class_<AnyConvexPolygons> convex(core, "ConvexPolygons");
   core.def("convex_polygons", &convex_polygons);
   core.def("clip", &clip_segments, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());

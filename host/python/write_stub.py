@@ -11,8 +11,9 @@ from nanobind.stubgen import StubGen
 def main() -> None:
     path = Path(sys.argv[1])
     spec = importlib.util.spec_from_file_location("transect._core", path)
-    assert spec is not None
+    assert spec is not None and spec.loader is not None
     module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
     generator = StubGen(module, include_private=True)
     generator.put(module)
     # The module makes its arrays and tuples at run time, so it cannot say what they hold.

@@ -65,4 +65,15 @@ void intersect(const Context& context, const DeviceSegments<float>& ab,
 void intersect(const Context& context, const DeviceSegments<double>& ab,
                const DeviceSegments<double>& cd, DeviceSpan<Intersection<double>> out);
 
+/// The distance between `ab[i]` and `cd[i]`: 0 exactly if they meet, and otherwise within 1e-5
+/// (float32) or 1e-12 (float64) of the truth, relatively. NaN for an invalid coordinate.
+void segment_distances(const Context& context, const Segments<float>& ab, const Segments<float>& cd,
+                       std::span<float> out);
+void segment_distances(const Context& context, const Segments<double>& ab,
+                       const Segments<double>& cd, std::span<double> out);
+void segment_distances(const Context& context, const DeviceSegments<float>& ab,
+                       const DeviceSegments<float>& cd, DeviceSpan<float> out);
+void segment_distances(const Context& context, const DeviceSegments<double>& ab,
+                       const DeviceSegments<double>& cd, DeviceSpan<double> out);
+
 }  // namespace transect

@@ -1,6 +1,6 @@
 #include "kernels/gpu/aligned_access.hpp"
 #include "kernels/gpu/device.hpp"
-#include "transect/rules/pair.hpp"
+#include "transect/rules/pair_distance.hpp"
 
 namespace transect::TRANSECT_EXECUTOR {
 namespace {
@@ -25,6 +25,17 @@ void run_batch(Executor& executor, const rules::PairBatch<T, Intersection<T>>& b
   const RecordWriter<Intersection<T>> write(batch.out);
   for_each<64>(executor, batch.size,
                [=] TRANSECT_STEP(std::size_t i) { write(i, rules::intersect(ab[i], cd[i])); });
+}
+
+template <class T>
+void run_batch(Executor& executor, const rules::PairBatch<T, T>& batch) {
+  const SegmentReader<T> ab(batch.ab);
+  const SegmentReader<T> cd(batch.cd);
+  T* out = batch.out;
+  for_each<64>(executor, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    const T distance = rules::try_distance(ab[i], cd[i]);
+    out[i] = distance == rules::undecided ? rules::distance_exactly(ab[i], cd[i]) : distance;
+  });
 }
 
 template <class T>

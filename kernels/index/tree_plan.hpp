@@ -8,6 +8,8 @@
 // Which entries each block of a tree holds. Splitting each range of entries at its greatest gap
 // defines a binary tree. Its largest subtrees that fit a block are the leaves; above them, each
 // block takes as many of its splits as fit, from the root down.
+// Blocks are filled from the root down. From the leaves up, rays among country borders take a third
+// more steps.
 namespace transect::TRANSECT_EXECUTOR {
 
 /// Lane k of a block is over the leaves from `bounds[k]` up to `bounds[k + 1]`.

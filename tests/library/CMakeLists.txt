@@ -1,26 +1,5 @@
-add_executable(transect_tests
-  automatic_choice_test.cpp
-  buffer_test.cpp
-  bus_test.cpp
-  chunks_test.cpp
-  clip_test.cpp
-  context_test.cpp
-  gpu_counts_test.cpp
-  identical_bytes_test.cpp
-  interrupt_test.cpp
-  isobands_test.cpp
-  isolines_test.cpp
-  matches_test.cpp
-  pairs_test.cpp
-  rays_test.cpp
-  stack_test.cpp
-  stream_test.cpp
-  survey_test.cpp
-  trace_test.cpp
-  twin_test.cpp
-  ../support/query_runner.cpp
-  ../support/runner.cpp
-  ../support/shapes.cpp)
+file(GLOB library_tests CONFIGURE_DEPENDS *_test.cpp ../support/*.cpp)
+add_executable(transect_tests ${library_tests})
 if(TRANSECT_HAS_CUDA)
   target_sources(transect_tests PRIVATE cuda_stream_test.cu trace_kernel_test.cu)
   add_test(NAME TraceKernel.FunctorForTheDeviceAloneDoesNotCompile

@@ -9,9 +9,9 @@
 namespace transect::test {
 namespace {
 
-SUITE_IN_SETTINGS(Bus, twin_host, cuda_host);
+SUITE_IN_SETTINGS(Transfers, twin_host, cuda_host);
 
-TEST_P(Bus, CarriesArraysOfManyPartsBothWays) {
+TEST_P(Transfers, CarriesArraysOfManyPartsBothWays) {
   for (const int threads : {1, 3}) {
     const Context context = make_runner({.threads = threads}).context();
     std::vector<std::uint32_t> numbers(5'000'003);
@@ -22,7 +22,7 @@ TEST_P(Bus, CarriesArraysOfManyPartsBothWays) {
   }
 }
 
-TEST_P(Bus, PacksRowsThatHaveGapsBetweenThem) {
+TEST_P(Transfers, PacksRowsThatHaveGapsBetweenThem) {
   const auto grid = hills<double>(700, 400, 1);
   Raster window = grid.raster();
   window.row_stride = window.columns;
@@ -31,7 +31,7 @@ TEST_P(Bus, PacksRowsThatHaveGapsBetweenThem) {
       same_bytes(runner().isolines(window, {50}), Runner::plainest().isolines(window, {50})));
 }
 
-TEST_P(Bus, TakesPinnedMemoryInOneCopy) {
+TEST_P(Transfers, TakesPinnedMemoryInOneCopy) {
   const Context& context = runner().context();
   constexpr std::size_t count = 3'000'000;
   const auto pinned = detail::gpu_of(context)->allocate_pinned(count * sizeof(int));
@@ -44,7 +44,7 @@ TEST_P(Bus, TakesPinnedMemoryInOneCopy) {
   EXPECT_GT(context.take_gpu_counts().waits, 2) << "ordinary memory goes in parts";
 }
 
-TEST_P(Bus, RunsABatchWithPinnedAndOrdinaryArraysMixed) {
+TEST_P(Transfers, RunsABatchWithPinnedAndOrdinaryArraysMixed) {
   const auto [ab, cd] = Shapes<float>(Family::lattice, 2).pairs(100'003);
   const std::size_t in_bytes = ab.size() * sizeof(ab[0]);
   const auto pinned = detail::gpu_of(runner().context())->allocate_pinned(in_bytes + ab.size());

@@ -227,3 +227,10 @@ def test_a_worker_may_die_midway(client, tmp_path):
     assert_same(td.isobands(raster, LEVELS).compute(scheduler=client), ts.isobands(z, LEVELS))
     assert (tmp_path / "died").exists()
     assert len(before - set(client.run(os.getpid).values())) == 1
+
+
+def test_segment_distances_chunk_by_chunk():
+    a = np.array([[0, 0, 4, 0], [0, 0, 4, 4], [0, 0, np.nan, 0]], np.float32)
+    b = np.array([[7, 4, 9, 9], [0, 4, 4, 0], [1, 1, 2, 2]], np.float32)
+    found = td.segment_distances(da.from_array(a, (2, 4)), da.from_array(b, (2, 4))).compute()
+    assert_same(found, np.array([5, 0, np.nan], np.float32))

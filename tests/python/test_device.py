@@ -21,6 +21,7 @@ def calls(dtype):
     return [
         lambda put, c: ts.classify(put(a), put(b), context=c),
         lambda put, c: ts.intersect(a, put(b), context=c),
+        lambda put, c: ts.segment_distances(put(a), b, context=c),
         lambda put, c: ts.intersect(put(a[:0]), put(b[:0]), context=c),
         lambda put, c: ts.clip(put(a), squares[0], context=c),
         lambda put, c: ts.clip(put(a), put(squares), put(WHICH), context=c),

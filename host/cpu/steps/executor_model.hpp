@@ -34,7 +34,8 @@ struct Executor {
 };
 
 inline constexpr Memory executor_memory = Memory::host;
-/// The lanes of a tree's block: the float32 in an AVX2 vector.
+/// The lanes of a tree's block: the float32 in an AVX2 vector. Blocks of 16 take a quarter fewer
+/// steps, but more time.
 inline constexpr int tree_width = 8;
 
 template <class T>

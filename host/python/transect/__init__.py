@@ -16,7 +16,7 @@ from ._errors import Error, ExpressionError, InvalidInput, OutOfDeviceMemory, Un
 from ._indexes import ConvexIndex, PolygonIndex
 from ._matches import BitMatrix, Matches
 from ._measure import areas, bounds, contains, extreme_vertices, inspect, signed_areas, windings
-from ._pairs import classify, intersect
+from ._pairs import classify, intersect, segment_distances
 from ._polygons import rectangle, regular_polygon
 from ._rasters import GeoTransform
 from ._records import (
@@ -95,6 +95,7 @@ __all__ = [
     "levels_at_interval",
     "rectangle",
     "regular_polygon",
+    "segment_distances",
     "signed_areas",
     "simplify",
     "to_device",

@@ -25,6 +25,15 @@ def intersect(a: AnyArray, b: AnyArray, *, context: Context | None = None) -> In
     return Intersections(_core.intersect(*_converted(a, b, context)))
 
 
+def segment_distances(a: AnyArray, b: AnyArray, *, context: Context | None = None) -> Array:
+    """The distance from each segment in `a` to the one in the same row of `b`.
+
+    It is 0 exactly if they meet, and otherwise within 1e-5 (float32) or 1e-12 (float64) of the
+    truth, relatively. A pair that `classify` finds invalid gets NaN.
+    """
+    return _core.segment_distances(*_converted(a, b, context))
+
+
 def _converted(a: AnyArray, b: AnyArray, context: Context | None) -> tuple[Context, Array, Array]:
     arguments = Arguments(context, a, b)
     ab, cd = arguments.read("a", a), arguments.read("b", b)

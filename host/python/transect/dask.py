@@ -34,6 +34,7 @@ __all__ = [
     "isobands",
     "isolines",
     "raycast",
+    "segment_distances",
     "value_range",
 ]
 
@@ -112,6 +113,11 @@ def classify(a: Any, b: Any, *, context: Context | None = None) -> da.Array:
 def intersect(a: Any, b: Any, *, context: Context | None = None) -> da.Array:
     """`transect.intersect`, chunk by chunk, as an array of records."""
     return _by_rows(partial(_pairs.intersect, context=context), {}, {"a": a, "b": b})
+
+
+def segment_distances(a: Any, b: Any, *, context: Context | None = None) -> da.Array:
+    """`transect.segment_distances`, chunk by chunk."""
+    return _by_rows(partial(_pairs.segment_distances, context=context), {}, {"a": a, "b": b})
 
 
 def clip(

@@ -8,7 +8,7 @@
 // The row-by-row work that the API hands to a back end. All pointers are in that back end's memory.
 namespace transect::rules {
 
-/// `Record` is `Relation` to classify, or `Intersection<T>` to intersect.
+/// `Record` is `Relation` to classify, `Intersection<T>` to intersect, or T for distances.
 template <class T, class Record>
 struct PairBatch {
   SegmentColumns<T> ab;
@@ -26,9 +26,9 @@ struct ClipBatch {
   std::size_t size;
 };
 
-using Batch =
-    std::variant<PairBatch<float, Relation>, PairBatch<double, Relation>,
-                 PairBatch<float, Intersection<float>>, PairBatch<double, Intersection<double>>,
-                 ClipBatch<float>, ClipBatch<double>>;
+using Batch = std::variant<PairBatch<float, Relation>, PairBatch<double, Relation>,
+                           PairBatch<float, Intersection<float>>,
+                           PairBatch<double, Intersection<double>>, PairBatch<float, float>,
+                           PairBatch<double, double>, ClipBatch<float>, ClipBatch<double>>;
 
 }  // namespace transect::rules
