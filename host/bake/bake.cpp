@@ -5,6 +5,7 @@
 
 #include "backend/context_state.hpp"
 #include "bake/chains.hpp"
+#include "bake/rectangles.hpp"
 #include "bake/reshape.hpp"
 #include "bake/simplified.hpp"
 #include "polygon/piece_list.hpp"
@@ -97,12 +98,17 @@ std::vector<Share> bake_image(const Context& context, const Image& image, std::i
     share.outlines.source.push_back(number);
 
     pieces.clear();
-    for (const std::int64_t& source :
-         std::ranges::equal_range(convex.source, static_cast<std::int64_t>(i))) {
-      const Path ring = convex_rings[&source - convex.source.data()];
-      pieces.emplace_back(ring.begin(), ring.end() - 1);
+    // A tile map's pieces are boxes, as its users would draw them.
+    if (islands.is_hard && limits.max_vertices > 3)
+      pieces = rectangles_of(polygon::rings_of(shapes, i));
+    if (pieces.empty()) {
+      for (const std::int64_t& source :
+           std::ranges::equal_range(convex.source, static_cast<std::int64_t>(i))) {
+        const Path ring = convex_rings[&source - convex.source.data()];
+        pieces.emplace_back(ring.begin(), ring.end() - 1);
+      }
+      mend_slivers(pieces, limits);
     }
-    mend_slivers(pieces, limits);
     std::erase_if(pieces, [&](const Piece& piece) {
       const bool is_dropped = options.min_thickness && is_thinner(piece, limits.min_thickness);
       if (is_dropped) share.change.lost += polygon::signed_area(piece);

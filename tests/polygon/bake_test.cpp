@@ -143,6 +143,25 @@ TEST(Bake, ATileMapIsItsPixelsAtAnyTolerance) {
   }
 }
 
+TEST(Bake, OutlinesWithoutSlopesAreCoveredByRectangles) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Drawing noise(10, seed, true);
+    const Baked baked = noise.baked({.tolerance = 0});
+    std::vector<std::uint8_t> drawn(noise.pixels.size());
+    double area = 0;
+    for (const Box& box : bounds(Context::cpu(), baked.pieces)) {
+      area += (box.x1 - box.x0) * (box.y1 - box.y0);
+      for (auto row = static_cast<int>(box.y0); row < box.y1; ++row) {
+        std::fill_n(&drawn[row * 10 + static_cast<int>(box.x0)], static_cast<int>(box.x1 - box.x0),
+                    255);
+      }
+    }
+    ASSERT_EQ(drawn, noise.pixels) << seed;
+    ASSERT_EQ(area, std::ranges::count(drawn, 255)) << seed;
+    ASSERT_EQ(area, oracle::signed_area(baked.pieces)) << seed;
+  }
+}
+
 TEST(Bake, StepsOfOnePixelBecomeOneSlopeBetweenExactRuns) {
   for (const double slope : {0.1, 0.37, 1.0, 3.0}) {
     const auto ramp = [&](double x, double y) {
