@@ -16,7 +16,6 @@ namespace {
 struct Mishap {
   int renames_before = -1;  ///< Negative for never.
   bool kills = true;        ///< Or else that rename fails.
-  bool links_work = true;
 };
 
 Mishap& mishap() {
@@ -27,19 +26,13 @@ Mishap& mishap() {
 }  // namespace
 }  // namespace transect::test
 
-// These take the place of the C library's, in this program only.
+// This takes the place of the C library's, in this program only.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" int rename(const char* from, const char* to) noexcept {
   auto& mishap = transect::test::mishap();
   if (mishap.renames_before-- != 0) return renameat(AT_FDCWD, from, AT_FDCWD, to);
   if (mishap.kills) std::raise(SIGKILL);
   errno = EIO;
-  return -1;
-}
-
-extern "C" int symlink(const char* text, const char* path) noexcept {
-  if (transect::test::mishap().links_work) return symlinkat(text, AT_FDCWD, path);
-  errno = EPERM;
   return -1;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
@@ -95,8 +88,7 @@ class Replacing : public CommandFixture {
       ASSERT_EQ(status, planned.kills ? -SIGKILL : 1);
       for (; status == -SIGKILL; status = replace(target, {}, {.renames_before = 1})) {
         const Files found = readable_files();
-        ASSERT_TRUE(found == old || found == fresh ||
-                    (!planned.links_work && !found.contains(target)))
+        ASSERT_TRUE(found == old || found == fresh || !found.contains(target))
             << testing::PrintToString(found);
       }
       outcomes.insert(readable_files());
@@ -114,21 +106,23 @@ class Replacing : public CommandFixture {
   }
 };
 
-TEST_F(Replacing, AKillLeavesAllTheOldFilesOrAllTheNew) {
+TEST_F(Replacing, AfterAKillAMixtureLacksItsMainFileUntilTheNextRun) {
   expect_no_mixture("out.shp", old_shapes, new_shapes, {});
   expect_no_mixture("out.shp", {}, new_shapes, {});
   expect_no_mixture("out.gpkg", {{"out.gpkg", "old"}, {"out.gpkg-wal", "old"}},
                     {{"out.gpkg", "new"}}, {});
 }
 
-TEST_F(Replacing, ABackupByRenamingAfterAKillOutlastsTheNextRun) {
-  for (const auto& [name, content] : old_shapes) write_file(name, content);
-  ASSERT_EQ(replace("out.shp", new_shapes, {.renames_before = 4}), -SIGKILL);
-  ASSERT_TRUE(fs::is_symlink("out.shp"));
-  fs::rename("out.shp", "kept.shp");
-  ASSERT_EQ(replace("out.shp", new_shapes, {}), 0);
-  EXPECT_EQ(read_file("kept.shp"), "old");
-  expect_only_plain_files();
+TEST_F(Replacing, AnOutputThatTheUserMakesAfterAKillIsKept) {
+  const Files own{{"out.shp", "own"}, {"out.dbf", "own"}, {"out.prj", "own"}};
+  for (const int renames : {2, 4}) {  // While the old files leave, and before the new ones come.
+    for (const auto& [name, content] : old_shapes) write_file(name, content);
+    ASSERT_EQ(replace("out.shp", new_shapes, {.renames_before = renames}), -SIGKILL);
+    ASSERT_FALSE(fs::exists("out.shp"));
+    for (const auto& [name, content] : own) write_file(name, content);
+    ASSERT_EQ(replace("out.shp", {}, {}), 0);
+    EXPECT_EQ(readable_files(), own);
+  }
 }
 
 TEST_F(Replacing, ANameThatTheFormatDoesNotWriteIsRefusedAndKept) {
@@ -139,15 +133,8 @@ TEST_F(Replacing, ANameThatTheFormatDoesNotWriteIsRefusedAndKept) {
   EXPECT_EQ(read_file("out.SHP"), "old");
 }
 
-TEST_F(Replacing, WithoutLinksAMixtureLacksItsMainFileUntilTheNextRun) {
-  expect_no_mixture("out.shp", old_shapes, new_shapes, {.links_work = false});
-}
-
 TEST_F(Replacing, AFailedRenameLeavesAllTheOldFilesOrAllTheNew) {
-  for (const bool links_work : {true, false}) {
-    expect_no_mixture("out.shp", old_shapes, new_shapes,
-                      {.kills = false, .links_work = links_work});
-  }
+  expect_no_mixture("out.shp", old_shapes, new_shapes, {.kills = false});
 }
 
 }  // namespace

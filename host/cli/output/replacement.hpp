@@ -7,13 +7,10 @@
 
 namespace transect::cli {
 
-/// Puts the files of an output in the place of the old ones, all at once. Its state is on the disk,
-/// in a folder beside the output, so another run can settle what a killed one began.
-///
-/// No system call renames several files. So each name first becomes a symbolic link to its old
-/// file, by way of one further link, and a single rename points that at the new files. A link to
-/// nothing reads as a missing file. Where there are no links, the main file leaves first and comes
-/// last, so that no mixture looks complete.
+/// Puts the files of an output in the place of the old ones. No system call renames several files,
+/// so the old ones move into a folder beside the output, and then the new ones move out of it. The
+/// main file leaves first and comes last, so that no mixture looks complete. All the state is in
+/// that folder, so another run can settle what a killed one began.
 ///
 /// Failures are `std::filesystem::filesystem_error`.
 class Replacement {
@@ -27,7 +24,7 @@ class Replacement {
   [[nodiscard]] std::filesystem::path new_files() const { return folder_ / "files"; }
   /// The paths that the main file, which comes first, and the other new files are to have.
   [[nodiscard]] std::vector<std::filesystem::path> new_places() const {
-    return places_of({new_files()});
+    return places_of(new_files());
   }
 
   /// `places` are `new_places`, and then any old files that are to go without a successor.
@@ -38,14 +35,7 @@ class Replacement {
 
  private:
   [[nodiscard]] std::vector<std::filesystem::path> places_of(
-      std::initializer_list<std::filesystem::path> folders) const;
-  [[nodiscard]] std::filesystem::path link_text(const std::filesystem::path& place) const;
-  /// Changes nothing outside the folder. False if links will not do.
-  [[nodiscard]] bool prepare_links(std::span<const std::filesystem::path> places) const;
-  void switch_links(std::span<const std::filesystem::path> places) const;
-  void keep_renamed_links() const;
-  void settle_links() const;
-  void move_aside(std::span<const std::filesystem::path> places) const;
+      const std::filesystem::path& files) const;
   void move_in(const std::filesystem::path& from) const;
 
   std::filesystem::path folder_;

@@ -29,11 +29,9 @@ std::vector<fs::path> sidecars_of(const fs::path& target) {
 
 fs::path resolved(const std::string& name) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(name), error);
+  fs::path target = fs::weakly_canonical(fs::absolute(name), error);
   if (error) throw write_error(name, error.value());
-  // A killed run may have left the output as a link into its staging folder.
-  const fs::path above = target.parent_path().parent_path();
-  return is_staging_folder(above) ? above.parent_path() / target.filename() : target;
+  return target;
 }
 
 }  // namespace

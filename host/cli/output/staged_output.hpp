@@ -20,7 +20,7 @@ class StagedOutput {
     return folder_.replacement().new_files() / target_.filename();
   }
 
-  /// Moves all the files into place at once. A signal waits until that is done.
+  /// Moves all the files into place. A signal waits until that is done.
   void commit();
 
  private:

@@ -78,7 +78,8 @@ void remove_abandoned(const fs::path& target) {
   std::error_code ignored;
   for (fs::directory_iterator entry(target.parent_path(), ignored);
        entry != fs::directory_iterator(); entry.increment(ignored)) {
-    if (is_staging_folder(entry->path())) remove_if_abandoned(entry->path(), target);
+    const fs::path& folder = entry->path();
+    if (folder.filename().native().starts_with(folder_prefix)) remove_if_abandoned(folder, target);
   }
 }
 
@@ -120,10 +121,6 @@ StagingFolder::~StagingFolder() {
   if (claim_ >= 0) close(claim_);
   if (settled) remove_folder(replacement_.folder());
   std::erase(staging().replacements, &replacement_);
-}
-
-bool is_staging_folder(const fs::path& path) {
-  return path.filename().native().starts_with(folder_prefix);
 }
 
 void discard_output() {

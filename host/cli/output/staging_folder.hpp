@@ -27,8 +27,6 @@ class StagingFolder {
   int claim_ = -1;  ///< A file that names the output, and is locked for as long as the run lives.
 };
 
-[[nodiscard]] bool is_staging_folder(const std::filesystem::path& path);
-
 /// Removes every staging folder, for a program that is about to end without unwinding. No other
 /// thread can then make or commit one.
 void discard_output();
