@@ -1,10 +1,39 @@
 #include <exception>
 #include <new>
 
-#include "cli/commands/commands.hpp"
+#include "cli/arguments/program.hpp"
 #include "cli/gdal/errors.hpp"
 #include "cli/output/staging_folder.hpp"
 #include "cli/run/messages.hpp"
+
+namespace transect::cli {
+
+/// In the order of the help. Each `add_NAME` is defined in the file that does the command's work.
+static void add_commands(Program& program) {
+#define TRANSECT_COMMAND(name) \
+  void add_##name(Program&);   \
+  add_##name(program)
+  TRANSECT_COMMAND(contour);
+  TRANSECT_COMMAND(trace);
+  TRANSECT_COMMAND(bake);
+  TRANSECT_COMMAND(intersect);
+  TRANSECT_COMMAND(clip);
+  TRANSECT_COMMAND(join);
+  TRANSECT_COMMAND(raycast);
+  TRANSECT_COMMAND(visibility);
+  TRANSECT_COMMAND(locate);
+  TRANSECT_COMMAND(inspect);
+  TRANSECT_COMMAND(decompose);
+  TRANSECT_COMMAND(simplify);
+  TRANSECT_COMMAND(inflate);
+  TRANSECT_COMMAND(cut);
+  TRANSECT_COMMAND(bench);
+  TRANSECT_COMMAND(demo);
+  TRANSECT_COMMAND(info);
+#undef TRANSECT_COMMAND
+}
+
+}  // namespace transect::cli
 
 int main(int argc, char** argv) {
   using namespace transect::cli;
@@ -14,15 +43,11 @@ int main(int argc, char** argv) {
     discard_output_on_signals();
     capture_gdal_errors(discard_output);
     Program program;
-    for (const auto add : {add_contour, add_trace, add_bake, add_intersect, add_clip, add_join,
-                           add_raycast, add_visibility, add_locate, add_inspect, add_decompose,
-                           add_simplify, add_inflate, add_cut, add_bench, add_demo, add_info}) {
-      add(program);
-    }
+    add_commands(program);
     program.run({argv + 1, argv + argc});
     return 0;
-  } catch (const Misuse& error) {
-    print_message(error.what());
+  } catch (const CLI::ParseError& error) {
+    print_message(std::string(error.what()) + "; see --help");
     return misused;
   } catch (const std::bad_alloc&) {
     print_message("out of memory: the input, or what is made of it, is too large to hold here");

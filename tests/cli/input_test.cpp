@@ -240,6 +240,25 @@ TEST_F(Input, BadCoordinatesInOtherTextFormatsAreRefused) {
   expect_refusal({"visibility", "b.csv", "a.geojson"}, {"feature 0", "NaN"});
 }
 
+TEST_F(Input, XmlIsCheckedAsAParserReadsIt) {
+  write_file("a.kml", "<!-- <coordinates>n/a</coordinates> -->" + kml("0,0&#10;4,4"));
+  EXPECT_EQ(succeed({"join", "a.kml", "b.csv", "--count"}), "2\n");
+  write_file("a.kml", kml("<![CDATA[0,0\r\n  n/a,1]]>"));
+  expect_refusal({"join", "a.kml"}, {"a.kml: line 2, column 3", "n/a"});
+
+  const auto gml = [](const std::string& positions) {
+    return "<?xml version='1.0' encoding='Windows-1252'?>"
+           "<FeatureCollection xmlns:gml='http://www.opengis.net/gml'><gml:featureMember><wall>"
+           "<h\xf6he>\x80</h\xf6he><shape><gml:LineString><gml:posList>" +
+           positions +
+           "</gml:posList></gml:LineString></shape></wall></gml:featureMember></FeatureCollection>";
+  };
+  write_file("a.gml", gml("0 0 4 4"));
+  EXPECT_EQ(succeed({"join", "a.gml", "b.csv", "--count"}), "2\n");
+  write_file("a.gml", gml("0 0 4 4x"));
+  expect_refusal({"join", "a.gml"}, {"a.gml: line 1", "4x"});
+}
+
 TEST_F(Input, BadCoordinatesInAnArchiveOrBehindAVrtAreRefused) {
   write_file("a.kml", kml("0,0 n/a,1"));
   if (GDALAllRegister(); GDALGetDriverByName("LIBKML") != nullptr) {
@@ -291,7 +310,6 @@ TEST_F(Input, TruncatedLayersAreRefused) {
 }
 
 TEST_F(Input, AFlatGeobufCutBetweenFeaturesIsRefused) {
-  if (GDAL_VERSION_NUM < GDAL_COMPUTE_VERSION(3, 6, 0)) GTEST_SKIP() << "GDAL writes no count";
   write_file("a.csv", "x0,y0,x1,y1\n0,4,4,0\n");
   succeed({"intersect", "a.csv", "a.csv", "-o", "one.fgb"});
   succeed({"intersect", "b.csv", "b.csv", "-o", "two.fgb"});

@@ -56,8 +56,7 @@ TEST_F(GeoPackageIndex, HoldsEveryFeatureAndFollowsLaterEdits) {
 
 TEST_F(GeoPackageIndex, RunsOfFeaturesJoinIntoOneTree) {
   const cli::Dataset file = lines_file(0, "SPATIAL_INDEX=NO");
-  cli::PackedIndex index([&](const std::string& sql) { return cli::execute_sql(file, sql); },
-                         "lines", "geom", 100);
+  cli::PackedIndex index(file, [] {}, "lines", "geom", 100);
   for (int i = 1; i <= 3000; ++i) index.add(i, {i % 50 * 1.0, -1e300, i % 50 + 0.5, 1e300});
   index.finish();
   EXPECT_EQ(cli::execute_sql(file, "SELECT rtreecheck('rtree_lines_geom')"), Cells{"ok"});

@@ -35,6 +35,16 @@ TEST_F(Program, MisuseGetsOneLine) {
   EXPECT_TRUE(contains(succeed({"contour", "--help"}), "--interval"));
 }
 
+TEST_F(Program, NumbersAreRoundedOnce) {
+  // Just above halfway from 1 to the next float64. A long double would round it to halfway, and
+  // then to 1.
+  const std::string level = "1.00000000000000011102230246251565404236316680908203126";
+  for (const char* option : {"--levels", "--interval"}) {
+    EXPECT_TRUE(contains(succeed({"contour", "in.asc", option, level}), "1.0000000000000002,"));
+  }
+  expect_refusal({"contour", "in.asc", "--interval", ""}, {"--interval", "not a number"});
+}
+
 TEST_F(Program, TimingsNameEveryStage) {
   const Outcome outcome =
       run({"--timings", "contour", "in.asc", "--levels", "1", "--backend", "cpu"});

@@ -5,22 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments/command.hpp"
+#include "cli/arguments/values.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/run/job.hpp"
 
 namespace transect::cli {
 
-/// The arguments cannot be parsed.
-class Misuse : public Error {
- public:
-  using Error::Error;
-};
-
 /// A command, and where its options go.
 template <class Options>
 struct Declared {
-  Command command;
+  CLI::App& command;
   Options& options;
 };
 
@@ -28,13 +22,10 @@ struct Declared {
 class Program {
  public:
   Program();
-  ~Program();
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
 
   /// Adds a command, with the options that all commands take.
-  Command add(const std::string& name, const std::string& help,
-              const std::function<void(Job&)>& work);
+  CLI::App& add(const std::string& name, const std::string& help,
+                const std::function<void(Job&)>& work);
 
   /// Adds a command that writes features, with the options for its output too.
   template <class Options>
@@ -48,14 +39,14 @@ class Program {
     return {add_writer(name, help, json, bound), *options};
   }
 
-  /// Throws `Misuse`, or what the command throws.
+  /// Throws `CLI::ParseError`, or what the command throws.
   void run(std::vector<std::string> arguments);
 
  private:
-  Command add_writer(const std::string& name, const std::string& help, JsonMeans json,
-                     const std::function<void(Destination&, Job&)>& work);
+  CLI::App& add_writer(const std::string& name, const std::string& help, JsonMeans json,
+                       const std::function<void(Destination&, Job&)>& work);
 
-  std::unique_ptr<CLI::App> app_;
+  CLI::App app_;
   JobOptions job_options_;
   OutputOptions output_options_;
 };

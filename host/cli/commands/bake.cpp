@@ -159,23 +159,33 @@ void add_bake(Program& program) {
   auto [command, options] =
       program.add("bake", "Convex collision pieces from sprites", run_bake, JsonMeans::bodies);
   BakeOptions& bake = options.bake;
-  command.inputs("IMAGE", options.images, "Images that GDAL reads, or folders of them");
-  command.choice("--channel", bake.channel, "alpha|dark|light", "What makes a pixel solid");
-  command.flag("--opaque", options.opaque, "Take an image without alpha as a solid rectangle");
-  command.number("--threshold", bake.threshold,
-                 "Solid from this value up: 1 to 255, or a fraction below 1; 128 by default");
-  command.size("--tolerance", bake.tolerance,
-               "How far an outline may move, in pixels; 0.5 by default");
-  command.integer("--max-vertices", bake.max_vertices, "In each piece; 0 for no limit");
-  command.size("--min-island", bake.min_island, "Drop islands of fewer square pixels");
-  command.size("--min-thickness", bake.min_thickness,
-               "Drop thinner pieces, in output units; by default they are reshaped to load");
-  command.number("--scale", bake.scale, "Output units per pixel");
-  command.numbers("--origin", "X,Y", {&bake.origin.x, &bake.origin.y},
-                  "The point that becomes (0, 0), in pixels from the anchor");
-  command.numbers("--anchor", "U,V", {&bake.anchor.x, &bake.anchor.y},
-                  "The same as a fraction of each image; 0.5,0.5 is its centre");
-  command.flag("--y-up", bake.y_up, "Measure y upwards from the bottom edge");
+  command.add_option("IMAGE", options.images, "Images that GDAL reads, or folders of them")
+      ->required();
+  add_choice(command, "--channel", bake.channel, "alpha|dark|light", "What makes a pixel solid");
+  command.add_flag("--opaque", options.opaque, "Take an image without alpha as a solid rectangle");
+  command
+      .add_option("--threshold", bake.threshold,
+                  "Solid from this value up: 1 to 255, or a fraction below 1; 128 by default")
+      ->transform(exact_number());
+  command
+      .add_option("--tolerance", bake.tolerance,
+                  "How far an outline may move, in pixels; 0.5 by default")
+      ->transform(non_negative_number());
+  command.add_option("--max-vertices", bake.max_vertices, "In each piece; 0 for no limit")
+      ->check(at_least(0))
+      ->capture_default_str();
+  command.add_option("--min-island", bake.min_island, "Drop islands of fewer square pixels")
+      ->transform(non_negative_number());
+  command
+      .add_option("--min-thickness", bake.min_thickness,
+                  "Drop thinner pieces, in output units; by default they are reshaped to load")
+      ->transform(non_negative_number());
+  command.add_option("--scale", bake.scale, "Output units per pixel")->transform(exact_number());
+  add_numbers(command, "--origin", "X,Y", {&bake.origin.x, &bake.origin.y},
+              "The point that becomes (0, 0), in pixels from the anchor");
+  add_numbers(command, "--anchor", "U,V", {&bake.anchor.x, &bake.anchor.y},
+              "The same as a fraction of each image; 0.5,0.5 is its centre");
+  command.add_flag("--y-up", bake.y_up, "Measure y upwards from the bottom edge");
 }
 
 }  // namespace transect::cli

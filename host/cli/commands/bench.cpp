@@ -109,15 +109,18 @@ void run_bench(const BenchOptions& options, Job& job) {
 
 void add_bench(Program& program) {
   const auto options = std::make_shared<BenchOptions>();
-  Command command = program.add("bench", "Compare the CPU with the GPU: bytes, times, crossovers",
-                                [options](Job& job) { run_bench(*options, job); });
-  command.size("--seconds", options->schedule.seconds, "About how long to take; by default 60");
-  command.text("--only", options->schedule.only, "Rows such as join@1000/gpu-on-device to match")
-      .value_name("REGEX");
-  command.text("-o,--output", options->path, "Output file; by default standard output")
-      .value_name("FILE");
-  command.choice("-f,--format", options->format, "text|json|svg", "By default by extension");
-  command.flag("--overwrite", options->overwrite, "Replace the output file if it exists");
+  CLI::App& command = program.add("bench", "Compare the CPU with the GPU: bytes, times, crossovers",
+                                  [options](Job& job) { run_bench(*options, job); });
+  command
+      .add_option("--seconds", options->schedule.seconds, "About how long to take; by default 60")
+      ->transform(non_negative_number());
+  command
+      .add_option("--only", options->schedule.only, "Rows such as join@1000/gpu-on-device to match")
+      ->type_name("REGEX");
+  command.add_option("-o,--output", options->path, "Output file; by default standard output")
+      ->type_name("FILE");
+  add_choice(command, "-f,--format", options->format, "text|json|svg", "By default by extension");
+  command.add_flag("--overwrite", options->overwrite, "Replace the output file if it exists");
 }
 
 }  // namespace transect::cli

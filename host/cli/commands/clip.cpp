@@ -122,10 +122,13 @@ void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
 
 void add_clip(Program& program) {
   auto [command, options] = program.add("clip", "Clip segments to convex polygons", run_clip);
-  command.input("SEGMENTS", options.segments.path, segments_help);
+  command.add_option("SEGMENTS", options.segments.path, segments_help)->required();
   add_segment_columns(command, "segment", options.segments);
-  command.input("POLYGONS", options.polygons, "A layer of one polygon, or of one for each segment");
-  command.flag("--all", options.all, "A row for every polygon that each segment hits");
+  command
+      .add_option("POLYGONS", options.polygons,
+                  "A layer of one polygon, or of one for each segment")
+      ->required();
+  command.add_flag("--all", options.all, "A row for every polygon that each segment hits");
 }
 
 ConvexPolygons<double> check_convex(const RingInput& polygons) {

@@ -164,12 +164,18 @@ void run_contour(const ContourOptions& options, Destination& destination, Job& j
 void add_contour(Program& program) {
   auto [command, options] =
       program.add("contour", "Contour lines or filled bands of a raster", run_contour);
-  command.inputs("RASTER", options.rasters, "Any raster that GDAL reads, or the tiles of a mosaic");
+  command
+      .add_option("RASTER", options.rasters, "Any raster that GDAL reads, or the tiles of a mosaic")
+      ->required();
   add_level_options(command, options.levels);
-  command.integer("-b,--band", options.band.number, "The band, counted from 1", 1);
-  command.number("--input-nodata", options.band.nodata, "The value of missing samples");
+  command.add_option("-b,--band", options.band.number, "The band, counted from 1")
+      ->check(at_least(1))
+      ->capture_default_str();
+  command.add_option("--input-nodata", options.band.nodata, "The value of missing samples")
+      ->transform(exact_number());
   add_layout_options(command, options.layout);
-  command.size("--simplify", options.simplify, simplify_help);
+  command.add_option("--simplify", options.simplify, simplify_help)
+      ->transform(non_negative_number());
 }
 
 }  // namespace transect::cli

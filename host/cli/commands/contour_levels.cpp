@@ -33,13 +33,22 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
-void add_level_options(Command& command, LevelOptions& levels) {
-  const Option interval = command.number("--interval", levels.interval, "Levels this far apart");
-  command.number("--offset", levels.offset, "The level that the intervals start from")
-      .needs(interval);
-  command.numbers("--levels", levels.listed, "These levels, besides any others")
-      .value_name("A,B,C");
-  command.number("--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on").excludes(interval);
+void add_level_options(CLI::App& command, LevelOptions& levels) {
+  CLI::Option* const interval =
+      command.add_option("--interval", levels.interval, "Levels this far apart")
+          ->transform(exact_number());
+  command.add_option("--offset", levels.offset, "The level that the intervals start from")
+      ->transform(exact_number())
+      ->needs(interval);
+  command.add_option("--levels", levels.listed, "These levels, besides any others")
+      ->transform(exact_number())
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B,C");
+  command.add_option("--exp-base", levels.exp_base, "Levels 1, N, N^2 and so on")
+      ->type_name("N")
+      ->transform(exact_number())
+      ->excludes(interval);
 }
 
 void check_level_options(const LevelOptions& options, bool bands) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "cli/arguments/command.hpp"
+#include "cli/arguments/values.hpp"
 #include "transect/raster.hpp"
 
 namespace transect::cli {
@@ -18,7 +18,7 @@ struct LevelOptions {
   [[nodiscard]] bool needs_range() const { return interval || exp_base; }
 };
 
-void add_level_options(Command& command, LevelOptions& levels);
+void add_level_options(CLI::App& command, LevelOptions& levels);
 
 /// Throws `InvalidInput` for options that are wrong whatever the raster holds.
 void check_level_options(const LevelOptions& options, bool bands);

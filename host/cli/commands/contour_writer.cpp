@@ -25,13 +25,19 @@ Schema schema_of(const ContourLayout& layout, const Crs& crs) {
 
 }  // namespace
 
-void add_layout_options(Command& command, ContourLayout& layout) {
-  const Option polygonize = command.flag("-p,--polygonize", layout.polygonize,
-                                         "Polygons of the bands between the levels");
-  command.flag("--3d", layout.three_d, "Give each vertex its level as Z").excludes(polygonize);
-  command.text("--elevation-name", layout.elevation_name, "The level's field").excludes(polygonize);
-  command.text("--min-name", layout.min_name, "The field of a band's low end").needs(polygonize);
-  command.text("--max-name", layout.max_name, "The field of a band's high end").needs(polygonize);
+void add_layout_options(CLI::App& command, ContourLayout& layout) {
+  CLI::Option* const polygonize = command.add_flag("-p,--polygonize", layout.polygonize,
+                                                   "Polygons of the bands between the levels");
+  command.add_flag("--3d", layout.three_d, "Give each vertex its level as Z")->excludes(polygonize);
+  command.add_option("--elevation-name", layout.elevation_name, "The level's field")
+      ->capture_default_str()
+      ->excludes(polygonize);
+  command.add_option("--min-name", layout.min_name, "The field of a band's low end")
+      ->capture_default_str()
+      ->needs(polygonize);
+  command.add_option("--max-name", layout.max_name, "The field of a band's high end")
+      ->capture_default_str()
+      ->needs(polygonize);
 }
 
 Frame frame_of(const Raster& raster, const std::string& title) {

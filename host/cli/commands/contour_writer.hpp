@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments/command.hpp"
+#include "cli/arguments/values.hpp"
 #include "cli/output/destination.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
@@ -20,7 +20,7 @@ struct ContourLayout {
   std::string max_name = "high";
 };
 
-void add_layout_options(Command& command, ContourLayout& layout);
+void add_layout_options(CLI::App& command, ContourLayout& layout);
 
 /// A frame around the outermost samples.
 [[nodiscard]] Frame frame_of(const Raster& raster, const std::string& title);

@@ -64,7 +64,7 @@ void run_inspect(const InspectOptions& options, Destination& destination, Job& j
 void add_inspect(Program& program) {
   auto [command, options] =
       program.add("inspect", "The area, winding and classes of polygons", run_inspect);
-  command.input("IN", options.input, layer_help);
+  command.add_option("IN", options.input, layer_help)->required();
 }
 
 }  // namespace transect::cli

@@ -37,9 +37,9 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
 void add_intersect(Program& program) {
   auto [command, options] =
       program.add("intersect", "How segment i of A meets segment i of B", run_intersect);
-  command.input("A", options.a.path, segments_help);
+  command.add_option("A", options.a.path, segments_help)->required();
   add_segment_columns(command, "a", options.a);
-  command.input("B", options.b.path, "As many segments again");
+  command.add_option("B", options.b.path, "As many segments again")->required();
   add_segment_columns(command, "b", options.b);
 }
 

@@ -94,17 +94,22 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
 
 void add_join(Program& program) {
   auto [command, options] = program.add("join", "Every pair of segments that meet", run_join);
-  command.input("A", options.a.path, segments_help);
+  command.add_option("A", options.a.path, segments_help)->required();
   add_segment_columns(command, "a", options.a);
-  command.text("B", options.b.path, "Other segments; by default, A is joined with itself");
-  add_segment_columns(command, "b", options.b).needs(command.option("B"));
-  command.choices("--relations", relation_words, "Only pairs that meet in these ways",
-                  [&mask = options.relations](std::size_t word) {
-                    mask = mask.value_or(RelationMask()) | relation_masks[word];
-                  });
-  command.flag("--count", options.count, "Print just the number of pairs")
-      .excludes(command.option("--output"))
-      .excludes(command.option("--format"));
+  command.add_option("B", options.b.path, "Other segments; by default, A is joined with itself");
+  add_segment_columns(command, "b", options.b)->needs(command.get_option("B"));
+  command.add_option("--relations")
+      ->description(std::string("Only pairs that meet in these ways: ") + relation_words)
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->take_all()
+      ->transform(one_of(relation_words))
+      ->each([&mask = options.relations](const std::string& place) {
+        mask = mask.value_or(RelationMask()) | relation_masks[std::stoul(place)];
+      });
+  command.add_flag("--count", options.count, "Print just the number of pairs")
+      ->excludes(command.get_option("--output"))
+      ->excludes(command.get_option("--format"));
 }
 
 }  // namespace transect::cli

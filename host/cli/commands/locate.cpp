@@ -89,11 +89,11 @@ void run_locate(const LocateOptions& options, Destination& destination, Job& job
 void add_locate(Program& program) {
   auto [command, options] =
       program.add("locate", "The polygon that contains each point", run_locate);
-  command.input("POLYGONS", options.polygons, layer_help);
-  command.input("POINTS", options.points.path, points_help);
+  command.add_option("POLYGONS", options.polygons, layer_help)->required();
+  command.add_option("POINTS", options.points.path, points_help)->required();
   add_point_columns(command, options.points);
-  command.flag("--all", options.all,
-               "A row for every polygon that contains a point, not the first");
+  command.add_flag("--all", options.all,
+                   "A row for every polygon that contains a point, not the first");
   add_fill_option(command, options.fill);
 }
 

@@ -136,35 +136,41 @@ void add_decompose(Program& program) {
   auto [command, options] = program.add(
       "decompose", "Divide any polygons into simple, monotone, triangular or convex pieces",
       run_decompose);
-  command.input("IN", options.input, layer_help);
-  command.choice("--into", options.into, "simple|monotone|triangles|convex", "The kind of piece")
-      .required();
-  command.flag("--one-ring", options.one_ring, "Join a simple piece's holes to its shell");
-  command.flag("--delaunay", options.delaunay, "Constrained Delaunay triangles");
-  command.integer("--max-vertices", options.max_vertices, "In each convex piece");
+  command.add_option("IN", options.input, layer_help)->required();
+  add_choice(command, "--into", options.into, "simple|monotone|triangles|convex",
+             "The kind of piece")
+      ->required();
+  command.add_flag("--one-ring", options.one_ring, "Join a simple piece's holes to its shell");
+  command.add_flag("--delaunay", options.delaunay, "Constrained Delaunay triangles");
+  command.add_option("--max-vertices", options.max_vertices, "In each convex piece")
+      ->check(at_least(0));
   add_fill_option(command, options.fill);
 }
 
 void add_inflate(Program& program) {
   auto [command, options] =
       program.add("inflate", "Grow or shrink polygons, with mitre joins", run_inflate);
-  command.input("IN", options.input, layer_help);
-  command.number("--by", options.distance, "The distance; negative to shrink").required();
-  command.number("--mitre-limit", options.inflate.mitre_limit,
-                 "The longest mitre, in distances; 5 by default");
+  command.add_option("IN", options.input, layer_help)->required();
+  command.add_option("--by", options.distance, "The distance; negative to shrink")
+      ->transform(exact_number())
+      ->required();
+  command
+      .add_option("--mitre-limit", options.inflate.mitre_limit,
+                  "The longest mitre, in distances; 5 by default")
+      ->transform(exact_number());
   add_fill_option(command, options.inflate.fill);
 }
 
 void add_cut(Program& program) {
   auto [command, options] =
       program.add("cut", "Cut polygons along a line, ray or segment", run_cut);
-  command.input("IN", options.input, layer_help);
+  command.add_option("IN", options.input, layer_help)->required();
   auto& [start, end] = options.line;
-  command
-      .numbers("--line", "X0,Y0,X1,Y1", {&start.x, &start.y, &end.x, &end.y},
-               "Two points of the line")
-      .required();
-  command.choice("--reach", options.cut.reach, "line|ray|segment", "How much of the line cuts");
+  add_numbers(command, "--line", "X0,Y0,X1,Y1", {&start.x, &start.y, &end.x, &end.y},
+              "Two points of the line")
+      ->required();
+  add_choice(command, "--reach", options.cut.reach, "line|ray|segment",
+             "How much of the line cuts");
   add_fill_option(command, options.cut.fill);
 }
 

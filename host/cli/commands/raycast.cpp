@@ -72,11 +72,12 @@ void run_raycast(const RaycastOptions& options, Destination& destination, Job& j
 void add_raycast(Program& program) {
   auto [command, options] =
       program.add("raycast", "The first wall that each ray meets", run_raycast);
-  command.input("WALLS", options.walls.path, segments_help);
+  command.add_option("WALLS", options.walls.path, segments_help)->required();
   add_segment_columns(command, "wall", options.walls);
-  command.input("RAYS", options.rays.path, "Segments too, each from its start to its end");
+  command.add_option("RAYS", options.rays.path, "Segments too, each from its start to its end")
+      ->required();
   add_segment_columns(command, "ray", options.rays);
-  command.flag("--side", options.side, "Add the side of the wall that the ray comes from");
+  command.add_flag("--side", options.side, "Add the side of the wall that the ray comes from");
 }
 
 }  // namespace transect::cli

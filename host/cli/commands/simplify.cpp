@@ -48,10 +48,13 @@ void run_simplify(const SimplifyCommandOptions& options, Destination& destinatio
 void add_simplify(Program& program) {
   auto [command, options] = program.add(
       "simplify", "Drop vertices of lines or polygons, keeping the layer's topology", run_simplify);
-  command.input("IN", options.input, layer_help);
-  command.size("--tolerance", options.tolerance, "How far a dropped vertex may be from the result")
-      .required();
-  command.flag("--plain", options.plain, "Take each ring or line alone; they may then cross");
+  command.add_option("IN", options.input, layer_help)->required();
+  command
+      .add_option("--tolerance", options.tolerance,
+                  "How far a dropped vertex may be from the result")
+      ->transform(non_negative_number())
+      ->required();
+  command.add_flag("--plain", options.plain, "Take each ring or line alone; they may then cross");
 }
 
 }  // namespace transect::cli

@@ -68,19 +68,30 @@ void run_trace(const TraceCommandOptions& options, Destination& destination, Job
 void add_trace(Program& program) {
   auto [command, options] =
       program.add("trace", "Polygons of the region where an expression is below 0", run_trace);
-  command.input("EXPR", options.expression, "A function of x and y, such as 'hypot(x, y) - 5'");
-  Box& box = options.grid.bounds;
   command
-      .numbers("--bounds", "X0,Y0,X1,Y1", {&box.x0, &box.y0, &box.x1, &box.y1}, "The box to trace")
-      .required();
-  command.numbers("--cell", options.cell, "A cell's side, or its width and height")
-      .value_name("N[,M]")
-      .required();
-  command.integer("--refine", options.grid.refine, "False-position steps on each crossed edge");
-  command.integer("--subdivide", options.grid.subdivide,
-                  "Halve the cells on the boundary this many times");
-  command.integer("--tile", options.grid.tile, "Cut the output every so many cells");
-  command.size("--simplify", options.simplify, simplify_help);
+      .add_option("EXPR", options.expression, "A function of x and y, such as 'hypot(x, y) - 5'")
+      ->required();
+  Box& box = options.grid.bounds;
+  add_numbers(command, "--bounds", "X0,Y0,X1,Y1", {&box.x0, &box.y0, &box.x1, &box.y1},
+              "The box to trace")
+      ->required();
+  command.add_option("--cell", options.cell, "A cell's side, or its width and height")
+      ->transform(exact_number())
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("N[,M]")
+      ->required();
+  command.add_option("--refine", options.grid.refine, "False-position steps on each crossed edge")
+      ->check(at_least(0))
+      ->capture_default_str();
+  command
+      .add_option("--subdivide", options.grid.subdivide,
+                  "Halve the cells on the boundary this many times")
+      ->check(at_least(0));
+  command.add_option("--tile", options.grid.tile, "Cut the output every so many cells")
+      ->check(at_least(0));
+  command.add_option("--simplify", options.simplify, simplify_help)
+      ->transform(non_negative_number());
 }
 
 }  // namespace transect::cli

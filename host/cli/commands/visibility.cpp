@@ -96,9 +96,9 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
 void add_visibility(Program& program) {
   auto [command, options] = program.add(
       "visibility", "Every pair of points that no wall hides from each other", run_visibility);
-  command.input("WALLS", options.walls.path, segments_help);
+  command.add_option("WALLS", options.walls.path, segments_help)->required();
   add_segment_columns(command, "wall", options.walls);
-  command.input("POINTS", options.points.path, points_help);
+  command.add_option("POINTS", options.points.path, points_help)->required();
   add_point_columns(command, options.points);
 }
 

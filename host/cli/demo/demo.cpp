@@ -122,10 +122,11 @@ void add_demo(Program& program) {
     bool overwrite = false;
   };
   const auto options = std::make_shared<Options>();
-  Command command = program.add("demo", "Sample pictures and measured rates",
-                                [options](Job& job) { run_demo(options->folder, job); });
-  command.text("DIR", options->folder, "Where the pictures go");
-  command.flag("--overwrite", options->overwrite, "Implied: the demo replaces its own pictures");
+  CLI::App& command = program.add("demo", "Sample pictures and measured rates",
+                                  [options](Job& job) { run_demo(options->folder, job); });
+  command.add_option("DIR", options->folder, "Where the pictures go")->capture_default_str();
+  command.add_flag("--overwrite", options->overwrite,
+                   "Implied: the demo replaces its own pictures");
 }
 
 }  // namespace transect::cli

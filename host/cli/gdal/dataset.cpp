@@ -2,7 +2,6 @@
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <ogr_api.h>
 
 #include <atomic>
 #include <mutex>
@@ -20,8 +19,8 @@ void load_gdal_drivers() {
     CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
     // A truncated JPEG would be padded with grey.
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
-    // In MB, or one large ring would be refused as too complex. GDAL 3.4 takes 0 literally.
-    CPLSetConfigOption("OGR_GEOJSON_MAX_OBJ_SIZE", "1000000");
+    // No limit, or one large ring would be refused as too complex.
+    CPLSetConfigOption("OGR_GEOJSON_MAX_OBJ_SIZE", "0");
     GDALAllRegister();
   });
 }
@@ -46,17 +45,6 @@ Dataset open_dataset(const std::string& path, unsigned kind, const char* const* 
 
 std::string driver_name(const Dataset& dataset) {
   return GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()));
-}
-
-std::vector<std::string> execute_sql(const Dataset& dataset, const std::string& statement) {
-  std::vector<std::string> cells;
-  if (OGRLayerH rows = GDALDatasetExecuteSQL(dataset.get(), statement.c_str(), nullptr, nullptr)) {
-    while (const Handle<OGRFeatureH, OGR_F_Destroy> row{OGR_L_GetNextFeature(rows)}) {
-      cells.emplace_back(OGR_F_GetFieldAsString(row.get(), 0));
-    }
-    GDALDatasetReleaseResultSet(dataset.get(), rows);
-  }
-  return cells;
 }
 
 std::string memory_file_name(const std::string& ending) {

@@ -3,7 +3,6 @@
 #include <gdal.h>
 
 #include <string>
-#include <vector>
 
 #include "cli/gdal/handle.hpp"
 
@@ -21,9 +20,6 @@ void load_gdal_drivers();
                                    const char* copy = nullptr);
 
 [[nodiscard]] std::string driver_name(const Dataset& dataset);
-
-/// Gives the first cell of each row of the result. A failure waits for `check_gdal`.
-std::vector<std::string> execute_sql(const Dataset& dataset, const std::string& statement);
 
 /// A new name in GDAL's file system in memory, with this ending.
 [[nodiscard]] std::string memory_file_name(const std::string& ending);

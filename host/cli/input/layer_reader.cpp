@@ -33,9 +33,8 @@ Dataset open_layers(const std::string& path, const WktTable* table, const FileTe
     check_coordinates(file, dataset);
     return dataset;
   }
-  // One polygon can pass the driver's limit of 10 MB a line. With the @, a GDAL that is too old
-  // to know the option does not warn.
-  constexpr std::array<const char*, 2> options{"@MAX_LINE_SIZE=-1", nullptr};
+  // One polygon can pass the driver's limit of 10 MB a line.
+  constexpr std::array<const char*, 2> options{"MAX_LINE_SIZE=-1", nullptr};
   return open_dataset(table->path(), GDAL_OF_VECTOR, options.data());
 }
 

@@ -42,10 +42,6 @@ constexpr std::size_t most_feature_bytes = 500'000'000;
 // GDAL's objects for a vertex and its numbers take 600 bytes. The rest is for copies of the text.
 constexpr std::size_t json_vertex_bytes = 800;
 
-bool gdal_packs_indexes() {
-  return std::stoi(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 8, 0);
-}
-
 CPLStringList list_of(const std::vector<std::string>& options) {
   CPLStringList list;
   for (const std::string& option : options) list.AddString(option.c_str());
@@ -84,17 +80,15 @@ class LayerWriter final : public FeatureWriter {
     if (driver_ == "FlatGeobuf" && indexed && index_memory != 0) {
       room_in_index_ = index_memory / flatgeobuf_index_bytes;
     }
-    const bool packed = driver_ == "GPKG" && indexed && !gdal_packs_indexes();
+    const bool packed = driver_ == "GPKG" && indexed && PackedIndex::is_needed();
     if (packed) options.SetNameValue("SPATIAL_INDEX", "NO");
 
     create_file(driver, chosen.dataset);
     create_layer(schema, options);
     if (packed) {
-      index_.emplace([this](const std::string& statement) { return execute(statement); },
-                     OGR_L_GetName(layer_), OGR_L_GetGeometryColumn(layer_));
-      // Only SQLite's own way to fill the index needs a large cache. A small one stays in the
-      // processor's, and lets the disk start early.
-      execute("PRAGMA cache_size = 16");
+      index_.emplace(
+          dataset_, [this] { check(true); }, OGR_L_GetName(layer_),
+          OGR_L_GetGeometryColumn(layer_));
     }
     in_transaction_ = GDALDatasetTestCapability(dataset_.get(), ODsCTransactions) != 0;
     if (in_transaction_) check(GDALDatasetStartTransaction(dataset_.get(), FALSE) == OGRERR_NONE);
@@ -112,12 +106,7 @@ class LayerWriter final : public FeatureWriter {
     for (std::size_t i = 0; i < field_indices_.size(); ++i) set_field(i, values[i]);
     if (has_geometry_) OGR_F_SetGeometryDirectly(feature_.get(), shape_of(geometry));
     create_feature(has_geometry_ ? geometry.vertices() : 0);
-    OGRGeometryH shape = OGR_F_GetGeometryRef(feature_.get());
-    if (index_ && OGR_G_IsEmpty(shape) == 0) {
-      OGREnvelope box;
-      OGR_G_GetEnvelope(shape, &box);
-      index_->add(OGR_F_GetFID(feature_.get()), {box.MinX, box.MinY, box.MaxX, box.MaxY});
-    }
+    if (index_) index_->add(feature_.get());
     OGR_F_SetGeometryDirectly(feature_.get(), nullptr);
     if (geometry.parts() == 0) ++empty_count_;
   }
@@ -178,12 +167,6 @@ class LayerWriter final : public FeatureWriter {
     if (!has_geometry_ && schema.geometry_in_tables) {
       throw FileError(output_.name(), "the format holds no geometry");
     }
-  }
-
-  std::vector<std::string> execute(const std::string& statement) {
-    std::vector<std::string> cells = execute_sql(dataset_, statement);
-    check(true);
-    return cells;
   }
 
   void create_field(const Field& field) {

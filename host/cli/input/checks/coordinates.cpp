@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/file_error.hpp"
 #include "cli/input/checks/vrt_columns.hpp"
 #include "cli/input/columns.hpp"
 #include "cli/input/file_text.hpp"
@@ -27,46 +26,17 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-/// `list` is a part of `text`. Commas join the numbers of a tuple, which has at least `least`.
-std::optional<TextFault> tuple_fault(std::string_view text, std::string_view list, int least) {
-  int count = 0;
-  for (skip_blanks(list); !list.empty(); skip_blanks(list)) {
-    const std::string_view word = take_word(list);
-    if (!parse_number(word)) return bad_coordinate(text, word);
-    ++count;
-    skip_blanks(list);
-    if (list.starts_with(',')) {
-      list.remove_prefix(1);
-    } else if (std::exchange(count, 0) < least) {
-      return TextFault{static_cast<std::size_t>(word.data() - text.data()), "a position lacks y"};
-    }
-  }
-  return std::nullopt;
-}
-
-/// `name` is what messages call the file.
-void check_text(const std::string& name, const std::string& path, bool json) {
-  const FileText text(path);
-  const std::optional<TextFault> fault = (json ? json_fault : xml_fault)(text.view());
-  if (!fault) return;
-  const std::string_view before = text.view().substr(0, fault->offset);
-  throw FileError(name, "line " + std::to_string(std::ranges::count(before, '\n') + 1) +
-                            ", column " + std::to_string(before.size() - before.rfind('\n')) +
-                            ": " + fault->cause);
-}
-
 void check_kml_folder(const std::string& name, const std::string& folder) {
   const CPLStringList entries(VSIReadDirRecursive(folder.c_str()));
   for (int i = 0; i < entries.Count(); ++i) {
     const std::string entry = std::string("/") + entries[i];
-    if (extension_of(entry) == "kml") check_text(name + entry, folder + entry, false);
+    if (extension_of(entry) == "kml") check_xml(name + entry, FileText(folder + entry).view());
   }
 }
 
 void check_file(const std::string& name, const std::string& path, std::string_view driver) {
   VSIStatBufL status;
   if (is_pipe(path) || VSIStatL(path.c_str(), &status) != 0) return;
-  const bool json = driver.find("JSON") != std::string_view::npos;
   const bool kml = driver.ends_with("KML");
   if (driver == "OGR_VRT") {
     check_vrt_columns(path);
@@ -74,8 +44,11 @@ void check_file(const std::string& name, const std::string& path, std::string_vi
     check_kml_folder(name, "/vsizip/{" + path + '}');
   } else if (kml && VSI_ISDIR(status.st_mode)) {
     check_kml_folder(name, path);
-  } else if (json || kml || driver == "GML") {
-    check_text(name, path, json);
+  } else if (kml || driver == "GML") {
+    check_xml(name, FileText(path).view());
+  } else if (driver.find("JSON") != std::string_view::npos) {
+    const FileText text(path);
+    if (const auto fault = json_fault(text.view())) throw located(name, text.view(), *fault);
   }
 }
 
@@ -88,22 +61,28 @@ TextFault bad_coordinate(std::string_view text, std::string_view word) {
                              " is not a number"};
 }
 
-std::optional<TextFault> xml_fault(std::string_view text) {
-  for (std::size_t open = text.find('<'); open != std::string_view::npos;) {
-    const std::size_t next = text.find('<', open + 1);
-    const std::string_view element = text.substr(open + 1, next - open - 1);
-    const std::size_t close = element.find('>');
-    open = next;
-    if (close == std::string_view::npos) continue;
-    std::string_view attributes = element.substr(0, close);
-    std::string_view tag = take_word(attributes);
-    tag.remove_prefix(tag.find(':') + 1);
-    // Attributes of `coordinates` may choose other separators.
-    const bool tuples = tag == "coordinates" && attributes.empty();
-    if (!tuples && tag != "pos" && tag != "posList") continue;
-    // These names are too common to be trusted without GML's prefix.
-    if (element.starts_with('/') || (!tuples && !element.starts_with("gml:"))) continue;
-    if (auto fault = tuple_fault(text, element.substr(close + 1), tuples ? 2 : 1)) return fault;
+FileError located(const std::string& name, std::string_view text, const TextFault& fault,
+                  std::size_t line, std::size_t column) {
+  const std::string_view before = text.substr(0, fault.offset);
+  const std::size_t lines = std::ranges::count(before, '\n');
+  column = lines == 0 ? column + before.size() : before.size() - before.rfind('\n');
+  return {name, "line " + std::to_string(line + lines) + ", column " + std::to_string(column) +
+                    ": " + fault.cause};
+}
+
+std::optional<TextFault> tuple_fault(std::string_view text, int least) {
+  std::string_view list = text;
+  int count = 0;
+  for (skip_blanks(list); !list.empty(); skip_blanks(list)) {
+    const std::string_view word = take_word(list);
+    if (!parse_number(word)) return bad_coordinate(text, word);
+    ++count;
+    skip_blanks(list);
+    if (list.starts_with(',')) {
+      list.remove_prefix(1);
+    } else if (std::exchange(count, 0) < least) {
+      return TextFault{static_cast<std::size_t>(word.data() - text.data()), "a position lacks y"};
+    }
   }
   return std::nullopt;
 }
