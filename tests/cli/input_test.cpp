@@ -257,6 +257,8 @@ TEST_F(Input, XmlIsCheckedAsAParserReadsIt) {
   EXPECT_EQ(succeed({"join", "a.gml", "b.csv", "--count"}), "2\n");
   write_file("a.gml", gml("0 0 4 4x"));
   expect_refusal({"join", "a.gml"}, {"a.gml: line 1", "4x"});
+  ASSERT_EQ(CPLCopyFile("/vsigzip/c.gml.gz", "a.gml"), 0);
+  EXPECT_TRUE(contains(run({"join", "c.gml.gz"}).err, "4x is not a number"));
 }
 
 TEST_F(Input, BadCoordinatesInAnArchiveOrBehindAVrtAreRefused) {

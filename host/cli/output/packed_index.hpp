@@ -19,7 +19,7 @@
 #include "transect/box.hpp"
 
 // Once GDAL 3.8 is required, delete this file, its test, and the lines of layer_writer.cpp that
-// name `PackedIndex`, `packed` or `index_`.
+// use the variables `packed` and `index_`.
 namespace transect::cli {
 
 /// Gives the first cell of each row of the result. A failure waits for `check_gdal`.

@@ -30,7 +30,7 @@ void check_kml_folder(const std::string& name, const std::string& folder) {
   const CPLStringList entries(VSIReadDirRecursive(folder.c_str()));
   for (int i = 0; i < entries.Count(); ++i) {
     const std::string entry = std::string("/") + entries[i];
-    if (extension_of(entry) == "kml") check_xml(name + entry, FileText(folder + entry).view());
+    if (extension_of(entry) == "kml") check_xml(name + entry, folder + entry);
   }
 }
 
@@ -45,7 +45,8 @@ void check_file(const std::string& name, const std::string& path, std::string_vi
   } else if (kml && VSI_ISDIR(status.st_mode)) {
     check_kml_folder(name, path);
   } else if (kml || driver == "GML") {
-    check_xml(name, FileText(path).view());
+    const bool compressed = extension_of(path) == "gz" && !path.starts_with("/vsigzip/");
+    check_xml(name, compressed ? "/vsigzip/" + path : path);
   } else if (driver.find("JSON") != std::string_view::npos) {
     const FileText text(path);
     if (const auto fault = json_fault(text.view())) throw located(name, text.view(), *fault);

@@ -30,7 +30,7 @@ struct TextFault {
 [[nodiscard]] std::optional<TextFault> tuple_fault(std::string_view text, int least);
 
 /// For KML and GML. Throws `FileError`.
-void check_xml(const std::string& name, std::string_view text);
+void check_xml(const std::string& name, const std::string& path);
 
 /// Checks the files of a dataset that are in one of those formats, also within a KMZ file or behind
 /// a VRT. Throws `FileError` with the line and column. `name` is what messages call the dataset.

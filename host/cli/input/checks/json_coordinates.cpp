@@ -1,5 +1,6 @@
-// GDAL has checked the syntax. Its own JSON classes would hold the whole document as a tree, and
-// double the time to read it.
+// GDAL has checked the syntax, so this only splits the text into tokens. GDAL's own JSON classes
+// would hold the document as a tree of ten times its size, nearly double the time to read it, and
+// give no line numbers.
 #include <algorithm>
 #include <array>
 

@@ -1,8 +1,10 @@
 // Expat finds the elements that hold coordinates. GDAL's XML functions would keep no line numbers.
+#include <cpl_vsi.h>
 #include <expat.h>
 
 #include <new>
 
+#include "cli/gdal/errors.hpp"
 #include "cli/input/checks/coordinates.hpp"
 
 namespace transect::cli {
@@ -16,11 +18,6 @@ struct XmlCheck {
   std::size_t line = 0;  ///< Where the content starts.
   std::size_t column = 0;
   std::optional<FileError> error{};  ///< The first. It cannot be thrown through Expat, which is C.
-
-  void note_position() {
-    line = XML_GetCurrentLineNumber(parser.get());
-    column = XML_GetCurrentColumnNumber(parser.get()) + 1;
-  }
 };
 
 void end_element(void* state, const char* /*tag*/) {
@@ -45,20 +42,26 @@ void start_element(void* state, const char* element, const char** attributes) {
 void add_content(void* state, const char* text, int size) {
   XmlCheck& check = *static_cast<XmlCheck*>(state);
   if (check.least == 0) return;
-  if (check.content.empty()) check.note_position();
+  if (check.content.empty()) {
+    check.line = XML_GetCurrentLineNumber(check.parser.get());
+    check.column = XML_GetCurrentColumnNumber(check.parser.get()) + 1;
+  }
   check.content.append(text, size);
 }
 
 /// GDAL knows more encodings than Expat. Numbers are ASCII in all, so any letter will do for the
 /// rest.
 int read_as_ascii(void* /*state*/, const char* /*name*/, XML_Encoding* encoding) {
-  for (int byte = 0; byte < 256; ++byte) encoding->map[byte] = byte < 128 ? byte : U'\u00e0';
+  constexpr int a_grave = 0xe0;
+  for (int byte = 0; byte < 256; ++byte) encoding->map[byte] = byte < 128 ? byte : a_grave;
   return XML_STATUS_OK;
 }
 
 }  // namespace
 
-void check_xml(const std::string& name, std::string_view text) {
+void check_xml(const std::string& name, const std::string& path) {
+  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
+  check_gdal(name, file != nullptr, "cannot read");
   XmlCheck check{name};
   XML_Parser parser = check.parser.get();
   if (parser == nullptr) throw std::bad_alloc();
@@ -66,17 +69,14 @@ void check_xml(const std::string& name, std::string_view text) {
   XML_SetElementHandler(parser, start_element, end_element);
   XML_SetCharacterDataHandler(parser, add_content);
   XML_SetUnknownEncodingHandler(parser, read_as_ascii, nullptr);
-  while (!text.empty()) {
-    const std::string_view part =
-        text.substr(0, 1 << 20);  // Expat copies it, and counts in an int.
-    text.remove_prefix(part.size());
-    const XML_Status status =
-        XML_Parse(parser, part.data(), static_cast<int>(part.size()), text.empty());
+  constexpr int part_size = 1 << 16;
+  // An error of syntax ends the check, and is left to GDAL to report.
+  for (bool more = true; more;) {
+    void* part = XML_GetBuffer(parser, part_size);
+    if (part == nullptr) throw std::bad_alloc();
+    const auto size = static_cast<int>(VSIFReadL(part, 1, part_size, file.get()));
+    more = XML_ParseBuffer(parser, size, size == 0) == XML_STATUS_OK && size != 0;
     if (check.error) throw FileError(*check.error);
-    if (status == XML_STATUS_OK) continue;
-    check.note_position();
-    throw located(name, "", {0, XML_ErrorString(XML_GetErrorCode(parser))}, check.line,
-                  check.column);
   }
 }
 
