@@ -5,8 +5,10 @@
 #include <memory>
 #include <ranges>
 
+#include "transect/box.hpp"
 #include "transect/matches.hpp"
 #include "transect/pairs.hpp"
+#include "transect/polygon_view.hpp"
 #include "transect/segments.hpp"
 
 namespace transect {
@@ -76,6 +78,10 @@ class Walls {
   [[nodiscard]] BitMatrix<Where> visibility(Points points) const;
   /// The same between two sets. This takes a matrix that is too large in blocks of rows.
   [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns) const;
+
+  /// The region that each point sees within the bounds, as valid polygons, made on the CPU.
+  /// `source` is the point's number. A point on a wall, or outside the bounds, sees nothing.
+  [[nodiscard]] Pieces visible_from(std::span<const Point<T>> points, const Box& bounds) const;
 
   /// Every pair of a segment and a wall that meet.
   [[nodiscard]] MatchesWith<Intersection<T>, Where> join(const Batch& segments,
