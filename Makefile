@@ -129,7 +129,7 @@ lint:
 	@$(install) $(cli_packages) $(test_packages) $(peer_packages) \
 	  $(format_packages) $(lint_packages)
 	@$(prepare_python)
-	@$(call configure,$(BUILD)/lint,$(parts)) -DCMAKE_UNITY_BUILD=OFF
+	@$(call configure,$(BUILD)/lint,$(filter-out %_VERSION,$(parts))) -DCMAKE_UNITY_BUILD=OFF
 	@scripts/lint.sh check $(BUILD)/venv $(BUILD)/lint $(JOBS)
 
 format:

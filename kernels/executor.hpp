@@ -15,24 +15,34 @@
 // Its calls run in any order, and none reads what another writes, except through the atomics.
 // On a GPU everything below is only queued, apart from `fetch_all`.
 //
-//   Scratch<T>, scratch<T>(executor, size)   An uninitialised array in `executor_memory`. It may go
-//                                            out of scope while queued steps still use it.
-//   Result<T>, result<T>(executor, size)     The same, to hand to the caller; so is
-//   `kept(scratch)`. for_each(executor, size, step)           `step(i)` for each i below `size`.
+// clang-format off
+//   Scratch<T>, scratch<T>(executor, size)  An uninitialised array in `executor_memory`. It may go
+//                                           out of scope while queued steps still use it.
+//   Result<T>, result<T>(executor, size)    The same, to hand to the caller; so is `kept(scratch)`.
+//   for_each(executor, size, step)          `step(i)` for each i below `size`.
 //   for_each_run(executor, starts, owners, total, step)
-//                                            `step(owner, first, last)` over the items of owners,
-//                                            shared out evenly however many each has.
-//   scan(executor, size, count, starts)      `starts[i]` is the sum of the counts before item i,
-//   for
-//                                            each i up to and including `size`.
-//   selected(executor, size, keep, count)    The items that are kept, in order, and their number.
-//   reduce(executor, size, item, total)      Adds each item to a `Total`, in any grouping.
-//   sort(executor, keys, bits)               Sorts `SortKey`s.
-//   fetch_all(executor, addresses...)        Waits, and gives those values to the host.
-//   room_for(exact, most)                    A size for an array: the exact one if that needs no
-//   wait. items_per_pass(executor)                 How many items to take at a time.
-//   executor.run(batch)                      A row-by-row batch of
-//   include/transect/rules/batch.hpp.
+//                                           `step(owner, first, last)` over the items of owners,
+//                                           shared out evenly however many each has.
+//   scan(executor, size, count, starts)     `starts[i]` is the sum of the counts before item i, for
+//                                           each i up to and including `size`.
+//   selected(executor, size, keep, count)   The items that are kept, in order, and their number.
+//   reduce(executor, size, item, total)     Adds each item to a `Total`, in any grouping.
+//   sort(executor, keys, bits)              Sorts `SortKey`s.
+//   fetch_all(executor, addresses...)       Waits, and gives those values to the host.
+//   room_for(exact, most)                   A size for an array: the exact one if that needs no wait.
+//   items_per_pass(executor)                How many items to take at a time.
+//   executor.run(batch)                     A row-by-row batch of include/transect/rules/batch.hpp.
+//
+// <schedules.hpp> adds the model's two ways to take many queries through a tree:
+//
+//   find_first_hits<Visitor>(executor, tree, batch)
+//                                           For a visitor like those of rules/first_hit.hpp.
+//   list_candidates(executor, tree, pass, order, predicates)
+//                                           The items that each of rules/candidates.hpp may meet,
+//                                           sorted, with queries numbered from 0. A long wall may be
+//                                           listed more than once. Nothing if the pass may not hold
+//                                           so many. Waits.
+// clang-format on
 //
 // `scan`, `selected` and `reduce` may call their function more than once for an item.
 // Within a step there are `atomic_min`, `atomic_or`, `atomic_add`, `count_bits`, `lowest_bit`,

@@ -41,11 +41,11 @@ def group_by_options(sources: list[Path], known: dict[Path, Options]) -> dict[Op
         # A file that this configuration leaves out borrows the options of a neighbour. One more
         # keeps it out of the unit of any file whose place it would take.
         neighbours = ((*known[other], "-w") for other in known if other.parent == source.parent)
-        options = known.get(source) or next(neighbours, None)
+        options = known.get(source) or (next(neighbours, None) if source.suffix != ".cu" else None)
         if options:
             groups[options].append(source)
         else:
-            print(f"clang-tidy: skipping {source}; nothing in its folder is built here.")
+            print(f"clang-tidy: skipping {source}; the C++ compiler does not build it here.")
     return groups
 
 

@@ -31,7 +31,7 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
   work.add(peer("CGAL", cgal_target), [](const JoinInput<double>& input) {
     std::vector<Match> theirs = join_with_cgal(input);
     std::ranges::sort(theirs, {}, [](Match pair) { return std::pair(pair.query, pair.item); });
-    require(test::same_bytes(theirs, run_join(Context::cpu(), input)), "the pairs differ");
+    require(same_bytes(theirs, run_join(Context::cpu(), input)), "the pairs differ");
     return timed([&input] { return join_with_cgal(input); });
   });
   if (std::getenv("TRANSECT_PYTHON") == nullptr) {

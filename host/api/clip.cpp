@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "api/convex_edges.hpp"
 #include "api/lengths.hpp"
 #include "backend/context_state.hpp"
 #include "cpu/batch.hpp"
@@ -9,11 +10,7 @@
 namespace transect {
 namespace {
 
-template <template <class> class Polygons, class T>
-rules::ConvexEdges<T> edges_of(const Polygons<T>& polygons) {
-  return {polygons.edges().data(), polygons.edge_numbers().data(), polygons.offsets().data(),
-          static_cast<std::uint32_t>(polygons.size())};
-}
+using detail::edges_of;
 
 void require_one(std::size_t polygons) {
   if (polygons == 1) return;

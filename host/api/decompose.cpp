@@ -16,13 +16,14 @@ Pieces decompose_simple(const Context& context, const PolygonView& polygons,
                         const SimpleOptions& options) {
   using polygon::Parts;
   return polygon::read_interiors<Parts>(
-      detail::workers_of(context), polygons, options.fill,
+      detail::workers_of(context), polygons.filled(options.fill),
       std::mem_fn(options.one_ring ? &Parts::write_keyholes : &Parts::write_polygons));
 }
 
-Pieces decompose_monotone(const Context& context, const PolygonView& polygons, Fill fill) {
+Pieces decompose_monotone(const Context& context, const PolygonView& polygons,
+                          std::optional<Fill> fill) {
   using polygon::MonotonePieces;
-  return polygon::read_interiors<MonotonePieces>(detail::workers_of(context), polygons, fill,
+  return polygon::read_interiors<MonotonePieces>(detail::workers_of(context), polygons.filled(fill),
                                                  std::mem_fn(&MonotonePieces::write));
 }
 
@@ -33,7 +34,7 @@ Pieces decompose_convex(const Context& context, const PolygonView& polygons,
                        std::to_string(options.max_vertices));
   }
   return polygon::read_interiors<polygon::ConvexPieces>(
-      detail::workers_of(context), polygons, options.fill,
+      detail::workers_of(context), polygons.filled(options.fill),
       [&](auto& reader, Interior& interior, PieceList& pieces) {
         reader.write(interior, options.max_vertices, pieces);
       });
@@ -42,7 +43,7 @@ Pieces decompose_convex(const Context& context, const PolygonView& polygons,
 Pieces decompose_triangles(const Context& context, const PolygonView& polygons,
                            const TriangleOptions& options) {
   return polygon::read_interiors<polygon::Nothing>(
-      detail::workers_of(context), polygons, options.fill,
+      detail::workers_of(context), polygons.filled(options.fill),
       [&](polygon::Nothing, Interior& interior, PieceList& pieces) {
         if (options.delaunay) polygon::make_delaunay(interior.points(), interior.mesh());
         pieces.add_triangles(interior);
@@ -51,7 +52,7 @@ Pieces decompose_triangles(const Context& context, const PolygonView& polygons,
 
 Triangles triangulate(const Context& context, const PolygonView& polygons,
                       const TriangleOptions& options) {
-  return polygon::triangulate(detail::workers_of(context), polygons, options);
+  return polygon::triangulate(detail::workers_of(context), polygons.filled(options.fill), options);
 }
 
 }  // namespace transect

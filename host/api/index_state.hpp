@@ -1,104 +1,83 @@
 #pragma once
 
-#include <atomic>
-#include <memory>
-#include <mutex>
-
-#include "backend/context_state.hpp"
-#include "backend/index.hpp"
+#include "api/query_back_ends.hpp"
 
 namespace transect::detail {
 
-/// An index and the steps that work on it, on one back end.
-template <class T, Memory Side>
-struct Built {
-  Index<T, Side> index;
-  std::shared_ptr<QuerySteps<T, Side>> steps;
-};
-
-/// What `Walls`, `ConvexIndex` and `PolygonIndex` hold. Shapes from the host get a tree on each
-/// back end when it is first used.
+/// A tree over walls or boxes. Items from the host get one on each back end when it is first used.
 template <class T>
-class IndexState {
+class IndexState : public QueryBackEnds {
  public:
-  /// `size` is the number of walls or polygons; `queries` is the memory that they will come from.
-  IndexState(Context context, std::size_t size, IndexedShapes<T, Memory::host> shapes,
-             Memory queries);
-  IndexState(Context context, IndexedShapes<T, Memory::device> walls);
+  /// Copies the walls, and refuses an invalid one.
+  template <Memory Where>
+  IndexState(const Context& context, const BasicSegments<T, Where>& walls)
+      : QueryBackEnds(context), size_(walls.size()), leaves_(rules::Kind::walls) {
+    require_indexable(size_, "walls");
+    require_valid<Where>(walls.columns(), size_, "wall");
+    index<Where>().items = steps<Where>().answer(PackSegments<T, Where>{walls.columns(), size_});
+    build_for<Where>();
+  }
 
-  [[nodiscard]] const Context& context() const { return context_; }
+  /// Over the rising diagonals of boxes. `queries` is the memory that they will come from.
+  IndexState(const Context& context, Buffer<Segment<T>> boxes, Memory queries)
+      : QueryBackEnds(context),
+        size_(boxes.size()),
+        leaves_(rules::Kind::boxes),
+        cpu_{std::move(boxes)} {
+    queries == Memory::host ? build_for<Memory::host>() : build_for<Memory::device>();
+  }
+
   [[nodiscard]] std::size_t size() const { return size_; }
 
+  /// The walls, in the memory that they came from.
+  template <Memory Where>
+  [[nodiscard]] const BufferIn<Where, Segment<T>>& items() {
+    return index<Where>().items;
+  }
+
   template <Memory Side>
-  [[nodiscard]] const Built<T, Side>& on() {
+  [[nodiscard]] const Index<T, Side>& on() {
+    (Side == Memory::host ? has_cpu_tree_ : has_gpu_tree_).get([&] {
+      Index<T, Side>& own = index<Side>();
+      if constexpr (Side == Memory::device) {
+        if (own.items.size() != size_) own.items = upload(context(), cpu_.items);
+      }
+      own.tree = steps<Side>().answer(BuildTree<T, Side>{own.items, leaves_});
+      return true;
+    });
+    return index<Side>();
+  }
+
+  /// As `QueryBackEnds::run`, with `job(index)`.
+  template <Memory Where, class Job>
+  auto run(std::size_t queries, double bus_bytes, const Job& job) {
+    const double items = has_gpu_tree_.is_made() ? 0 : size_ * sizeof(Segment<T>);
+    return QueryBackEnds::run<Where>(queries, bus_bytes + items,
+                                     [&]<Memory Side>() { return job(on<Side>()); });
+  }
+
+ private:
+  template <Memory Side>
+  Index<T, Side>& index() {
     if constexpr (Side == Memory::host) {
-      if (!has_cpu_tree_) build_on_cpu();
       return cpu_;
     } else {
-      if (!has_gpu_tree_) build_on_gpu();
       return gpu_;
     }
   }
 
-  /// The shapes and steps for the memory that the shapes came from, which may have no tree yet.
+  /// Building takes about as long for an item as a query does.
   template <Memory Where>
-  [[nodiscard]] const Built<T, Where>& at_home() {
-    if constexpr (Where == Memory::host) {
-      return cpu_;
-    } else {
-      return on<Where>();
-    }
+  void build_for() {
+    run<Where>(size_, 0, [](const auto&) {});
   }
 
-  /// Runs `job(built)` where the queries lie; for host memory, on the back end that suits so many.
-  template <Memory Where, class Job>
-  auto run(std::size_t queries, double bus_bytes, const Job& job) {
-    ContextState& state = context_.state();
-    const auto on_gpu = [&] { return job(on<Memory::device>()); };
-    if constexpr (Where == Memory::device) {
-      state.use_gpu();
-      return on_gpu();
-    } else {
-      constexpr double seconds_per_query = 60e-9;
-      const double shapes = has_gpu_tree_ ? 0 : cpu_.index.items.size() * sizeof(Segment<T>);
-      return state.run_host_job(
-          {static_cast<double>(queries) * seconds_per_query, bus_bytes + shapes, 15},
-          [&] { return job(on<Memory::host>()); }, on_gpu);
-    }
-  }
-
- private:
-  void build_on_cpu();
-  void build_on_gpu();
-
-  Context context_;
   std::size_t size_;
-  std::mutex mutex_;
-  Built<T, Memory::host> cpu_;
-  Built<T, Memory::device> gpu_;
-  std::atomic<bool> has_cpu_tree_ = false;
-  std::atomic<bool> has_gpu_tree_ = false;
+  rules::Kind leaves_;
+  Index<T, Memory::host> cpu_;
+  Index<T, Memory::device> gpu_;
+  Lazy<bool> has_cpu_tree_;
+  Lazy<bool> has_gpu_tree_;
 };
-
-/// Refuses more items than a tree can number.
-void require_indexable(std::size_t count, const char* items);
-
-[[noreturn]] void refuse_invalid(const char* item, std::size_t number, bool has_start);
-
-/// Refuses the first invalid segment or start parameter, numbering them from `first`.
-template <class T, Memory Where>
-void require_valid(const QuerySteps<T, Where>& steps, const BasicSegments<T, Where>& segments,
-                   const char* item, const T* start = nullptr, std::size_t first = 0) {
-  const auto invalid = steps.first_invalid(segments.columns(), segments.size(), start);
-  if (invalid) refuse_invalid(item, first + *invalid, start != nullptr);
-}
-
-/// Points as segments of no length.
-template <Memory Where, class T>
-BasicSegments<T, Where> as_segments(const Point<T>* points, std::size_t size) {
-  if (size == 0) return {{}, 0};
-  const T* first = reinterpret_cast<const T*>(points);
-  return {{first, first + 1, first, first + 1, 2}, size};
-}
 
 }  // namespace transect::detail

@@ -30,7 +30,7 @@ bool holds_point(const Rings& rings, const Point<double>& point, Fill fill) {
 
 /// For a batch of one polygon.
 Buffer<std::uint8_t> contains_each(const Context& context, const PolygonView& one,
-                                   polygon::Path points, Fill fill) {
+                                   polygon::Path points) {
   polygon::check_offsets(one);
   const Rings rings = polygon::rings_of(one, 0);
   const Workers& workers = detail::workers_of(context);
@@ -39,25 +39,27 @@ Buffer<std::uint8_t> contains_each(const Context& context, const PolygonView& on
   if (points.size() > 16 && rings.vertices().size() > 128) {
     Buffer<std::int32_t> found(points.size());
     const Context on_cpu({Backend::cpu, workers.threads(), workers.instruction_set()});
-    PolygonIndex(on_cpu, one, fill).locate(points, found);
+    PolygonIndex(on_cpu, one).locate(points, found);
     std::ranges::transform(found, inside.begin(), [](std::int32_t number) { return number == 0; });
     return inside;
   }
   polygon::check(one);
   check_points(points);
   workers.for_ranges(points.size(), 256, [&](std::size_t i, std::size_t end) {
-    for (; i < end; ++i) inside[i] = holds_point(rings, points[i], fill);
+    for (; i < end; ++i) inside[i] = holds_point(rings, points[i], one.fill);
   });
   return inside;
 }
 
 }  // namespace
 
-Buffer<double> areas(const Context& context, const PolygonView& polygons, Fill fill) {
+Buffer<double> areas(const Context& context, const PolygonView& polygons,
+                     std::optional<Fill> fill) {
   using polygon::Interior;
+  const polygon::Inside inside = polygon::inside_of(polygons.filled(fill).fill);
   return polygon::for_each_value<Interior>(detail::workers_of(context), polygons,
                                            [&](Interior& interior, const Rings& rings) {
-                                             interior.load(rings, polygon::inside_of(fill));
+                                             interior.load(rings, inside);
                                              return interior.area();
                                            });
 }
@@ -98,8 +100,9 @@ Buffer<ExtremeVertices> extreme_vertices(const Context& context, const PolygonVi
 }
 
 Buffer<std::uint8_t> contains(const Context& context, const PolygonView& polygons,
-                              std::span<const Point<double>> points, Fill fill) {
-  if (polygons.size() == 1) return contains_each(context, polygons, points, fill);
+                              std::span<const Point<double>> points, std::optional<Fill> fill) {
+  const PolygonView filled = polygons.filled(fill);
+  if (polygons.size() == 1) return contains_each(context, filled, points);
   if (polygons.size() != points.size()) {
     throw InvalidInput(std::to_string(points.size()) +
                        " points need one polygon, or one each, not " +
@@ -108,7 +111,7 @@ Buffer<std::uint8_t> contains(const Context& context, const PolygonView& polygon
   check_points(points);
   return read_each(detail::workers_of(context), polygons,
                    [&](const Rings& rings, std::size_t i) -> std::uint8_t {
-                     return holds_point(rings, points[i], fill);
+                     return holds_point(rings, points[i], filled.fill);
                    });
 }
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "api/index_state.hpp"
 #include "api/lengths.hpp"
-#include "api/search.hpp"
+#include "api/paging.hpp"
 #include "polygon/batch.hpp"
 #include "polygon/box_about.hpp"
 #include "transect/rules/boxes.hpp"
@@ -13,26 +14,7 @@
 namespace transect {
 namespace {
 
-using detail::Indexed;
-using detail::IndexState;
-using detail::Wanted;
-
 Segment<double> diagonal_of(const Box& box) { return {{box.x0, box.y0}, {box.x1, box.y1}}; }
-
-template <class T>
-detail::IndexedShapes<T, Memory::host> convex_shapes(const ConvexPolygons<T>& polygons) {
-  detail::require_indexable(polygons.size(), "polygons");
-  Buffer<Segment<T>> diagonals(polygons.size());
-  const auto offsets = polygons.offsets();
-  for (std::size_t i = 0; i < polygons.size(); ++i) {
-    const auto edges = polygons.edges().subspan(offsets[i], offsets[i + 1] - offsets[i]);
-    diagonals[i] = rules::empty_box<T>();
-    for (const Segment<T>& edge : edges)
-      diagonals[i] = rules::box_round(diagonals[i], {edge.end, edge.end});
-  }
-  return {Indexed::convex_polygons, std::move(diagonals), buffer_of(polygons.edges()),
-          buffer_of(polygons.edge_numbers()), buffer_of(offsets)};
-}
 
 Buffer<Box> chain_boxes(polygon::Path vertices) {
   using rules::ChainedRings;
@@ -53,7 +35,10 @@ Buffer<Box> chain_boxes(polygon::Path vertices) {
   return boxes;
 }
 
-detail::IndexedShapes<double, Memory::host> ring_shapes(const PolygonView& polygons, Fill fill) {
+using detail::RingArrays;
+
+std::pair<Buffer<Segment<double>>, RingArrays<Memory::host>> ring_shapes(
+    const PolygonView& polygons) {
   detail::require_indexable(polygons.size(), "polygons");
   polygon::check(polygons);
   const polygon::Rings all = polygon::rings_of(polygons, 0, polygons.size());
@@ -70,64 +55,85 @@ detail::IndexedShapes<double, Memory::host> ring_shapes(const PolygonView& polyg
       owners.push_back(i);
     }
   }
-  return {.kind = Indexed::rings,
-          .items = buffer_of(diagonals),
-          .vertices = buffer_of(all.vertices()),
-          .chain_boxes = chain_boxes(all.vertices()),
-          .ring_offsets = buffer_of(offsets),
-          .ring_polygons = buffer_of(owners),
-          .fill = fill};
+  return {buffer_of(diagonals),
+          RingArrays<Memory::host>{buffer_of(all.vertices()), chain_boxes(all.vertices()),
+                                   buffer_of(offsets), buffer_of(owners)}};
 }
 
 }  // namespace
 
-template <class T, Memory Where>
-ConvexIndex<T, Where>::ConvexIndex(const Context& context, const ConvexPolygons<T>& polygons)
-    : state_(std::make_shared<IndexState<T>>(context, polygons.size(), convex_shapes(polygons),
-                                             Where)) {}
+struct detail::PolygonIndexState : IndexState<double> {
+  PolygonIndexState(const Context& context, const PolygonView& polygons, Memory queries,
+                    decltype(ring_shapes(polygons)) shapes)
+      : IndexState(context, std::move(shapes.first), queries),
+        count(polygons.size()),
+        fill(polygons.fill),
+        rings(std::move(shapes.second)) {}
 
-template <class T, Memory Where>
-std::size_t ConvexIndex<T, Where>::size() const {
-  return state_->size();
-}
+  template <Memory Side>
+  const RingArrays<Side>& rings_on() {
+    if constexpr (Side == Memory::host) {
+      return rings;
+    } else {
+      return on_card.get([&] {
+        return RingArrays<Side>{
+            upload(context(), rings.vertices), upload(context(), rings.chain_boxes),
+            upload(context(), rings.offsets), upload(context(), rings.polygons)};
+      });
+    }
+  }
 
-template <class T, Memory Where>
-MatchesWith<Clip<T>, Where> ConvexIndex<T, Where>::clip(const BasicSegments<T, Where>& segments,
-                                                        const Page& page) const {
-  auto found = search(*state_, segments, "segment", {Wanted::records}, page);
-  return {{std::move(found.pairs), found.queries}, std::move(found.clips)};
-}
+  template <Memory Where>
+  Found<Where, std::int32_t> containing(SpanIn<Where, const Point<double>> points, const Page& page,
+                                        bool lowest_only) {
+    return search<Where>(
+        *this, points.data(), points.size(), "point", page,
+        [&]<Memory Side>(const Index<double, Side>& boxes, const Point<double>* own,
+                         const Pass& pass) {
+          const RingArrays<Side>& arrays = rings_on<Side>();
+          return PolygonsContaining<Side>{
+              boxes,
+              {arrays.vertices.data(), static_cast<std::int64_t>(arrays.vertices.size()),
+               arrays.chain_boxes.data()},
+              arrays.offsets.data(),
+              arrays.polygons.data(),
+              fill,
+              own,
+              pass,
+              lowest_only};
+        });
+  }
+
+  std::size_t count;
+  Fill fill;
+  RingArrays<Memory::host> rings;
+  Lazy<RingArrays<Memory::device>> on_card;
+};
 
 template <Memory Where>
-PolygonIndex<Where>::PolygonIndex(const Context& context, const PolygonView& polygons, Fill fill)
-    : state_(std::make_shared<IndexState<double>>(context, polygons.size(),
-                                                  ring_shapes(polygons, fill), Where)) {}
+PolygonIndex<Where>::PolygonIndex(const Context& context, const PolygonView& polygons,
+                                  std::optional<Fill> fill)
+    : state_(std::make_shared<detail::PolygonIndexState>(context, polygons.filled(fill), Where,
+                                                         ring_shapes(polygons))) {}
 
 template <Memory Where>
 std::size_t PolygonIndex<Where>::size() const {
-  return state_->size();
+  return state_->count;
 }
 
 template <Memory Where>
 void PolygonIndex<Where>::locate(Points points, SpanIn<Where, std::int32_t> out) const {
   detail::require_length(points.size(), out.size(), "places for results", "points");
-  const auto queries = detail::as_segments<Where>(points.data(), points.size());
-  // All are checked first, so that a refusal leaves `out` as it was.
-  require_valid(*state_->template at_home<Where>().steps, queries, "point");
-  static_cast<void>(search(*state_, queries, "point", {Wanted::lowest_items}, {}, out.data()));
+  const auto found = state_->containing<Where>(points, {}, true);
+  state_->steps<Where>().copy(out.data(), found.records.data(), out.size() * sizeof(std::int32_t));
 }
 
 template <Memory Where>
 Matches<Where> PolygonIndex<Where>::containing(Points points, const Page& page) const {
-  auto found = search(*state_, detail::as_segments<Where>(points.data(), points.size()), "point",
-                      {Wanted::pairs}, page);
+  auto found = state_->containing<Where>(points, page, false);
   return {std::move(found.pairs), found.queries};
 }
 
-template class ConvexIndex<float>;
-template class ConvexIndex<double>;
-template class ConvexIndex<float, Memory::device>;
-template class ConvexIndex<double, Memory::device>;
 template class PolygonIndex<Memory::host>;
 template class PolygonIndex<Memory::device>;
 

@@ -126,13 +126,19 @@ Region simplify(const Context& context, const Region& region, double tolerance,
           buffer_of(region.tile)};
 }
 
-Lines simplify(const Context& context, const Lines& lines, double tolerance,
-               const SimplifyOptions& options) {
+Polylines simplify(const Context& context, const LinesView& lines, double tolerance,
+                   const SimplifyOptions& options) {
   const polygon::Paths paths{{lines.coords, lines.offsets}, false};
   polygon::check_lines(paths);
   polygon::check_maps(options, paths.size());
   auto [coords, offsets] =
       kept_paths(paths, polygon::vertices_to_keep(context, paths, tolerance, options));
+  return {std::move(coords), std::move(offsets)};
+}
+
+Lines simplify(const Context& context, const Lines& lines, double tolerance,
+               const SimplifyOptions& options) {
+  auto [coords, offsets] = simplify(context, LinesView(lines), tolerance, options);
   return {std::move(coords), std::move(offsets), buffer_of(lines.level)};
 }
 

@@ -1,131 +1,121 @@
 #include "transect/walls.hpp"
 
-#include <algorithm>
-#include <string>
 #include <vector>
 
+#include "api/index_state.hpp"
 #include "api/lengths.hpp"
-#include "api/search.hpp"
-#include "cpu/queries.hpp"
-#include "transect/rules/ray.hpp"
+#include "api/paging.hpp"
+#include "api/point_matrix.hpp"
 
 namespace transect {
 namespace {
 
-using detail::Built;
+using detail::Index;
 using detail::IndexState;
-using detail::Wanted;
+using detail::JoinOutput;
 
-template <class T, Memory Where>
-std::shared_ptr<IndexState<T>> index_walls(const Context& context,
-                                           const BasicSegments<T, Where>& segments) {
-  detail::require_indexable(segments.size(), "walls");
-  const auto checked_copy = [&](const detail::QuerySteps<T, Where>& steps) {
-    detail::require_valid(steps, segments, "wall");
-    return detail::IndexedShapes<T, Where>{.items =
-                                               steps.packed(segments.columns(), segments.size())};
-  };
-  if constexpr (Where == Memory::host) {
-    return std::make_shared<IndexState<T>>(
-        context, segments.size(), checked_copy(*cpu::query_steps<T>(context.state().workers())),
-        Where);
-  } else {
-    return std::make_shared<IndexState<T>>(
-        context, checked_copy(*context.state().use_gpu().query_steps(T{})));
-  }
-}
-
-template <class T>
-void cast_in_chunks(detail::ContextState& state, const detail::Index<T, Memory::device>& index,
-                    const rules::RayBatch<T>& whole) {
+template <class T, class Hit>
+void first_hits_in_chunks(detail::Bus& bus, const Index<T, Memory::device>& walls,
+                          const rules::RayBatch<T, Hit>& whole) {
   std::vector inputs{detail::host_column(Segments<T>(whole.rays, whole.size))};
-  if (whole.start != nullptr) inputs.push_back({sizeof *whole.start, whole.start});
-  if (whole.ignore != nullptr) inputs.push_back({sizeof *whole.ignore, whole.ignore});
+  const auto send = [&](const auto* array) {
+    if (array != nullptr) inputs.push_back({sizeof *array, array});
+  };
+  send(whole.start);
+  send(whole.ignore);
+  send(whole.radii);
   const bool first_hit = whole.hits != nullptr;
-  state.bus().run_in_chunks(
+  bus.run_in_chunks(
       whole.size, inputs, first_hit ? static_cast<void*>(whole.hits) : whole.blocked,
-      first_hit ? sizeof *whole.hits : 1, [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
-        gpu.query_steps(T{})->cast(
-            index, {chunk.segments<T>(0), chunk.size,
-                    whole.start != nullptr ? static_cast<const T*>(chunk.inputs[1]) : nullptr,
-                    whole.ignore != nullptr ? static_cast<const std::int32_t*>(chunk.inputs.back())
-                                            : nullptr,
-                    first_hit ? static_cast<RayHit<T>*>(chunk.out) : nullptr,
-                    static_cast<std::uint8_t*>(chunk.out)});
+      first_hit ? sizeof(Hit) : 1, [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
+        std::size_t input = 0;
+        const auto sent = [&]<class Item>(const Item* array) {
+          return array != nullptr ? static_cast<const Item*>(chunk.inputs[++input]) : nullptr;
+        };
+        gpu.query_steps()->answer(detail::FirstHits<T, Hit, Memory::device>{
+            walls,
+            {chunk.segments<T>(0), chunk.size, sent(whole.start), sent(whole.ignore),
+             first_hit ? static_cast<Hit*>(chunk.out) : nullptr,
+             static_cast<std::uint8_t*>(chunk.out), whole.radius, sent(whole.radii)}});
       });
 }
 
-// NOLINTBEGIN(readability-non-const-parameter): it cannot see that the batch writes to `blocked`.
-template <class T, Memory Where>
-void cast(IndexState<T>& state, const BasicSegments<T, Where>& rays,
-          const RayOptions<T, Where>& options, RayHit<T>* hits, std::uint8_t* blocked) {
+/// `batch` has only its outputs and radii so far.
+template <class T, class Hit, Memory Where>
+void first_hits(IndexState<T>& state, const BasicSegments<T, Where>& rays,
+                const RayOptions<T, Where>& options, std::size_t outputs,
+                rules::RayBatch<T, Hit> batch) {
+  detail::require_length(rays.size(), outputs, "places for results");
   const auto if_given = [&](const auto& array, const char* what) {
     if (array.size() != 0) detail::require_length(rays.size(), array.size(), what);
     return array.size() != 0 ? array.data() : nullptr;
   };
-  const rules::RayBatch<T> batch{rays.columns(),
-                                 rays.size(),
-                                 if_given(options.start, "start parameters"),
-                                 if_given(options.ignore, "walls to ignore"),
-                                 hits,
-                                 blocked};
-  detail::require_valid(*state.template at_home<Where>().steps, rays, "ray", batch.start);
+  batch.rays = rays.columns();
+  batch.size = rays.size();
+  batch.start = if_given(options.start, "start parameters");
+  batch.ignore = if_given(options.ignore, "walls to ignore");
+  const detail::CheckSegments<T, Where> check{batch.rays, batch.size, batch.start, batch.radii};
+  if (const auto invalid = state.template steps<Where>().answer(check)) {
+    detail::refuse_invalid(
+        "ray", *invalid,
+        std::string(batch.start != nullptr ? ", or a start that is neither 0 nor within 2^-200..1"
+                                           : "") +
+            (batch.radii != nullptr ? ", or a radius that is neither 0 nor at least 2^-200" : ""));
+  }
   state.template run<Where>(
-      rays.size(), static_cast<double>(rays.size() * (sizeof(Segment<T>) + sizeof(RayHit<T>))),
-      [&]<Memory Side>(const Built<T, Side>& built) {
+      rays.size(), static_cast<double>(rays.size() * (sizeof(Segment<T>) + sizeof(Hit))),
+      [&]<Memory Side>(const Index<T, Side>& walls) {
         if constexpr (Side == Where) {
-          built.steps->cast(built.index, batch);
+          state.template steps<Side>().answer(detail::FirstHits<T, Hit, Side>{walls, batch});
         } else {
-          cast_in_chunks(state.context().state(), built.index, batch);
+          first_hits_in_chunks(state.context().state().bus(), walls, batch);
         }
       });
 }
-// NOLINTEND(readability-non-const-parameter)
 
-/// In as few blocks of rows as fit the card. One block keeps a matrix's symmetry.
-template <class T>
-void see_in_blocks(const Context& context, const Built<T, Memory::device>& built,
-                   const detail::VisibilityBatch<T>& whole, std::size_t row_words) {
-  const DeviceBuffer<Point<T>> columns =
-      upload(context, std::span(whole.columns, whole.column_count));
-  const std::size_t per_block = std::clamp<std::size_t>(
-      8 * built.steps->pairs_per_pass() / (row_words + 2), 1, whole.row_count);
-  DeviceBuffer<std::uint64_t> words(context, per_block * row_words);
-  for (std::size_t first = 0; first < whole.row_count; first += per_block) {
-    const std::size_t count = std::min(per_block, whole.row_count - first);
-    const bool square = whole.rows == whole.columns && count == whole.column_count && first == 0;
-    const DeviceBuffer<Point<T>> rows =
-        upload(context, std::span(whole.rows + first, square ? 0 : count));
-    built.steps->visibility_matrix(built.index, {square ? columns.data() : rows.data(), count,
-                                                 columns.data(), whole.column_count, words.data()});
-    detail::copy_to_host(context, whole.words + first * row_words, words.data(),
-                         count * row_words * sizeof(std::uint64_t));
-  }
-}
-
-detail::SearchOptions search_options(Wanted wanted, RelationMask relations, bool self) {
+template <class T, Memory Where>
+detail::Found<Where, Intersection<T>> join_walls(IndexState<T>& state,
+                                                 const BasicSegments<T, Where>& segments, bool self,
+                                                 RelationMask relations, JoinOutput output,
+                                                 const Page& page = {}) {
   if (relations.contains(Relation::disjoint) || relations.contains(Relation::invalid)) {
     throw InvalidInput(
         "a join finds pairs that meet, so it cannot select disjoint or invalid ones");
   }
-  return {wanted, relations, self};
+  return detail::search<Where>(
+      state, segments.columns(), segments.size(), self ? nullptr : "segment", page,
+      [&]<Memory Side>(const Index<T, Side>& walls, const SegmentColumns<T>& own,
+                       const detail::Pass& pass) {
+        return detail::JoinWalls<T, Side>{walls, own, pass, relations, self, output};
+      });
 }
 
 template <class T, Memory Where>
-MatchesWith<Intersection<T>, Where> join_with(IndexState<T>& state,
-                                              const BasicSegments<T, Where>& segments,
-                                              const JoinOptions& options, bool self) {
-  const Wanted wanted = options.intersections ? Wanted::records : Wanted::pairs;
-  auto found = detail::search(state, segments, "segment",
-                              search_options(wanted, options.relations, self), options.page);
-  return {{std::move(found.pairs), found.queries}, std::move(found.intersections)};
+MatchesWith<Intersection<T>, Where> join_page(IndexState<T>& state,
+                                              const BasicSegments<T, Where>& segments, bool self,
+                                              const JoinOptions& options) {
+  const JoinOutput output = options.intersections ? JoinOutput::intersections : JoinOutput::pairs;
+  auto found = join_walls(state, segments, self, options.relations, output, options.page);
+  return {{std::move(found.pairs), found.queries}, std::move(found.records)};
+}
+
+template <Memory Where, class T, class Shapes>
+Matches<Where> walls_within(IndexState<T>& state, Shapes shapes, std::size_t count,
+                            const char* name, double distance, const Page& page) {
+  const double limit = detail::checked_length(distance, "distance");
+  auto found = detail::search<Where>(
+      state, shapes, count, name, page,
+      [&]<Memory Side>(const Index<T, Side>& walls, Shapes own, const detail::Pass& pass) {
+        return detail::WallsWithin<T, Shapes, Side>{walls, own, pass, limit};
+      });
+  return {std::move(found.pairs), found.queries};
 }
 
 }  // namespace
 
 template <class T, Memory Where>
 Walls<T, Where>::Walls(const Context& context, const Batch& segments)
-    : state_(index_walls(context, segments)) {}
+    : state_(std::make_shared<IndexState<T>>(context, segments)) {}
 
 template <class T, Memory Where>
 std::size_t Walls<T, Where>::size() const {
@@ -135,72 +125,114 @@ std::size_t Walls<T, Where>::size() const {
 template <class T, Memory Where>
 void Walls<T, Where>::raycast(const Batch& rays, SpanIn<Where, RayHit<T>> out,
                               const RayOptions<T, Where>& options) const {
-  detail::require_length(rays.size(), out.size(), "places for results");
-  cast<T, Where>(*state_, rays, options, out.data(), nullptr);
+  first_hits<T, RayHit<T>>(*state_, rays, options, out.size(), {.hits = out.data()});
 }
 
 template <class T, Memory Where>
 void Walls<T, Where>::any_hit(const Batch& rays, SpanIn<Where, std::uint8_t> out,
                               const RayOptions<T, Where>& options) const {
-  detail::require_length(rays.size(), out.size(), "places for results");
-  cast<T, Where>(*state_, rays, options, nullptr, out.data());
+  first_hits<T, RayHit<T>>(*state_, rays, options, out.size(), {.blocked = out.data()});
 }
 
 template <class T, Memory Where>
-BitMatrix<Where> Walls<T, Where>::visibility(Points points) const {
-  return visibility(points, points);
+void Walls<T, Where>::sweep(const Batch& rays, double radius, SpanIn<Where, SweepHit<T>> out,
+                            const RayOptions<T, Where>& options) const {
+  first_hits<T, SweepHit<T>>(
+      *state_, rays, options, out.size(),
+      {.hits = out.data(), .radius = detail::checked_length(radius, "radius")});
 }
 
 template <class T, Memory Where>
-BitMatrix<Where> Walls<T, Where>::visibility(Points rows, Points columns) const {
-  const double entries = static_cast<double>(rows.size()) * static_cast<double>(columns.size());
-  if (entries > 0x1p38) {
-    throw InvalidInput("a visibility matrix has up to 2^38 entries, not " +
-                       std::to_string(rows.size()) + " x " + std::to_string(columns.size()) +
-                       "; take it in blocks of rows");
-  }
-  const auto& steps = *state_->template at_home<Where>().steps;
-  detail::require_valid(steps, detail::as_segments<Where>(rows.data(), rows.size()), "point");
-  detail::require_valid(steps, detail::as_segments<Where>(columns.data(), columns.size()),
-                        "column point");
-  BitMatrix<Where> matrix{rows.size(), columns.size(), {}};
-  if (entries == 0) return matrix;
-  matrix.words =
-      allocate<Where, std::uint64_t>(state_->context(), rows.size() * matrix.row_words());
-  const detail::VisibilityBatch<T> batch{rows.data(), rows.size(), columns.data(), columns.size(),
-                                         matrix.words.data()};
+void Walls<T, Where>::sweep(const Batch& rays, SpanIn<Where, const T> radii,
+                            SpanIn<Where, SweepHit<T>> out,
+                            const RayOptions<T, Where>& options) const {
+  detail::require_length(rays.size(), radii.size(), "radii");
+  first_hits<T, SweepHit<T>>(*state_, rays, options, out.size(),
+                             {.hits = out.data(), .radii = radii.data()});
+}
+
+template <class T, Memory Where>
+BitMatrix<Where> Walls<T, Where>::visibility(Points points, double radius) const {
+  return visibility(points, points, radius);
+}
+
+template <class T, Memory Where>
+BitMatrix<Where> Walls<T, Where>::visibility(Points rows, Points columns, double radius) const {
+  radius = detail::checked_length(radius, "radius");
+  BitMatrix<Where> matrix = detail::matrix_for<Where>(*state_, rows, columns);
+  const detail::PointMatrix<T> whole{rows.data(), rows.size(), columns.data(), columns.size(),
+                                     matrix.words.data()};
   state_->template run<Where>(
-      rows.size() * columns.size(), entries / 8, [&]<Memory Side>(const Built<T, Side>& built) {
-        if constexpr (Side == Where) {
-          built.steps->visibility_matrix(built.index, batch);
-        } else {
-          see_in_blocks(state_->context(), built, batch, matrix.row_words());
-        }
+      rows.size() * columns.size(), 8 * static_cast<double>(matrix.words.size()),
+      [&]<Memory Side>(const Index<T, Side>& walls) {
+        detail::fill_matrix<Where, Side>(*state_, whole, [&](const detail::PointMatrix<T>& part) {
+          return detail::WallVisibility<T, Side>{walls, part, radius};
+        });
       });
   return matrix;
 }
 
 template <class T, Memory Where>
+void Walls<T, Where>::nearest(Points points, SpanIn<Where, NearestWall<T>> out,
+                              double max_distance) const {
+  const double limit = detail::checked_length(max_distance, "maximum distance");
+  detail::require_length(points.size(), out.size(), "places for results", "points");
+  state_->template require_valid<Where>(points.data(), points.size(), "point");
+  // A point takes about as long as two rays.
+  state_->template run<Where>(
+      2 * points.size(),
+      static_cast<double>(points.size() * (sizeof(Point<T>) + sizeof(NearestWall<T>))),
+      [&]<Memory Side>(const Index<T, Side>& walls) {
+        using Query = detail::NearestWalls<T, Side>;
+        if constexpr (Side == Where) {
+          state_->template steps<Side>().answer(
+              Query{walls, points.data(), points.size(), limit, out.data()});
+        } else {
+          const detail::HostColumn inputs[] = {{sizeof(Point<T>), points.data()}};
+          state_->context().state().bus().run_in_chunks(
+              points.size(), inputs, out.data(), sizeof(NearestWall<T>),
+              [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
+                gpu.query_steps()->answer(
+                    Query{walls, static_cast<const Point<T>*>(chunk.inputs[0]), chunk.size, limit,
+                          static_cast<NearestWall<T>*>(chunk.out)});
+              });
+        }
+      });
+}
+
+template <class T, Memory Where>
+Matches<Where> Walls<T, Where>::within(Points points, double distance, const Page& page) const {
+  return walls_within<Where>(*state_, points.data(), points.size(), "point", distance, page);
+}
+
+template <class T, Memory Where>
+Matches<Where> Walls<T, Where>::within(const Batch& segments, double distance,
+                                       const Page& page) const {
+  return walls_within<Where>(*state_, segments.columns(), segments.size(), "segment", distance,
+                             page);
+}
+
+template <class T, Memory Where>
 MatchesWith<Intersection<T>, Where> Walls<T, Where>::join(const Batch& segments,
                                                           const JoinOptions& options) const {
-  return join_with(*state_, segments, options, false);
+  return join_page(*state_, segments, false, options);
 }
 
 template <class T, Memory Where>
 MatchesWith<Intersection<T>, Where> Walls<T, Where>::self_join(const JoinOptions& options) const {
-  return join_with(*state_, Batch(state_->template at_home<Where>().index.items), options, true);
+  return join_page(*state_, Batch(state_->template items<Where>()), true, options);
 }
 
 template <class T, Memory Where>
 std::uint64_t Walls<T, Where>::count(const Batch& segments, RelationMask relations) const {
-  return search(*state_, segments, "segment", search_options(Wanted::count, relations, false))
-      .count;
+  return join_walls(*state_, segments, false, relations, JoinOutput::count).count;
 }
 
 template <class T, Memory Where>
 std::uint64_t Walls<T, Where>::self_count(RelationMask relations) const {
-  const Batch walls(state_->template at_home<Where>().index.items);
-  return search(*state_, walls, "wall", search_options(Wanted::count, relations, true)).count;
+  return join_walls(*state_, Batch(state_->template items<Where>()), true, relations,
+                    JoinOutput::count)
+      .count;
 }
 
 template class Walls<float>;

@@ -12,15 +12,15 @@ namespace transect::detail {
 enum class Extras : std::uint8_t { none, edges, edges_and_border };
 
 /// Lines with their place in the grid: what joining windows and closing polygons start from.
-template <template <class> class Array>
-struct BasicContours : BasicLines<Array> {
-  Array<rules::GridEdge> edges{};     ///< Of each vertex.
-  Array<std::int32_t> level_index{};  ///< Of each line.
-  Array<rules::BorderSide> border{};  ///< Sorted by key.
+template <Memory Where>
+struct BasicContours : BasicLines<Where> {
+  BufferIn<Where, rules::GridEdge> edges{};     ///< Of each vertex.
+  BufferIn<Where, std::int32_t> level_index{};  ///< Of each line.
+  BufferIn<Where, rules::BorderSide> border{};  ///< Sorted by key.
 };
 
-using Contours = BasicContours<Buffer>;
-using DeviceContours = BasicContours<DeviceBuffer>;
+using Contours = BasicContours<Memory::host>;
+using DeviceContours = BasicContours<Memory::device>;
 
 [[nodiscard]] inline Contours download(const Context& context, const DeviceContours& lines) {
   return {transect::download(context, static_cast<const DeviceLines&>(lines)),

@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "backend/contours.hpp"
-#include "backend/index.hpp"
+#include "backend/query_steps.hpp"
 #include "transect/rules/batch.hpp"
 #include "transect/rules/iso_grid.hpp"
 #include "transect/rules/raster_field.hpp"
@@ -103,9 +103,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
                            std::size_t batch_vertices, const BandSink<DeviceBands>& deliver) = 0;
   [[nodiscard]] virtual DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) = 0;
 
-  /// For coordinates of the argument's type. They last as long as this stream.
-  [[nodiscard]] virtual std::unique_ptr<QuerySteps<float, Memory::device>> query_steps(float) = 0;
-  [[nodiscard]] virtual std::unique_ptr<QuerySteps<double, Memory::device>> query_steps(double) = 0;
+  /// They last as long as this stream.
+  [[nodiscard]] virtual std::unique_ptr<QuerySteps<Memory::device>> query_steps() = 0;
 
  private:
   virtual void wait() = 0;

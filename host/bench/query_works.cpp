@@ -52,6 +52,50 @@ IndexedPoints<Where> indexed(const Context& context, const PointInput& input, co
 }  // namespace
 
 template <class T>
+std::vector<Segment<T>> slanted_walls(Slant slant, std::size_t count) {
+  Random random(6);
+  const auto on_circle = [](double turn) {
+    return Point<double>{0.5 + 0.7 * std::cos(2 * std::numbers::pi * turn),
+                         0.5 + 0.7 * std::sin(2 * std::numbers::pi * turn)};
+  };
+  const auto wall = [&](std::size_t i) -> Segment<double> {
+    const double step = 1 / static_cast<double>(count);
+    const double share = static_cast<double>(i) * step;
+    switch (slant) {
+      case Slant::cross_hatching:
+        if (i % 2 == 0) return {{2 * share, 0}, {2 * share - 1, 1}};
+        [[fallthrough]];
+      case Slant::hatching:
+        return {{2 * share - 1, 0}, {2 * share, 1}};
+      case Slant::fan:
+        return {{0.5, 0.5}, on_circle(share)};
+      case Slant::strokes: {
+        const Point<double> middle{random.real(0, 1), random.real(0, 1)};
+        const double half = random.real(0.05, 0.25);
+        return {{middle.x - half, middle.y - half}, {middle.x + half, middle.y + half}};
+      }
+      case Slant::triangulation: {
+        const double odd = i % 2 == 0 ? 0 : step;
+        return {on_circle(0.125 + (share + odd) / 2), on_circle(0.125 - (share + step - odd) / 2)};
+      }
+      case Slant::chords:
+        break;
+    }
+    return {on_circle(random.real(0, 1)), on_circle(random.real(0, 1))};
+  };
+  std::vector<Segment<T>> walls(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [from, to] = wall(i);
+    walls[i] = {{static_cast<T>(from.x), static_cast<T>(from.y)},
+                {static_cast<T>(to.x), static_cast<T>(to.y)}};
+  }
+  return walls;
+}
+
+template std::vector<Segment<float>> slanted_walls(Slant, std::size_t);
+template std::vector<Segment<double>> slanted_walls(Slant, std::size_t);
+
+template <class T>
 Work<JoinInput<T>> joins(const std::string& name, std::size_t count, Layout layout) {
   const double length = 1 / std::sqrt(count);
   return {name, count, [=] {

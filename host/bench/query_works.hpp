@@ -93,6 +93,20 @@ Segment<T> any_direction(Random& random, Point<double> from, double length) {
            static_cast<T>(from.y + length * std::sin(angle))}};
 }
 
+enum class Slant : std::uint8_t { hatching, cross_hatching, fan, strokes, triangulation, chords };
+inline constexpr std::pair<const char*, Slant> slants[] = {
+    {"hatching", Slant::hatching},
+    {"cross-hatching", Slant::cross_hatching},
+    {"fan", Slant::fan},
+    {"strokes", Slant::strokes},
+    {"triangulation", Slant::triangulation},
+    {"chords", Slant::chords}};
+
+/// Long walls across the unit square. Strokes are parallel, and of random lengths and places. The
+/// triangulation is of points along two curves, and chords join random points of a circle.
+template <class T>
+std::vector<Segment<T>> slanted_walls(Slant slant, std::size_t count);
+
 /// So many walls, and as many queries.
 template <class T>
 Work<JoinInput<T>> joins(const std::string& name, std::size_t count, Layout layout);

@@ -37,9 +37,10 @@ inline bool same_bytes(const Bands& a, const Bands& b) {
          same_bytes(a.low, b.low) && same_bytes(a.high, b.high);
 }
 
-template <template <template <class> class> class Shapes>
-bool same_bytes(const Stacked<Shapes, Buffer>& a, const Stacked<Shapes, Buffer>& b) {
-  return same_bytes(static_cast<const Shapes<Buffer>&>(a), static_cast<const Shapes<Buffer>&>(b)) &&
+template <template <Memory> class Shapes>
+bool same_bytes(const Stacked<Shapes, Memory::host>& a, const Stacked<Shapes, Memory::host>& b) {
+  return same_bytes(static_cast<const Shapes<Memory::host>&>(a),
+                    static_cast<const Shapes<Memory::host>&>(b)) &&
          same_bytes(a.raster_offsets, b.raster_offsets);
 }
 

@@ -2,14 +2,12 @@
 
 #include <memory>
 
-#include "backend/index.hpp"
+#include "backend/query_steps.hpp"
 #include "runtime/workers.hpp"
 
 namespace transect::cpu {
 
 /// The workers must outlive them.
-template <class T>
-[[nodiscard]] std::shared_ptr<detail::QuerySteps<T, Memory::host>> query_steps(
-    const Workers& workers);
+[[nodiscard]] std::shared_ptr<detail::QuerySteps<Memory::host>> query_steps(const Workers& workers);
 
 }  // namespace transect::cpu

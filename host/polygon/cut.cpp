@@ -47,7 +47,7 @@ Array<Vertex> wall_through(Path points, const Segment<double>& blade, Reach reac
 Pieces cut(const Workers& workers, const PolygonView& polygons, const Segment<double>& blade,
            const CutOptions& options) {
   return read_interiors<Parts>(
-      workers, polygons, options.fill, [&](Parts& parts, Interior& interior, PieceList& pieces) {
+      workers, polygons, [&](Parts& parts, Interior& interior, PieceList& pieces) {
         if (interior.mesh().half_edges() == 0) return;
         if (!passes_by(interior.points(), blade)) {
           interior.add_wall(wall_through(interior.points(), blade, options.reach));

@@ -79,10 +79,10 @@ double moved_by(const Corner& start, const Corner& end, double distance, double 
 
 class Inflater {
  public:
-  void write(const Rings& given, double distance, const InflateOptions& options,
+  void write(const Rings& given, Fill fill, double distance, const InflateOptions& options,
              PieceList& pieces) {
     valid_.clear();
-    interior_.load(given, inside_of(options.fill));
+    interior_.load(given, inside_of(fill));
     parts_.write_polygons(interior_, valid_);
     moved_.clear();
     const Rings rings = valid_.list.rings();
@@ -167,7 +167,7 @@ class Inflater {
 Pieces inflate(const Workers& workers, const PolygonView& polygons, double distance,
                const InflateOptions& options) {
   const auto work = [&](Inflater& inflater, PieceList& pieces, std::size_t i) {
-    inflater.write(rings_of(polygons, i), distance, options, pieces);
+    inflater.write(rings_of(polygons, i), polygons.fill, distance, options, pieces);
     pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };
   return concatenate(workers, for_each_polygon<Inflater, PieceList>(workers, polygons, work));

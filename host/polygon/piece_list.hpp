@@ -42,14 +42,13 @@ Pieces concatenate(const Workers& workers, std::vector<PieceList> lists);
 
 /// Gathers the pieces that `write(reader, interior, pieces)` reads off each polygon's interior.
 template <class Reader, class Write>
-Pieces read_interiors(const Workers& workers, const PolygonView& polygons, Fill fill,
-                      const Write& write) {
+Pieces read_interiors(const Workers& workers, const PolygonView& polygons, const Write& write) {
   struct Scratch {
     Reader reader;
     Interior interior;
   };
   const auto work = [&](Scratch& scratch, PieceList& pieces, std::size_t i) {
-    scratch.interior.load(rings_of(polygons, i), inside_of(fill));
+    scratch.interior.load(rings_of(polygons, i), inside_of(polygons.fill));
     write(scratch.reader, scratch.interior, pieces);
     pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };

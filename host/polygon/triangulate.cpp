@@ -72,7 +72,7 @@ Triangles joined(const Workers& workers, std::vector<TriangleList> lists) {
 Triangles triangulate(const Workers& workers, const PolygonView& polygons,
                       const TriangleOptions& options) {
   const auto work = [&](Interior& interior, TriangleList& list, std::size_t i) {
-    interior.load(rings_of(polygons, i), inside_of(options.fill));
+    interior.load(rings_of(polygons, i), inside_of(polygons.fill));
     if (options.delaunay) make_delaunay(interior.points(), interior.mesh());
     list.counts.push_back({interior.points().size(), interior.mesh().origin.size()});
     use_up(interior.points(), list.vertices);

@@ -124,10 +124,11 @@ nb::list simplify_lines(const Context& context, nb::handle coord_array, nb::hand
   const auto offsets = Array(offset_array).items<std::int64_t>();
   const auto level = Array(level_array).items<double>();
   Array::require(offsets.size() == level.size() + 1);
-  return arrays_of(context, call(context, coords.size(), [&] {
-                     const Lines lines{buffer_of(coords), buffer_of(offsets), buffer_of(level)};
-                     return simplify(context, lines, tolerance, options);
-                   }));
+  return arrays_of(
+      context, call(context, coords.size(), [&] {
+        Polylines lines = simplify(context, LinesView(coords, offsets), tolerance, options);
+        return Lines{std::move(lines.coords), std::move(lines.offsets), buffer_of(level)};
+      }));
 }
 
 void bind_rings(nb::module_& core) {

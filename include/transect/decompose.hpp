@@ -14,7 +14,7 @@
 namespace transect {
 
 struct SimpleOptions {
-  Fill fill = Fill::even_odd;
+  std::optional<Fill> fill{};
   bool one_ring = false;  ///< Join the holes to the shell by cuts of zero width.
 };
 
@@ -24,10 +24,10 @@ struct SimpleOptions {
 
 /// Pieces that each horizontal line meets in one interval. Such a polygon stays whole.
 [[nodiscard]] Pieces decompose_monotone(const Context& context, const PolygonView& polygons,
-                                        Fill fill = Fill::even_odd);
+                                        std::optional<Fill> fill = {});
 
 struct TriangleOptions {
-  Fill fill = Fill::even_odd;
+  std::optional<Fill> fill{};
   bool delaunay = false;  ///< Constrained Delaunay, which has the largest smallest angle.
 };
 
@@ -47,7 +47,7 @@ struct Triangles {
                                     const TriangleOptions& options = {});
 
 struct ConvexOptions {
-  Fill fill = Fill::even_odd;
+  std::optional<Fill> fill{};
   int max_vertices = 0;  ///< In each piece: at least 3, or 0 for no limit.
 };
 

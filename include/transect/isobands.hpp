@@ -9,14 +9,14 @@
 namespace transect {
 
 /// Polygons, and for each the values [low, high) that it holds. Use `Bands` or `DeviceBands`.
-template <template <class> class Array>
-struct BasicBands : BasicPolygons<Array> {
-  Array<double> low;
-  Array<double> high;
+template <Memory Where>
+struct BasicBands : BasicPolygons<Where> {
+  BufferIn<Where, double> low;
+  BufferIn<Where, double> high;
 };
 
-using Bands = BasicBands<Buffer>;
-using DeviceBands = BasicBands<DeviceBuffer>;
+using Bands = BasicBands<Memory::host>;
+using DeviceBands = BasicBands<Memory::device>;
 
 /// The regions between consecutive levels, from the lowest band up. Levels are as for `isolines`,
 /// and may also be -infinity or +infinity.

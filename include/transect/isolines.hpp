@@ -13,17 +13,18 @@
 namespace transect {
 
 /// A flat batch of contour lines, laid out as GeoArrow's. Use `Lines` or `DeviceLines`.
-template <template <class> class Array>
+template <Memory Where>
 struct BasicLines {
-  Array<Point<double>> coords;
-  Array<std::int64_t> offsets;  ///< Line i is `coords[offsets[i]]` up to `coords[offsets[i + 1]]`.
-  Array<double> level;          ///< One for each line.
+  BufferIn<Where, Point<double>> coords;
+  BufferIn<Where, std::int64_t>
+      offsets;  ///< Line i is `coords[offsets[i]]` up to `coords[offsets[i + 1]]`.
+  BufferIn<Where, double> level;  ///< One for each line.
 
   [[nodiscard]] std::size_t size() const { return level.size(); }
 };
 
-using Lines = BasicLines<Buffer>;
-using DeviceLines = BasicLines<DeviceBuffer>;
+using Lines = BasicLines<Memory::host>;
+using DeviceLines = BasicLines<Memory::device>;
 
 /// The contour lines of a raster at all the levels, in one pass. The levels are finite and in host
 /// memory; their order and repeats do not matter. A sample is inside when it is >= the level.

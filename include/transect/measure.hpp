@@ -12,7 +12,7 @@ namespace transect {
 
 /// The area of the region that the rings enclose, which is that of its decompositions.
 [[nodiscard]] Buffer<double> areas(const Context& context, const PolygonView& polygons,
-                                   Fill fill = Fill::even_odd);
+                                   std::optional<Fill> fill = {});
 
 /// The sum of the rings' signed areas, in rounded arithmetic. It looks for no crossings, and so is
 /// far quicker. It is the area of a valid polygon whose shell is counter-clockwise and whose holes
@@ -42,7 +42,7 @@ struct ExtremeVertices {
 /// the points.
 [[nodiscard]] Buffer<std::uint8_t> contains(const Context& context, const PolygonView& polygons,
                                             std::span<const Point<double>> points,
-                                            Fill fill = Fill::even_odd);
+                                            std::optional<Fill> fill = {});
 
 /// A polygon is usually of several classes. Repeated and collinear vertices change none of them.
 struct Classes {

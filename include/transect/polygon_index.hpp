@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "transect/convex_polygons.hpp"
+#include "transect/convex_index.hpp"
 #include "transect/matches.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/segments.hpp"
@@ -15,25 +15,8 @@
 namespace transect {
 
 namespace detail {
-template <class T>
-class IndexState;
+struct PolygonIndexState;
 }  // namespace detail
-
-/// Up to 2^28 convex polygons. T is float or double.
-template <class T, Memory Where = Memory::host>
-class ConvexIndex {
- public:
-  ConvexIndex(const Context& context, const ConvexPolygons<T>& polygons);
-
-  [[nodiscard]] std::size_t size() const;
-
-  /// Every polygon that each segment hits, with the record that `clip` gives for the two.
-  [[nodiscard]] MatchesWith<Clip<T>, Where> clip(const BasicSegments<T, Where>& segments,
-                                                 const Page& page = {}) const;
-
- private:
-  std::shared_ptr<detail::IndexState<T>> state_;
-};
 
 /// Any polygons, with up to 2^28 rings. A point on a ring is in its polygon.
 template <Memory Where = Memory::host>
@@ -41,7 +24,7 @@ class PolygonIndex {
   using Points = SpanIn<Where, const Point<double>>;
 
  public:
-  PolygonIndex(const Context& context, const PolygonView& polygons, Fill fill = Fill::even_odd);
+  PolygonIndex(const Context& context, const PolygonView& polygons, std::optional<Fill> fill = {});
 
   [[nodiscard]] std::size_t size() const;
 
@@ -52,7 +35,7 @@ class PolygonIndex {
   [[nodiscard]] Matches<Where> containing(Points points, const Page& page = {}) const;
 
  private:
-  std::shared_ptr<detail::IndexState<double>> state_;
+  std::shared_ptr<detail::PolygonIndexState> state_;
 };
 
 }  // namespace transect

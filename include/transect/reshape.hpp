@@ -13,7 +13,7 @@ enum class Reach : std::uint8_t { line, ray, segment };
 
 struct CutOptions {
   Reach reach = Reach::line;
-  Fill fill = Fill::even_odd;
+  std::optional<Fill> fill{};
 };
 
 /// The connected parts of each polygon once the blade has gone through. A slit that divides nothing
@@ -25,7 +25,7 @@ struct InflateOptions {
   /// A mitre that would reach farther from its corner than this many distances is cut square
   /// there. At least 1.
   double mitre_limit = 5;
-  Fill fill = Fill::even_odd;
+  std::optional<Fill> fill{};
 };
 
 /// Moves each polygon's boundary outwards, or inwards for a negative distance, with mitre joins.

@@ -5,6 +5,7 @@
 
 #include "transect/context.hpp"
 #include "transect/isolines.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/stack.hpp"
 #include "transect/trace.hpp"
@@ -37,6 +38,8 @@ struct SimplifyOptions {
                               const SimplifyOptions& options = {});
 
 /// A line that ends with its first vertex is a ring.
+[[nodiscard]] Polylines simplify(const Context& context, const LinesView& lines, double tolerance,
+                                 const SimplifyOptions& options = {});
 [[nodiscard]] Lines simplify(const Context& context, const Lines& lines, double tolerance,
                              const SimplifyOptions& options = {});
 

@@ -24,16 +24,16 @@ using RasterStack = BasicRasterStack<Memory::host>;
 using DeviceRasterStack = BasicRasterStack<Memory::device>;
 
 /// The results of all rasters, one after another. Each is what a call on that raster gives.
-template <template <template <class> class> class Shapes, template <class> class Array>
-struct Stacked : Shapes<Array> {
+template <template <Memory> class Shapes, Memory Where>
+struct Stacked : Shapes<Where> {
   /// Where each raster's lines or polygons start, then their end.
-  Array<std::int64_t> raster_offsets;
+  BufferIn<Where, std::int64_t> raster_offsets;
 };
 
-using StackLines = Stacked<BasicLines, Buffer>;
-using StackBands = Stacked<BasicBands, Buffer>;
-using DeviceStackLines = Stacked<BasicLines, DeviceBuffer>;
-using DeviceStackBands = Stacked<BasicBands, DeviceBuffer>;
+using StackLines = Stacked<BasicLines, Memory::host>;
+using StackBands = Stacked<BasicBands, Memory::host>;
+using DeviceStackLines = Stacked<BasicLines, Memory::device>;
+using DeviceStackBands = Stacked<BasicBands, Memory::device>;
 
 [[nodiscard]] StackLines isolines(const Context& context, const RasterStack& stack,
                                   std::span<const double> levels);
@@ -44,10 +44,10 @@ using DeviceStackBands = Stacked<BasicBands, DeviceBuffer>;
 [[nodiscard]] DeviceStackBands isobands(const Context& context, const DeviceRasterStack& stack,
                                         std::span<const double> levels);
 
-template <template <template <class> class> class Shapes>
-[[nodiscard]] Stacked<Shapes, Buffer> download(const Context& context,
-                                               const Stacked<Shapes, DeviceBuffer>& shapes) {
-  return {download(context, static_cast<const Shapes<DeviceBuffer>&>(shapes)),
+template <template <Memory> class Shapes>
+[[nodiscard]] Stacked<Shapes, Memory::host> download(
+    const Context& context, const Stacked<Shapes, Memory::device>& shapes) {
+  return {download(context, static_cast<const Shapes<Memory::device>&>(shapes)),
           download(context, shapes.raster_offsets)};
 }
 

@@ -32,13 +32,13 @@ struct TraceOptions {
 };
 
 /// Polygons, tile by tile and row by row, and the tile of each. Use `Region` or `DeviceRegion`.
-template <template <class> class Array>
-struct BasicRegion : BasicPolygons<Array> {
-  Array<TileIndex> tile;
+template <Memory Where>
+struct BasicRegion : BasicPolygons<Where> {
+  BufferIn<Where, TileIndex> tile;
 };
 
-using Region = BasicRegion<Buffer>;
-using DeviceRegion = BasicRegion<DeviceBuffer>;
+using Region = BasicRegion<Memory::host>;
+using DeviceRegion = BasicRegion<Memory::device>;
 
 /// The region where f(x, y) < 0, as valid polygons that are closed along the bounds. Zero and NaN
 /// are outside. A saddle follows f at the cell's centre.

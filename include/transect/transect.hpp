@@ -4,6 +4,7 @@
 #include "transect/clip.hpp"
 #include "transect/context.hpp"
 #include "transect/decompose.hpp"
+#include "transect/distance_field.hpp"
 #include "transect/error.hpp"
 #include "transect/expression.hpp"
 #include "transect/functions.hpp"

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <ranges>
 
+#include "transect/bit_matrix.hpp"
 #include "transect/box.hpp"
 #include "transect/matches.hpp"
 #include "transect/pairs.hpp"
@@ -33,27 +35,13 @@ struct JoinOptions {
   Page page{};
 };
 
-/// Bit c % 64 of word r * row_words() + c / 64 is entry [r, c]. Bits past a row's end are zero.
-template <Memory Where = Memory::host>
-struct BitMatrix {
-  std::size_t rows = 0;
-  std::size_t columns = 0;
-  BufferIn<Where, std::uint64_t> words;
-
-  [[nodiscard]] std::size_t row_words() const { return (columns + 63) / 64; }
-  [[nodiscard]] bool operator()(std::size_t row, std::size_t column) const
-    requires(Where == Memory::host)
-  {
-    return ((words[row * row_words() + column / 64] >> (column % 64)) & 1U) != 0;
-  }
-};
-
 /// A spatial index over a copy of up to 2^28 segments. Build it once and use it for many calls,
 /// from any number of threads. Copies share the index. T is float or double.
 ///
 /// Queries and results lie in the memory that the walls came from. For host memory the context
 /// picks the back end call by call. Every call throws `InvalidInput`, naming the first such item,
-/// for an invalid coordinate; on device memory it waits for the stream to learn that.
+/// for an invalid coordinate, and for a distance or radius that is neither 0 nor at least 2^-200;
+/// on device memory it waits for the stream to learn that.
 template <class T, Memory Where = Memory::host>
 class Walls {
   using Batch = BasicSegments<T, Where>;
@@ -73,11 +61,31 @@ class Walls {
   void any_hit(const Batch& rays, SpanIn<Where, std::uint8_t> out,
                const RayOptions<T, Where>& options = {}) const;
 
-  /// Entry [a, b] is set if the segment between points a and b meets no wall. A matrix has up to
-  /// 2^38 entries.
-  [[nodiscard]] BitMatrix<Where> visibility(Points points) const;
+  /// Moves a disc along each ray, and writes the least t at which it touches a wall. Whether it
+  /// does is exact; tangency counts. At t its clearance is the radius, within rounding. Of several
+  /// walls the least computed t wins, and then the lowest number.
+  void sweep(const Batch& rays, double radius, SpanIn<Where, SweepHit<T>> out,
+             const RayOptions<T, Where>& options = {}) const;
+  /// The same with a radius for each ray.
+  void sweep(const Batch& rays, SpanIn<Where, const T> radii, SpanIn<Where, SweepHit<T>> out,
+             const RayOptions<T, Where>& options = {}) const;
+
+  /// Entry [a, b] is set if a disc can move straight from point a to point b and touch no wall. A
+  /// matrix has up to 2^38 entries.
+  [[nodiscard]] BitMatrix<Where> visibility(Points points, double radius = 0) const;
   /// The same between two sets. This takes a matrix that is too large in blocks of rows.
-  [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns) const;
+  [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns, double radius = 0) const;
+
+  /// Writes each point's nearest wall, among those that are exactly within `max_distance`. The
+  /// least computed distance wins, and then the lowest number. It is as accurate as
+  /// `segment_distances`.
+  void nearest(Points points, SpanIn<Where, NearestWall<T>> out,
+               double max_distance = std::numeric_limits<double>::infinity()) const;
+
+  /// Every pair of a point or segment and a wall that are at most a distance apart, exactly.
+  [[nodiscard]] Matches<Where> within(Points points, double distance, const Page& page = {}) const;
+  [[nodiscard]] Matches<Where> within(const Batch& segments, double distance,
+                                      const Page& page = {}) const;
 
   /// The region that each point sees within the bounds, as valid polygons, made on the CPU.
   /// `source` is the point's number. A point on a wall, or outside the bounds, sees nothing.

@@ -141,14 +141,14 @@ Assembly assemble(Executor& executor, const detail::Outlines& outlines) {
   return assembly;
 }
 
-ResultOf<BasicPolygons> gather_polygons(Executor& executor, const detail::Outlines& outlines,
-                                        const Assembly& assembly, std::size_t first,
-                                        std::size_t last) {
+BasicPolygons<executor_memory> gather_polygons(Executor& executor, const detail::Outlines& outlines,
+                                               const Assembly& assembly, std::size_t first,
+                                               std::size_t last) {
   const Cut low = cut_at(executor, assembly, first);
   const Cut high = cut_at(executor, assembly, last);
-  ResultOf<BasicPolygons> polygons{result<Point<double>>(executor, high.vertex - low.vertex),
-                                   result<std::int64_t>(executor, high.ring - low.ring + 1),
-                                   result<std::int64_t>(executor, last - first + 1)};
+  BasicPolygons<executor_memory> polygons{result<Point<double>>(executor, high.vertex - low.vertex),
+                                          result<std::int64_t>(executor, high.ring - low.ring + 1),
+                                          result<std::int64_t>(executor, last - first + 1)};
   Point<double>* coords = polygons.coords.data();
   std::int64_t* ring_offsets = polygons.ring_offsets.data();
   std::int64_t* polygon_offsets = polygons.polygon_offsets.data();
@@ -188,12 +188,12 @@ ResultOf<BasicPolygons> gather_polygons(Executor& executor, const detail::Outlin
   return polygons;
 }
 
-ResultOf<BasicBands> gather_bands(Executor& executor, const detail::Outlines& outlines,
-                                  const Assembly& assembly, const double* levels, std::size_t first,
-                                  std::size_t last) {
-  ResultOf<BasicBands> bands{gather_polygons(executor, outlines, assembly, first, last),
-                             result<double>(executor, last - first),
-                             result<double>(executor, last - first)};
+BasicBands<executor_memory> gather_bands(Executor& executor, const detail::Outlines& outlines,
+                                         const Assembly& assembly, const double* levels,
+                                         std::size_t first, std::size_t last) {
+  BasicBands<executor_memory> bands{gather_polygons(executor, outlines, assembly, first, last),
+                                    result<double>(executor, last - first),
+                                    result<double>(executor, last - first)};
   const PolygonLabel* labels = assembly.labels.data() + first;
   double* low = bands.low.data();
   double* high = bands.high.data();
@@ -211,7 +211,7 @@ struct BatchEnd {
 
 void bands_in_batches(Executor& executor, const detail::Outlines& outlines, const double* levels,
                       std::size_t first, std::size_t batch_vertices,
-                      const detail::BandSink<ResultOf<BasicBands>>& deliver) {
+                      const detail::BandSink<BasicBands<executor_memory>>& deliver) {
   const Assembly assembly = assemble(executor, outlines);
   const std::size_t count = assembly.polygon_count;
   const std::uint64_t* first_vertex = assembly.first_vertex.data();

@@ -34,20 +34,21 @@ struct Assembly {
 [[nodiscard]] Assembly assemble(Executor& executor, const detail::Outlines& outlines);
 
 /// The polygons from `first` up to `last`.
-[[nodiscard]] ResultOf<BasicPolygons> gather_polygons(Executor& executor,
-                                                      const detail::Outlines& outlines,
-                                                      const Assembly& assembly, std::size_t first,
-                                                      std::size_t last);
+[[nodiscard]] BasicPolygons<executor_memory> gather_polygons(Executor& executor,
+                                                             const detail::Outlines& outlines,
+                                                             const Assembly& assembly,
+                                                             std::size_t first, std::size_t last);
 
 /// The same, for bands that lie between two of the levels.
-[[nodiscard]] ResultOf<BasicBands> gather_bands(Executor& executor,
-                                                const detail::Outlines& outlines,
-                                                const Assembly& assembly, const double* levels,
-                                                std::size_t first, std::size_t last);
+[[nodiscard]] BasicBands<executor_memory> gather_bands(Executor& executor,
+                                                       const detail::Outlines& outlines,
+                                                       const Assembly& assembly,
+                                                       const double* levels, std::size_t first,
+                                                       std::size_t last);
 
 /// Assembles the bands, and gathers those from `first` on in batches of about so many vertices.
 void bands_in_batches(Executor& executor, const detail::Outlines& outlines, const double* levels,
                       std::size_t first, std::size_t batch_vertices,
-                      const detail::BandSink<ResultOf<BasicBands>>& deliver);
+                      const detail::BandSink<BasicBands<executor_memory>>& deliver);
 
 }  // namespace transect::TRANSECT_EXECUTOR

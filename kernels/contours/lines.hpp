@@ -12,7 +12,7 @@
 // level, so taking lines in the order of those names needs no sort.
 namespace transect::TRANSECT_EXECUTOR {
 
-using Contours = ResultOf<detail::BasicContours>;
+using Contours = detail::BasicContours<executor_memory>;
 
 struct ChainedSegments : LinkedSegments {
   Scratch<Link> links;

@@ -1,5 +1,6 @@
 #include "kernels/gpu/aligned_access.hpp"
 #include "kernels/gpu/device.hpp"
+#include "kernels/queries/queries.hpp"
 #include "transect/rules/pair_distance.hpp"
 
 namespace transect::TRANSECT_EXECUTOR {
@@ -57,6 +58,10 @@ void run_batch(Executor& executor, const rules::ClipBatch<T>& batch) {
 
 void Device::run(const rules::Batch& batch) {
   std::visit([this](const auto& typed) { run_batch(*this, typed); }, batch);
+}
+
+std::unique_ptr<detail::QuerySteps<Memory::device>> Device::query_steps() {
+  return query_steps_on(*this);
 }
 
 }  // namespace transect::TRANSECT_EXECUTOR

@@ -22,8 +22,7 @@ class Device final : public Executor {
                    std::size_t batch_vertices,
                    const detail::BandSink<DeviceBands>& deliver) override;
   DeviceRegion trace(const IsoFunction& f, const rules::IsoGrid& grid) override;
-  std::unique_ptr<detail::QuerySteps<float, Memory::device>> query_steps(float kind) override;
-  std::unique_ptr<detail::QuerySteps<double, Memory::device>> query_steps(double kind) override;
+  std::unique_ptr<detail::QuerySteps<Memory::device>> query_steps() override;
 };
 
 }  // namespace transect::TRANSECT_EXECUTOR

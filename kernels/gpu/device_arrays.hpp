@@ -19,8 +19,6 @@ using Scratch = DeviceBuffer<T>;
 /// What a step hands back to the caller.
 template <class T>
 using Result = DeviceBuffer<T>;
-template <template <template <class> class> class Shapes>
-using ResultOf = Shapes<DeviceBuffer>;
 
 /// Uninitialised. It may go out of scope while queued steps still use it.
 template <class T>

@@ -1,3 +1,4 @@
+#include "kernels/index/capsules.hpp"
 #include "kernels/index/duplicates.hpp"
 #include "kernels/index/tree.hpp"
 #include "kernels/index/tree_order.hpp"
@@ -83,8 +84,15 @@ detail::TreeArrays<executor_memory> fill_tree(Executor& executor, const Segment<
       });
     });
   }
-  return {std::move(bytes), count == 1 ? branch(leaf_kind, 0) : branch(Kind::boxes, leaves),
-          kept(std::move(sets.starts)), kept(std::move(sets.members))};
+  Result<std::byte> capsules;
+  if (order.is_slanted)
+    capsules = bound_by_capsules(executor, blocks, plan, entries, numbers, shapes, duplicates);
+  return {std::move(bytes),
+          count == 1 ? branch(leaf_kind, 0) : branch(Kind::boxes, leaves),
+          leaves,
+          std::move(capsules),
+          kept(std::move(sets.starts)),
+          kept(std::move(sets.members))};
 }
 
 template <class T>
@@ -100,29 +108,26 @@ Entries<T> one_of_each(Executor& executor, const Segment<T>* walls, const Duplic
 }  // namespace
 
 template <class T>
-detail::TreeArrays<executor_memory> build_tree(
-    Executor& executor, const detail::IndexedShapes<T, executor_memory>& shapes) {
-  const Segment<T>* segments = shapes.items.data();
-  const std::size_t size = shapes.items.size();
+detail::TreeArrays<executor_memory> build_tree(Executor& executor, const Segment<T>* items,
+                                               std::size_t size, Kind leaves) {
   if (size == 0) return {};
-  const bool of_walls = shapes.kind == detail::Indexed::walls;
-  Entries<T> entries{segments, nullptr, size};
+  const bool of_walls = leaves == Kind::walls;
+  Entries<T> entries{items, nullptr, size};
   if (of_walls) entries = in_pieces(executor, std::move(entries));
-  TreeOrder order = tree_order(executor, entries.diagonals, entries.size);
+  TreeOrder order = tree_order(executor, entries.diagonals, entries.size, of_walls);
 
-  DuplicateSets sets = of_walls && order.has_equal_codes ? find_duplicates(executor, segments, size)
-                                                         : DuplicateSets{};
+  DuplicateSets sets =
+      of_walls && order.has_equal_codes ? find_duplicates(executor, items, size) : DuplicateSets{};
   if (sets.items.size() != 0) {
-    entries = in_pieces(executor, one_of_each(executor, segments, sets));
-    order = tree_order(executor, entries.diagonals, entries.size);
+    entries = in_pieces(executor, one_of_each(executor, items, sets));
+    order = tree_order(executor, entries.diagonals, entries.size, of_walls);
   }
-  return fill_tree(executor, segments, of_walls ? Kind::walls : Kind::boxes, entries, order,
-                   std::move(sets));
+  return fill_tree(executor, items, leaves, entries, order, std::move(sets));
 }
 
-template detail::TreeArrays<executor_memory> build_tree(
-    Executor&, const detail::IndexedShapes<float, executor_memory>&);
-template detail::TreeArrays<executor_memory> build_tree(
-    Executor&, const detail::IndexedShapes<double, executor_memory>&);
+template detail::TreeArrays<executor_memory> build_tree(Executor&, const Segment<float>*,
+                                                        std::size_t, Kind);
+template detail::TreeArrays<executor_memory> build_tree(Executor&, const Segment<double>*,
+                                                        std::size_t, Kind);
 
 }  // namespace transect::TRANSECT_EXECUTOR

@@ -13,11 +13,14 @@ template <class T>
 using Tree = rules::Tree<T, tree_width>;
 template <class T>
 using Block = rules::Block<T, tree_width>;
+template <class T>
+using Capsules = rules::Capsules<T, tree_width>;
 
 /// Waits to learn sizes.
 template <class T>
-[[nodiscard]] detail::TreeArrays<executor_memory> build_tree(
-    Executor& executor, const detail::IndexedShapes<T, executor_memory>& shapes);
+[[nodiscard]] detail::TreeArrays<executor_memory> build_tree(Executor& executor,
+                                                             const Segment<T>* items,
+                                                             std::size_t size, rules::Kind leaves);
 
 /// An array of bytes has room to start at the blocks' alignment.
 template <class Aligned, class Byte>
@@ -31,6 +34,8 @@ Tree<T> tree_of(const Index<T>& index) {
   const auto& arrays = index.tree;
   return {aligned_within<const Block<T>>(arrays.blocks.data()),
           arrays.root,
+          arrays.leaves,
+          aligned_within<const Capsules<T>>(arrays.capsules.data()),
           index.items.data(),
           {arrays.duplicate_starts.data(), arrays.duplicate_members.data()}};
 }

@@ -30,6 +30,11 @@ TRANSECT_RULE Point<double> centre(const Segment<T>& segment) {
   return {(wide.start.x + wide.end.x) / 2, (wide.start.y + wide.end.y) / 2};
 }
 
+template <class T>
+TRANSECT_RULE Point<double> centre(const Point<T>& point) {
+  return rules::widened(point);
+}
+
 TRANSECT_RULE std::uint64_t on_even_bits(std::uint64_t bits) {
   bits = (bits | bits << 16) & 0x0000ffff0000ffff;
   bits = (bits | bits << 8) & 0x00ff00ff00ff00ff;
@@ -60,8 +65,8 @@ class Coder {
 };
 
 /// Sets the order from sorted keys, and those gaps that are still 0. A finer round's are below a
-/// coarser one's. Waits to learn whether many share a code.
-void take_order(Executor& executor, const Scratch<SortKey>& sorted, int round, TreeOrder& order) {
+/// coarser one's. Reports whether many share a code.
+Report take_order(Executor& executor, const Scratch<SortKey>& sorted, int round, TreeOrder& order) {
   constexpr std::size_t reach = 8;
   const int least = 32 + (finer_rounds - round) * finer_code_bits;
   const SortKey* keys = sorted.data();
@@ -76,7 +81,7 @@ void take_order(Executor& executor, const Scratch<SortKey>& sorted, int round, T
     if (round == 0 || gaps[i] == 0) gaps[i] = difference != 0 ? least + highest_bit(difference) : 0;
     if (i >= reach && keys[i].major == keys[i - reach].major) atomic_min(many_share_a_code, 0);
   });
-  order.has_equal_codes = fetch(executor, many_share_a_code) != Report::none;
+  return report;
 }
 
 /// Codes each run of equal codes by its offsets from its first centre. This is what keeps a tight
@@ -134,10 +139,66 @@ Scratch<SortKey> sorted_by_code(Executor& executor, Segments segments, std::size
   return keys;
 }
 
+/// Walls whose ends are near come together: Morton codes of centres and half lengths, in 4D.
+template <class T>
+Scratch<SortKey> sorted_by_line(Executor& executor, const Segment<T>* walls, std::size_t size) {
+  constexpr int bits = 15;
+  const auto total = fold<Bounds>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
+    return Bounds{rules::rising(rules::widened(walls[i]))};
+  });
+  const Bounds* bounds = total.data();
+  auto keys = tabulate<SortKey>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
+    const auto cell = [&](double offset) -> std::uint64_t {
+      return static_cast<std::int32_t>(rules::clamped(offset / bounds->span(), 0.0, 1.0) *
+                                       ((1 << bits) - 1));
+    };
+    const auto [from, to] = rules::widened(walls[i]);
+    const Point<double> middle = centre(walls[i]);
+    const double half = to.x > from.x ? 0.5 : -0.5;
+    const auto both = [&](double x, double y) {
+      return on_even_bits(on_even_bits(cell(x)) | on_even_bits(cell(y)) << 1);
+    };
+    return SortKey{both(middle.x - bounds->box.start.x, middle.y - bounds->box.start.y) << 1 |
+                       both(half * (to.x - from.x), half * (to.y - from.y) + bounds->span() / 2),
+                   i};
+  });
+  sort(executor, keys, {4 * bits});
+  return keys;
+}
+
+struct Count {
+  std::size_t value = 0;
+
+  TRANSECT_RULE void add(const Count& other) { value += other.value; }
+};
+
+/// One wall in so many is compared with the next such one.
+constexpr std::size_t overlap_stride = 32;
+
+/// How many of those pairs have boxes that share more than half of the larger.
+template <class T>
+Scratch<Count> count_overlaps(Executor& executor, const Segment<T>* walls, const SortKey* keys,
+                              std::size_t pairs) {
+  if (pairs == 0) return filled(executor, 1, Count{});
+  return fold<Count>(executor, pairs, [=] TRANSECT_STEP(std::size_t i) {
+    const auto area = [](Segment<double> box) {
+      return rules::greater(box.end.x - box.start.x, 0.0) *
+             rules::greater(box.end.y - box.start.y, 0.0);
+    };
+    const Segment<double> a = rules::rising(rules::widened(walls[keys[i * overlap_stride].minor]));
+    const Segment<double> b =
+        rules::rising(rules::widened(walls[keys[(i + 1) * overlap_stride].minor]));
+    const Segment<double> shared{
+        {rules::greater(a.start.x, b.start.x), rules::greater(a.start.y, b.start.y)},
+        {rules::lesser(a.end.x, b.end.x), rules::lesser(a.end.y, b.end.y)}};
+    return Count{2 * area(shared) > rules::greater(area(a), area(b)) ? 1U : 0U};
+  });
+}
+
 /// Whether most queries in host memory are far nearer to the next one than to one in the other
 /// half.
-template <class T>
-bool keep_together(const SegmentColumns<T>& queries, std::size_t size) {
+template <class Shapes>
+bool keep_together(Shapes queries, std::size_t size) {
   constexpr std::size_t samples = 32;
   std::size_t near = 0;
   for (std::size_t sample = 0; sample < samples; ++sample) {
@@ -154,9 +215,8 @@ bool keep_together(const SegmentColumns<T>& queries, std::size_t size) {
 
 }  // namespace
 
-template <class T>
-Scratch<std::uint32_t> query_order(Executor& executor, const SegmentColumns<T>& queries,
-                                   std::size_t size) {
+template <class Shapes>
+Scratch<std::uint32_t> query_order(Executor& executor, Shapes queries, std::size_t size) {
   // A GPU would have to wait for the answer, which takes about as long as the sort.
   if (size < 256 || (executor_memory == Memory::host && keep_together(queries, size))) {
     return tabulate<std::uint32_t>(executor, size, [] TRANSECT_STEP(std::size_t i) { return i; });
@@ -168,21 +228,37 @@ Scratch<std::uint32_t> query_order(Executor& executor, const SegmentColumns<T>& 
 }
 
 template <class T>
-TreeOrder tree_order(Executor& executor, const Segment<T>* segments, std::size_t size) {
+TreeOrder tree_order(Executor& executor, const Segment<T>* segments, std::size_t size,
+                     bool of_walls) {
   Scratch<SortKey> keys = sorted_by_code(executor, segments, size, code_bits);
   TreeOrder order{scratch<std::uint32_t>(executor, size), scratch<std::uint8_t>(executor, size),
-                  false};
-  take_order(executor, keys, 0, order);
+                  false, false};
+  const std::size_t pairs = of_walls ? (size - 1) / overlap_stride : 0;
+  const auto [equal, overlaps] =
+      fetch_all(executor, take_order(executor, keys, 0, order).slot(),
+                count_overlaps(executor, segments, keys.data(), pairs).data());
+  order.has_equal_codes = equal != Report::none;
+  order.is_slanted = 32 * overlaps.value > pairs;
+  const auto take_again = [&](int round) {
+    order.has_equal_codes =
+        fetch(executor, take_order(executor, keys, round, order).slot()) != Report::none;
+  };
+  if (order.is_slanted) {
+    keys = sorted_by_line(executor, segments, size);
+    take_again(0);
+  }
   for (int round = 1; order.has_equal_codes && round <= finer_rounds; ++round) {
     if (!sort_finer(executor, segments, keys, order.gaps.data())) break;
-    take_order(executor, keys, round, order);
+    take_again(round);
   }
   return order;
 }
 
-template Scratch<std::uint32_t> query_order(Executor&, const SegmentColumns<float>&, std::size_t);
-template Scratch<std::uint32_t> query_order(Executor&, const SegmentColumns<double>&, std::size_t);
-template TreeOrder tree_order(Executor&, const Segment<float>*, std::size_t);
-template TreeOrder tree_order(Executor&, const Segment<double>*, std::size_t);
+template Scratch<std::uint32_t> query_order(Executor&, SegmentColumns<float>, std::size_t);
+template Scratch<std::uint32_t> query_order(Executor&, const Point<float>*, std::size_t);
+template TreeOrder tree_order(Executor&, const Segment<float>*, std::size_t, bool);
+template Scratch<std::uint32_t> query_order(Executor&, SegmentColumns<double>, std::size_t);
+template Scratch<std::uint32_t> query_order(Executor&, const Point<double>*, std::size_t);
+template TreeOrder tree_order(Executor&, const Segment<double>*, std::size_t, bool);
 
 }  // namespace transect::TRANSECT_EXECUTOR

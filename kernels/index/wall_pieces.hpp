@@ -12,6 +12,7 @@
 namespace transect::TRANSECT_EXECUTOR {
 
 /// What a tree is built from: for each entry, an item and a diagonal of the box to list it under.
+/// A wall runs along that diagonal, within rounding.
 template <class T>
 struct Entries {
   const Segment<T>* diagonals;
@@ -82,7 +83,8 @@ Entries<T> in_pieces(Executor& executor, Entries<T> whole) {
                    const auto place = static_cast<double>(i - starts[wall]);
                    Point<T> x = stretch<T>(from.x, to.x, place / count, (place + 1) / count);
                    Point<T> y = stretch<T>(from.y, to.y, place / count, (place + 1) / count);
-                   diagonals[i] = {{x.x, y.x}, {x.y, y.y}};
+                   const bool rises = (from.x < to.x) == (from.y < to.y);
+                   diagonals[i] = {{x.x, rises ? y.x : y.y}, {x.y, rises ? y.y : y.x}};
                  }
                });
   return {diagonals, piece_items, size, std::move(diagonal_array), std::move(item_array)};

@@ -170,7 +170,7 @@ Scratch<SortKey> walk(Executor& executor, const Sample& sample, rules::IsoGrid g
   return segments;
 }
 
-Scratch<SortKey> concatenate(Executor& executor, std::vector<Scratch<SortKey>> parts,
+Scratch<SortKey> concatenate(Executor& executor, const std::vector<Scratch<SortKey>>& parts,
                              std::size_t size) {
   auto all = scratch<SortKey>(executor, size);
   SortKey* to = all.data();
@@ -217,7 +217,7 @@ Scratch<CellSegment> follow_boundaries(Executor& executor, const Sample& sample,
     found.push_back(walk(executor, sample, grid, flags.grid, flags.bits.data(), front));
     require_rankable(total += found.back().size(), "line segments");
   }
-  Scratch<SortKey> all = concatenate(executor, std::move(found), total);
+  Scratch<SortKey> all = concatenate(executor, std::exchange(found, {}), total);
   const SegmentKeys layout(grid);
   sort(executor, all, layout.bits);
   return checked_segments(executor, all, layout);

@@ -155,8 +155,8 @@ Contours trace_lines(Executor& executor, const Sample& sample, const rules::IsoG
 
 }  // namespace
 
-ResultOf<BasicRegion> trace_region(Executor& executor, const Sample& sample,
-                                   const rules::IsoGrid& grid) {
+BasicRegion<executor_memory> trace_region(Executor& executor, const Sample& sample,
+                                          const rules::IsoGrid& grid) {
   Contours lines = trace_lines(executor, sample, grid);
   const std::size_t piece = items_per_pass(executor) / 4;
   for (std::size_t first = 0; first < lines.coords.size(); first += piece) {
@@ -169,8 +169,8 @@ ResultOf<BasicRegion> trace_region(Executor& executor, const Sample& sample,
   outlines.last_sample = rules::grid_point(grid.y.fine.samples - 1, grid.x.fine.samples - 1);
   const Assembly assembly = assemble(executor, outlines);
   const std::size_t count = assembly.polygon_count;
-  ResultOf<BasicRegion> region{gather_polygons(executor, outlines, assembly, 0, count),
-                               result<TileIndex>(executor, count)};
+  BasicRegion<executor_memory> region{gather_polygons(executor, outlines, assembly, 0, count),
+                                      result<TileIndex>(executor, count)};
   TileIndex* tiles = region.tile.data();
   const PolygonLabel* labels = assembly.labels.data();
   const TileIndex first{grid.x.first_tile, grid.y.first_tile};

@@ -6,7 +6,7 @@
 
 namespace transect::TRANSECT_EXECUTOR {
 
-[[nodiscard]] ResultOf<BasicRegion> trace_region(Executor& executor, const Sample& sample,
-                                                 const rules::IsoGrid& grid);
+[[nodiscard]] BasicRegion<executor_memory> trace_region(Executor& executor, const Sample& sample,
+                                                        const rules::IsoGrid& grid);
 
 }  // namespace transect::TRANSECT_EXECUTOR

@@ -1,7 +1,8 @@
+#include "oracle/distances.hpp"
+
 #include <algorithm>
 #include <cmath>
 
-#include "oracle/rational.hpp"
 #include "oracle/segments.hpp"
 #include "support/backend_test.hpp"
 #include "support/same_bytes.hpp"
@@ -26,17 +27,6 @@ Buffer<T> distances_on(const Runner& runner, const PairBatch<T>& pairs) {
 }
 
 template <class T>
-oracle::Rational squared_distance(const Segment<T>& segment, Point<T> point) {
-  const oracle::Vector along = oracle::exact(segment.end) - oracle::exact(segment.start);
-  const oracle::Vector to = oracle::exact(point) - oracle::exact(segment.start);
-  const oracle::Rational length = dot(along, along);
-  const oracle::Rational t =
-      length == 0 ? length : std::clamp<oracle::Rational>(dot(along, to) / length, 0, 1);
-  const oracle::Vector gap{to.x - t * along.x, to.y - t * along.y};
-  return dot(gap, gap);
-}
-
-template <class T>
 void expect_true_distances(const Runner& runner, double allowed) {
   for (const Family family : families) {
     const PairBatch<T> pairs = Shapes<T>(family, 7).pairs(600);
@@ -51,12 +41,9 @@ void expect_true_distances(const Runner& runner, double allowed) {
       ASSERT_EQ(std::isnan(found[i]), relation == Relation::invalid);
       ASSERT_EQ(found[i] == 0, relations::meet.contains(relation));
       if (relation != Relation::disjoint) continue;
-      const mpf_class truth =
-          sqrt(mpf_class(std::min({squared_distance(ab, cd.start), squared_distance(ab, cd.end),
-                                   squared_distance(cd, ab.start), squared_distance(cd, ab.end)})));
-      if (truth.get_d() > std::numeric_limits<T>::max()) continue;
-      ASSERT_NEAR(found[i], truth.get_d(),
-                  allowed * truth.get_d() + std::numeric_limits<T>::denorm_min());
+      const double truth = oracle::root(squared_distance(oracle::exact(ab), oracle::exact(cd)));
+      if (truth > std::numeric_limits<T>::max()) continue;
+      ASSERT_NEAR(found[i], truth, allowed * truth + std::numeric_limits<T>::denorm_min());
     }
   }
 }

@@ -14,31 +14,31 @@ class GpuBudgets : public BackendTest {
   void SetUp() override {
     BackendTest::SetUp();
     if (IsSkipped()) return;
-    context = GetParam().processor == Processor::cuda
-                  ? Context::cuda()
-                  : twin::context({.backend = Backend::cuda},
-                                  {.items_per_pass = detail::cuda_items_per_pass});
+    context_ = GetParam().processor == Processor::cuda
+                   ? Context::cuda()
+                   : twin::context({.backend = Backend::cuda},
+                                   {.items_per_pass = detail::cuda_items_per_pass});
   }
 
   template <class Call>
   auto within(std::size_t launches, std::size_t waits, const Call& call) {
-    context.take_gpu_counts();
+    context_.take_gpu_counts();
     auto result = call();
-    counts = context.take_gpu_counts();
-    EXPECT_GT(counts.launches, 0);
-    EXPECT_LE(counts.launches, launches);
-    EXPECT_LE(counts.waits, waits);
+    counts_ = context_.take_gpu_counts();
+    EXPECT_GT(counts_.launches, 0);
+    EXPECT_LE(counts_.launches, launches);
+    EXPECT_LE(counts_.waits, waits);
     return result;
   }
 
   template <class T>
   DeviceRaster on_card(const Grid<T>& grid) {
-    samples_ = upload(context, std::as_bytes(std::span(grid.samples)));
+    samples_ = upload(context_, std::as_bytes(std::span(grid.samples)));
     return {reinterpret_cast<const T*>(samples_.data()), grid.rows, grid.columns};
   }
 
-  Context context;
-  GpuCounts counts;
+  Context context_;
+  GpuCounts counts_;
 
  private:
   DeviceBuffer<std::byte> samples_;
@@ -48,40 +48,40 @@ INSTANTIATE_TEST_SUITE_P(, GpuBudgets, testing::Values(twin_device, cuda_device)
                          testing::PrintToStringParamName());
 
 TEST_P(GpuBudgets, RowByRowCallIsOneLaunchAndNothingElse) {
-  const auto segments = upload(context, std::vector<Segment<float>>(1000));
-  DeviceBuffer<Relation> out(context, segments.size());
-  within(1, 0, [&] { return classify(context, segments, segments, out), 0; });
-  EXPECT_EQ(counts.algorithms + counts.allocations + counts.scratch_bytes, 0);
+  const auto segments = upload(context_, std::vector<Segment<float>>(1000));
+  DeviceBuffer<Relation> out(context_, segments.size());
+  within(1, 0, [&] { return classify(context_, segments, segments, out), 0; });
+  EXPECT_EQ(counts_.algorithms + counts_.allocations + counts_.scratch_bytes, 0);
 }
 
 TEST_P(GpuBudgets, CountWhatIsAllocatedFreedAndWaitedFor) {
-  const DeviceBuffer<double> kept(context, 7);
-  std::ignore = DeviceBuffer<double>(context, 1000);
-  context.synchronize();
-  counts = context.take_gpu_counts();
-  EXPECT_EQ(counts.allocations, 2);
-  EXPECT_EQ(counts.scratch_bytes, 8000);
-  EXPECT_EQ(counts.waits, 1);
-  EXPECT_EQ(context.take_gpu_counts().allocations, 0);
+  const DeviceBuffer<double> kept(context_, 7);
+  std::ignore = DeviceBuffer<double>(context_, 1000);
+  context_.synchronize();
+  counts_ = context_.take_gpu_counts();
+  EXPECT_EQ(counts_.allocations, 2);
+  EXPECT_EQ(counts_.scratch_bytes, 8000);
+  EXPECT_EQ(counts_.waits, 1);
+  EXPECT_EQ(context_.take_gpu_counts().allocations, 0);
 }
 
 TEST_P(GpuBudgets, LinesOfASmallRaster) {
   const DeviceRaster raster = on_card(bench::fractal(256));
-  EXPECT_GT(within(20, 3, [&] { return isolines(context, raster, std::vector{0.0}); }).size(), 10);
+  EXPECT_GT(within(20, 3, [&] { return isolines(context_, raster, std::vector{0.0}); }).size(), 10);
 }
 
 TEST_P(GpuBudgets, LinesOfARealTile) {
   REQUIRE_SHARED_DATA();
   const DeviceRaster raster = on_card(read_srtm_tile("N44W072"));
-  const std::vector<double> levels = levels_at_interval(value_range(context, raster).value(), 20);
-  const DeviceLines lines = within(30, 3, [&] { return isolines(context, raster, levels); });
-  EXPECT_LT(counts.scratch_bytes, 4 * lines.coords.size() * sizeof(Point<double>));
+  const std::vector<double> levels = levels_at_interval(value_range(context_, raster).value(), 20);
+  const DeviceLines lines = within(30, 3, [&] { return isolines(context_, raster, levels); });
+  EXPECT_LT(counts_.scratch_bytes, 4 * lines.coords.size() * sizeof(Point<double>));
 }
 
 TEST_P(GpuBudgets, BandsOfALargeRaster) {
   const DeviceRaster raster = on_card(bench::fractal(4096));
   const std::vector levels{0.0, infinity};
-  EXPECT_GT(within(70, 8, [&] { return isobands(context, raster, levels); }).size(), 500);
+  EXPECT_GT(within(70, 8, [&] { return isobands(context_, raster, levels); }).size(), 500);
 }
 
 TEST_P(GpuBudgets, TraceWithAndWithoutSubdividing) {
@@ -89,7 +89,7 @@ TEST_P(GpuBudgets, TraceWithAndWithoutSubdividing) {
       "sin(0.021*x)*cos(0.017*y) + 0.5*sin(0.043*x + 0.051*y) + 0.25*sin(0.11*x - 0.093*y) - 0.1");
   const auto traced = [&](double cell, int subdivide) {
     return trace_on_device(
-        context, cave,
+        context_, cave,
         {.bounds = {0, 0, 4096, 4096}, .cell = {cell, cell}, .subdivide = subdivide});
   };
   EXPECT_GT(within(70, 8, [&] { return traced(4, 0); }).size(), 100);
@@ -98,9 +98,9 @@ TEST_P(GpuBudgets, TraceWithAndWithoutSubdividing) {
 
 TEST_P(GpuBudgets, IndexAndJoinOfAMillionSegments) {
   Random random(1);
-  const auto segments = upload(context, scattered<double>(random, 1'000'000, 0.001));
-  const auto queries = upload(context, scattered<double>(random, 1'000'000, 0.001));
-  const auto walls = within(40, 4, [&] { return Walls(context, segments); });
+  const auto segments = upload(context_, scattered<double>(random, 1'000'000, 0.001));
+  const auto queries = upload(context_, scattered<double>(random, 1'000'000, 0.001));
+  const auto walls = within(40, 4, [&] { return Walls(context_, segments); });
   EXPECT_GT(within(20, 3, [&] { return walls.join(queries); }).pairs.size(), 100'000);
 }
 

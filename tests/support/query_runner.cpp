@@ -91,9 +91,9 @@ Buffer<std::uint8_t> WallsOn<T>::any_hit(Batch rays, const RayOptions<T>& option
 }
 
 template <class T>
-BitMatrix<> WallsOn<T>::visibility(Points points) const {
+BitMatrix<> WallsOn<T>::visibility(Points points, double radius) const {
   return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
-    return walls.visibility(bus.in(points));
+    return walls.visibility(bus.in(points), radius);
   });
 }
 
@@ -115,6 +115,49 @@ template <class T>
 MatchesWith<Intersection<T>> WallsOn<T>::self_join(const JoinOptions& options) const {
   return with_walls(context_, walls_,
                     [&](const auto&, const auto& walls) { return walls.self_join(options); });
+}
+
+template <class T>
+Buffer<SweepHit<T>> WallsOn<T>::sweep(Batch rays, double radius,
+                                      const RayOptions<T>& options) const {
+  return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
+    auto hits = bus.template room<SweepHit<T>>(rays.size());
+    walls.sweep(bus.in(rays), radius, hits, {bus.in(options.start), bus.in(options.ignore)});
+    return hits;
+  });
+}
+
+template <class T>
+Buffer<SweepHit<T>> WallsOn<T>::sweep(Batch rays, std::span<const T> radii,
+                                      const RayOptions<T>& options) const {
+  return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
+    auto hits = bus.template room<SweepHit<T>>(rays.size());
+    walls.sweep(bus.in(rays), bus.in(radii), hits, {bus.in(options.start), bus.in(options.ignore)});
+    return hits;
+  });
+}
+
+template <class T>
+Buffer<NearestWall<T>> WallsOn<T>::nearest(Points points, double limit) const {
+  return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
+    auto found = bus.template room<NearestWall<T>>(points.size());
+    walls.nearest(bus.in(points), found, limit);
+    return found;
+  });
+}
+
+template <class T>
+Matches<> WallsOn<T>::within(Points points, double distance, const Page& page) const {
+  return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
+    return walls.within(bus.in(points), distance, page);
+  });
+}
+
+template <class T>
+Matches<> WallsOn<T>::within(Batch segments, double distance, const Page& page) const {
+  return with_walls(context_, walls_, [&](const auto& bus, const auto& walls) {
+    return walls.within(bus.in(segments), distance, page);
+  });
 }
 
 template <class T>

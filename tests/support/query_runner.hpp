@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <variant>
@@ -20,11 +21,18 @@ class WallsOn {
 
   [[nodiscard]] Buffer<RayHit<T>> raycast(Batch rays, const RayOptions<T>& options = {}) const;
   [[nodiscard]] Buffer<std::uint8_t> any_hit(Batch rays, const RayOptions<T>& options = {}) const;
-  [[nodiscard]] BitMatrix<> visibility(Points points) const;
+  [[nodiscard]] BitMatrix<> visibility(Points points, double radius = 0) const;
   [[nodiscard]] BitMatrix<> visibility(Points rows, Points columns) const;
   [[nodiscard]] MatchesWith<Intersection<T>> join(Batch segments,
                                                   const JoinOptions& options = {}) const;
   [[nodiscard]] MatchesWith<Intersection<T>> self_join(const JoinOptions& options = {}) const;
+  [[nodiscard]] Buffer<SweepHit<T>> sweep(Batch rays, double radius,
+                                          const RayOptions<T>& options = {}) const;
+  [[nodiscard]] Buffer<SweepHit<T>> sweep(Batch rays, std::span<const T> radii,
+                                          const RayOptions<T>& options = {}) const;
+  [[nodiscard]] Buffer<NearestWall<T>> nearest(Points points, double limit = HUGE_VAL) const;
+  [[nodiscard]] Matches<> within(Points points, double distance, const Page& page = {}) const;
+  [[nodiscard]] Matches<> within(Batch segments, double distance, const Page& page = {}) const;
   [[nodiscard]] std::uint64_t count(Batch segments, RelationMask mask = relations::meet) const;
   [[nodiscard]] std::uint64_t self_count(RelationMask mask = relations::meet) const;
 

@@ -117,6 +117,30 @@ inline Scene<double> distant_scene(std::uint64_t seed) {
   return scene;
 }
 
+/// Walls and queries with ends on a small lattice, where tangents and ties abound.
+template <class T>
+Scene<T> lattice_scene(std::uint64_t seed, std::size_t walls, std::size_t queries, int side = 12) {
+  Random random(seed);
+  const auto segments = [&](std::size_t count, int length) {
+    std::vector<Segment<T>> all(count);
+    for (auto& [from, to] : all) {
+      from = {static_cast<T>(random.integer(0, side)), static_cast<T>(random.integer(0, side))};
+      to = {from.x + static_cast<T>(random.integer(-length, length)),
+            from.y + static_cast<T>(random.integer(-length, length))};
+    }
+    return all;
+  };
+  return {segments(walls, 4), segments(queries, 8)};
+}
+
+template <class T>
+std::vector<Point<T>> starts_of(const std::vector<Segment<T>>& segments) {
+  std::vector<Point<T>> points;
+  points.reserve(segments.size());
+  for (const Segment<T>& segment : segments) points.push_back(segment.start);
+  return points;
+}
+
 template <class T>
 std::vector<Segment<T>> read_level(const std::string& name) {
   std::vector<Segment<T>> walls;

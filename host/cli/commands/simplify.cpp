@@ -20,10 +20,8 @@ void simplify_lines(const Context& context, ShapeInput& input,
   for (const std::int64_t start : input.ring_offsets) {
     if (start < std::ssize(pinned)) pinned[start] = 1;
   }
-  const std::vector<double> levels(input.parts().size());
-  const Lines lines{buffer_of(input.coords), buffer_of(input.ring_offsets), buffer_of(levels)};
-  const Lines simpler =
-      simplify(context, lines, options.tolerance, {.plain = options.plain, .pinned = pinned});
+  const Polylines simpler = simplify(context, LinesView(input.coords, input.ring_offsets),
+                                     options.tolerance, {.plain = options.plain, .pinned = pinned});
   keep_vertices(input, simpler.coords, simpler.offsets);
 }
 

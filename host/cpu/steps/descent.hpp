@@ -40,23 +40,21 @@ class VisitStack {
   std::size_t size_ = 0;
 };
 
-template <class T>
+template <class T, class Predicate>
 class Descent {
+  using Probe = decltype(std::declval<Predicate>().probe());
+
  public:
   static constexpr std::size_t group_size = 256;
 
   explicit Descent(const Tree<T>& tree) : tree_(tree) {}
 
-  /// Items up to `left_out` are not listed for this query.
-  void set_query(std::size_t place, const Segment<T>& query, Branch left_out) {
-    queries_[place] = query;
-    left_out_[place] = left_out;
-  }
+  void set_query(std::size_t place, const Predicate& query) { queries_[place] = query; }
 
   /// Finds the items that the first `count` queries may meet, unless there are more than `most`.
   bool run(std::size_t count, std::size_t most) {
     items_.end_at(items_.data());
-    for (std::size_t i = 0; i < count; ++i) probes_[i] = {queries_[i], 0};
+    for (std::size_t i = 0; i < count; ++i) probes_[i] = queries_[i].probe();
     for (std::size_t first = 0; first < count; first += packet_size) {
       const std::size_t size = std::min(packet_size, count - first);
       if (!take_packet(first, size)) start_at_root(first, size);
@@ -110,7 +108,7 @@ class Descent {
     rules::Block<T, packet_size> packet;
     Segment<T> all = rules::empty_box<T>();
     for (std::size_t i = 0; i < packet_size; ++i) {
-      const Segment<T> box = rules::rising(queries_[first + i]);
+      const Segment<T> box = queries_[first + i].box();
       packet.set(i, box);
       all = rules::box_round(all, box);
     }
@@ -160,15 +158,24 @@ class Descent {
   }
 
   template <Kind Lanes>
-  [[nodiscard]] std::uint32_t lanes_met(const Block<T>& block, std::uint32_t query) const {
-    const rules::Probe<T>& probe = probes_[query];
-    const Branch left_out = left_out_[query];
-    const std::uint32_t met = lanes_where<tree_width>([&](int lane) {
-      rules::Approach<T> approach = probe.template approach<Lanes>(block[lane]);
-      return approach.may_meet & (approach.entry <= probe.end);
-    });
-    if (Lanes == Kind::boxes || left_out == rules::no_branch) return met;
-    return met & lanes_where<tree_width>([&](int lane) { return block.branches[lane] > left_out; });
+  [[nodiscard]] std::uint32_t lanes_met(std::uint32_t index, std::uint32_t query) const {
+    const Block<T>& block = tree_.blocks[index];
+    const Probe& probe = probes_[query];
+    const auto passes = [&](auto approach) {
+      return approach.may_meet & (approach.entry <= probe.end());
+    };
+    std::uint32_t met = lanes_where<tree_width>(
+        [&](int lane) { return passes(probe.template approach<Lanes>(block[lane])); });
+    if constexpr (rules::TestsCapsules<Probe, T>) {
+      if (tree_.capsules != nullptr) {
+        met &= lanes_where<tree_width>([&](int lane) {
+          return passes(probe.approach(tree_.template capsule<Lanes>(index, lane)));
+        });
+      }
+    }
+    if (Lanes == Kind::boxes || queries_[query].lowest_item == 0) return met;
+    const Branch lowest = rules::branch(Kind::item, queries_[query].lowest_item);
+    return met & lanes_where<tree_width>([&](int lane) { return block.branches[lane] >= lowest; });
   }
 
   /// Opens the blocks at the top of a stack.
@@ -180,8 +187,9 @@ class Descent {
     for (std::size_t i = 0; i < taken; ++i) {
       constexpr std::size_t ahead = 8;
       prefetch(tree_.blocks[rules::index_of(visits[rules::lesser(i + ahead, taken - 1)].to)]);
-      const Block<T>& block = tree_.blocks[rules::index_of(visits[i].to)];
-      opened[i] = {block.branches, visits[i].query, lanes_met<Lanes>(block, visits[i].query)};
+      const std::uint32_t index = rules::index_of(visits[i].to);
+      opened[i] = {tree_.blocks[index].branches, visits[i].query,
+                   lanes_met<Lanes>(index, visits[i].query)};
     }
     stack.end_at(visits);
 
@@ -224,9 +232,8 @@ class Descent {
   }
 
   Tree<T> tree_;
-  Segment<T> queries_[group_size];
-  Branch left_out_[group_size];
-  rules::Probe<T> probes_[group_size];
+  Predicate queries_[group_size];
+  Probe probes_[group_size];
   VisitStack boxes_;
   VisitStack walls_;
   VisitStack items_;

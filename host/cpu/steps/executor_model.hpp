@@ -67,8 +67,6 @@ class Scratch {
 
 template <class T>
 using Result = Buffer<T>;
-template <template <template <class> class> class Shapes>
-using ResultOf = Shapes<Buffer>;
 
 template <class T>
 Scratch<T> scratch(Executor& executor, std::size_t size) {
@@ -119,7 +117,7 @@ void for_ranges(Executor& executor, std::size_t size, const Body& body) {
       });
 }
 
-template <class Step>
+template <int Registers = 255, class Step>
 void for_each(Executor& executor, std::size_t size, const Step& step) {
   for_ranges(executor, size, [&](std::size_t first, std::size_t last) {
     Step own = step;  // A copy that no store can reach stays in registers.

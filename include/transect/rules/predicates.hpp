@@ -44,11 +44,18 @@ TRANSECT_RULE Segment<double> widened(const Segment<T>& s) {
 
 /// Every finite float32 is valid, being `in_exact_range` as a float64.
 template <class T>
-TRANSECT_RULE bool valid(const Segment<T>& s) {
-  if constexpr (sizeof(T) == 8) return in_exact_range(s);
-  const auto finite = [](T coordinate) { return std::fabs(coordinate) <= largest<T>; };
-  return finite(s.start.x) & finite(s.start.y) & finite(s.end.x) & finite(s.end.y);
+TRANSECT_RULE bool valid(const Point<T>& p) {
+  if constexpr (sizeof(T) == 8) return in_exact_range(p.x) & in_exact_range(p.y);
+  return (std::fabs(p.x) <= largest<T>)&(std::fabs(p.y) <= largest<T>);
 }
+
+template <class T>
+TRANSECT_RULE bool valid(const Segment<T>& s) {
+  return valid(s.start) & valid(s.end);
+}
+
+/// For a distance, a radius or a parameter. Infinity is one.
+TRANSECT_RULE bool is_valid_length(double length) { return (length == 0) | (length >= 0x1p-200); }
 
 /// The difference of two rounded products. Each has three roundings, so it is within about
 /// 3u (|left| + |right|) of the truth; `smallest_normal` covers a product that underflows.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "transect/rules/geometry.hpp"
+
 // What operations on segments write. No record has padding, a zero parameter is +0 and an
 // undefined one is the default quiet NaN, so results can be compared with memcmp.
 namespace transect {
@@ -59,6 +61,25 @@ struct RayHit {
   std::uint8_t reserved[3];  ///< Zero.
 };
 
+/// Where a moving disc first touches a wall. For a miss, the numbers are NaN and the wall is -1.
+template <class T>
+struct SweepHit {
+  T t;
+  Point<T> normal;  ///< Of length 1, from the wall towards the disc's centre.
+  std::int32_t wall;
+  std::uint8_t reserved[4];  ///< Zero.
+};
+
+/// The wall that is nearest to a point. Without one, the numbers are NaN and the wall is -1.
+template <class T>
+struct NearestWall {
+  T distance;
+  T t;             ///< Along the wall.
+  Point<T> point;  ///< The wall's point at t. A corner is exact.
+  std::int32_t wall;
+  std::uint8_t reserved[4];  ///< Zero.
+};
+
 /// A query's number, and that of a wall or polygon that it meets.
 struct Match {
   std::uint32_t query;
@@ -66,6 +87,8 @@ struct Match {
 };
 
 static_assert(sizeof(RayHit<float>) == 12 && sizeof(RayHit<double>) == 16);
+static_assert(sizeof(SweepHit<float>) == 20 && sizeof(SweepHit<double>) == 32);
+static_assert(sizeof(NearestWall<float>) == 24 && sizeof(NearestWall<double>) == 40);
 static_assert(sizeof(Intersection<float>) == 16 && sizeof(Intersection<double>) == 32);
 static_assert(sizeof(Clip<float>) == 20 && sizeof(Clip<double>) == 32);
 

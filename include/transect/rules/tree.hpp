@@ -14,8 +14,7 @@
 #define TRANSECT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
-// A wide bounding volume hierarchy, and which of a block's lanes a segment may meet. The tests here
-// may pass too much but never too little, so the tree's shape has no effect on any answer.
+// A wide bounding volume hierarchy.
 namespace transect::rules {
 
 /// An item's number takes 28 bits, which leaves a `Branch` room for a flag and a `Kind`.
@@ -92,100 +91,58 @@ struct Duplicates {
   }
 };
 
+/// The points within a radius of a segment.
+template <class T>
+struct Capsule {
+  Segment<T> axis;
+  T radius;
+};
+
+/// A second bound for each lane of a block of boxes. Long slanted walls fill little of their box.
+template <class T, int Width>
+struct alignas(4 * Width) Capsules {
+  T x0[Width];
+  T y0[Width];
+  T x1[Width];
+  T y1[Width];
+  T radius[Width];
+};
+
 template <class T, int Width>
 struct Tree {
-  const Block<T, Width>* blocks;
-  Branch root;  ///< A block, or `no_branch` if there are no items.
+  const Block<T, Width>* blocks;  ///< The leaves come first.
+  Branch root;                    ///< A block, or `no_branch` if there are no items.
+  std::uint32_t leaves;
+  const Capsules<T, Width>* capsules;  ///< For the blocks after the leaves. Most trees have none.
   const Segment<T>* items;
   Duplicates duplicates;
+
+  /// In a tree that has capsules. A wall is its own.
+  template <Kind Lanes>
+  [[nodiscard]] TRANSECT_RULE Capsule<T> capsule(std::uint32_t block, int lane) const {
+    if constexpr (Lanes == Kind::walls) return {blocks[block][lane], 0};
+    const Capsules<T, Width>& all = capsules[block - leaves];
+    return {{{all.x0[lane], all.y0[lane]}, {all.x1[lane], all.y1[lane]}}, all.radius[lane]};
+  }
 };
 
-/// When a moving coordinate reaches a value. Each time has four roundings. Times may be float32
-/// where coordinates are float64, if the step `fits_float32`.
-template <class T, class Time = T>
-class Slab {
-  // A narrowed distance may be off by 2^-150, which a rate of 2^60 at most makes 2^-90.
-  static constexpr Time shortest = std::is_same_v<T, Time> ? smallest_normal<Time> : 0x1p-60;
-
- public:
-  static constexpr Time underflow = std::is_same_v<T, Time> ? smallest_normal<Time> : 0x1p-88;
-
-  Slab() = default;
-  TRANSECT_RULE Slab(T from, T to) {
-    const auto step = static_cast<Time>(to - from);
-    constexpr Time longest = 1 / smallest_normal<Time>;
-    // Outside these bounds, times come out too small. The padding then puts every exit that is
-    // ahead beyond the segment's end.
-    const bool still = std::fabs(step) < shortest;
-    const bool vast = std::fabs(step) > longest;
-    origin_ = vast ? T{0} : from;
-    rate_ = vast ? Time{0} : 1 / std::copysign(greater(std::fabs(step), shortest), step);
-    padding_ = (still | vast) ? Time{2} : underflow;
-  }
-
-  [[nodiscard]] TRANSECT_RULE Time time(T at) const {
-    return static_cast<Time>(at - origin_) * rate_;
-  }
-  [[nodiscard]] TRANSECT_RULE Time padding() const { return padding_; }
-
- private:
-  T origin_;
-  Time rate_;
-  Time padding_;
-};
-
-template <class T>
-TRANSECT_RULE bool fits_float32(const Segment<T>& s) {
-  return greater(std::fabs(static_cast<float>(s.end.x - s.start.x)),
-                 std::fabs(static_cast<float>(s.end.y - s.start.y))) <= 1 / smallest_normal<float>;
-}
-
-/// When a segment, drawn on without end, enters a lane's box: never negative, and at most 5u too
-/// late.
+/// What a *probe*, the predicate of a traversal, says of a lane. Lanes are taken in the order of
+/// their `entry`, which is never negative: a time along a segment, a squared distance, or just 0.
+///
+/// A probe has these members. Its tests may pass too much but never too little, so that the tree's
+/// shape has no effect on any answer. They are free of branches.
+///
+///   approach<Kind>(lane)   For a box's diagonal or a wall. An unused lane, with NaN for y, fails.
+///   approach(capsule)      Only needed in a tree of walls.
+///   end()                  The greatest entry that counts.
+///   shorten(value)         Only if a visitor shortens the walk: the new greatest entry.
 template <class T>
 struct Approach {
   T entry;
   bool may_meet;
 };
 
-/// A valid segment from a parameter onwards, ready to be tested against many lanes.
-template <class T, class Time = T>
-struct Probe {
-  static constexpr Time slack = 16 * roundoff<Time>;
-  /// A lane that is entered after this lies beyond the segment.
-  static constexpr Time end = 1 + slack;
-
-  Slab<T, Time> x;
-  Slab<T, Time> y;
-  T start;
-  Time doubt;  ///< Beside rounding, in the difference of a time on one axis and one on the other.
-
-  Probe() = default;
-  TRANSECT_RULE Probe(const Segment<T>& segment, T from)
-      : x(segment.start.x, segment.end.x),
-        y(segment.start.y, segment.end.y),
-        start(from + 0),
-        doubt(x.padding() + y.padding() < 1 ? Slab<T, Time>::underflow : endless<Time>) {}
-
-  template <Kind Lanes>
-  [[nodiscard]] TRANSECT_RULE Approach<Time> approach(const Segment<T>& lane) const {
-    Point<Time> from{x.time(lane.start.x), y.time(lane.start.y)};
-    Point<Time> to{x.time(lane.end.x), y.time(lane.end.y)};
-    Point<Time> near{lesser(from.x, to.x), lesser(from.y, to.y)};
-    Point<Time> far{greater(from.x, to.x), greater(from.y, to.y)};
-    const Time entry = greater(greater(near.x, near.y), static_cast<Time>(start));
-    const Time exit = lesser(far.x + x.padding(), far.y + y.padding());
-    // `lesser` gives its second argument if that is NaN, so an unused lane fails.
-    const bool meets_box = entry <= exit * (1 + slack);
-    if constexpr (Lanes == Kind::boxes) return {entry, meets_box};
-
-    // The segment's line is where the two times are equal. A wall that is all on one side is
-    // missed.
-    const Time margin = slack * greater(greater(far.x, far.y), -lesser(near.x, near.y)) + doubt;
-    const bool aside = (lesser(from.x - from.y, to.x - to.y) > margin) |
-                       (greater(from.x - from.y, to.x - to.y) < -margin);
-    return {entry, static_cast<bool>(meets_box & !aside)};
-  }
-};
+template <class Probe, class T>
+concept TestsCapsules = requires(Probe probe, Capsule<T> capsule) { probe.approach(capsule); };
 
 }  // namespace transect::rules

@@ -38,38 +38,48 @@ struct TraversalStack {
   Fork forks[most_levels<Width>];
 };
 
-/// A segment's way through a tree, nearest lane first. A step is `open` or `go_back`, which return
-/// a block's keys; `nearest_lanes` on those; and `follow`, which returns the next branch. A GPU
-/// thread loops over the steps, while the CPU interleaves those of many walks.
-template <class T, int Width, class Time = T>
+/// A probe's way through a tree, nearest lane first. A step is `open` or `go_back`, which return
+/// a block's keys; `nearest_lanes` on those; and `follow`, which returns the next branch.
+/// `traverse` loops over the steps, and the CPU also interleaves those of many rays.
+template <class Probe, int Width>
 class Walk {
   using Fork = typename TraversalStack<Width>::Fork;
 
  public:
-  TRANSECT_RULE void begin(const Probe<T, Time>& probe, TraversalStack<Width>& stack) {
+  TRANSECT_RULE void begin(const Probe& probe, TraversalStack<Width>& stack) {
     probe_ = probe;
     fork_ = stack.forks;
     nearest_behind_ = no_lane;
-    limit_ = key(Probe<T, Time>::end, Width - 1);
+    limit_ = key(probe.end(), Width - 1);
   }
 
-  [[nodiscard]] TRANSECT_RULE T start() const { return probe_.start; }
+  [[nodiscard]] TRANSECT_RULE const Probe& probe() const { return probe_; }
 
-  /// Leaves out whatever is entered after t.
-  TRANSECT_RULE void shorten(T t) {
-    auto time = static_cast<Time>(t);
-    if constexpr (!std::is_same_v<T, Time>)
-      time = time * Probe<T, Time>::end + Slab<T, Time>::underflow;
-    limit_ = lesser(limit_, key(time, Width - 1));
+  /// Leaves out whatever lies beyond a time or a distance.
+  template <class Value>
+  TRANSECT_RULE void shorten(Value value) {
+    limit_ = lesser(limit_, key(probe_.shorten(value), Width - 1));
   }
 
-  template <Kind Lanes>
-  TRANSECT_RULE const LaneKey* open(const Block<T, Width>& block) {
+  template <Kind Lanes, class T>
+  TRANSECT_RULE const LaneKey* open(const Tree<T, Width>& tree, std::uint32_t index) {
+    // Told the alignment, the compiler loads a whole plane at once.
+    const auto& block =
+        static_cast<const Block<T, Width>*>(__builtin_assume_aligned(tree.blocks, 16))[index];
     Fork& fork = *fork_;
     TRANSECT_LANES
     for (int lane = 0; lane < Width; ++lane) {
-      Approach<Time> approach = probe_.template approach<Lanes>(block[lane]);
-      fork.keys[lane] = key(approach.entry, lane) | (approach.may_meet ? 0 : no_lane);
+      fork.keys[lane] = key(probe_.template approach<Lanes>(block[lane]), lane);
+    }
+    if constexpr (TestsCapsules<Probe, T>) {
+      if (tree.capsules != nullptr) {
+        TRANSECT_LANES
+        for (int lane = 0; lane < Width; ++lane) {
+          const LaneKey later =
+              key(probe_.approach(tree.template capsule<Lanes>(index, lane)), lane);
+          fork.keys[lane] = greater(fork.keys[lane], later);
+        }
+      }
     }
     fork.branches = block.branches;
     fork.nearest_behind = nearest_behind_;
@@ -108,47 +118,47 @@ class Walk {
   }
 
  private:
-  static TRANSECT_RULE LaneKey key(Time t, int lane) {
-    return (__builtin_bit_cast(LaneKey, static_cast<float>(t)) & ~LaneKey{Width - 1}) | lane;
+  template <class Entry>
+  static TRANSECT_RULE LaneKey key(Entry entry, int lane) {
+    return (__builtin_bit_cast(LaneKey, static_cast<float>(entry)) & ~LaneKey{Width - 1}) | lane;
+  }
+  template <class Entry>
+  static TRANSECT_RULE LaneKey key(Approach<Entry> approach, int lane) {
+    return key(approach.entry, lane) | (approach.may_meet ? 0 : no_lane);
   }
 
-  Probe<T, Time> probe_;
+  Probe probe_;
   LaneKey limit_;
   LaneKey nearest_behind_;
   Fork* fork_;  ///< Where the next block goes.
 };
 
-/// Float32 times cannot tell apart float64 walls that are tiny beside their distance from a
-/// segment's start. A walk that they let through to more items than this is redone in float64.
-inline constexpr std::uint32_t most_coarse_items = 32;
-
-/// Walks a whole tree. `visit(item)` returns whether to go on, and may shorten the walk.
-/// Returns false if the walk along `segment` has to be redone in float64.
-template <class T, int Width, class Time, class Visit>
-TRANSECT_RULE bool walk_through(const Tree<T, Width>& tree, const Segment<T>& segment,
-                                Walk<T, Width, Time>& walk, const Visit& visit) {
-  constexpr bool is_coarse = !std::is_same_v<T, Time>;
-  if (is_coarse && !fits_float32(segment)) return false;
-  std::uint32_t items = 0;
-  // Told the alignment, the compiler loads a whole plane at once.
-  const auto* blocks =
-      static_cast<const Block<T, Width>*>(__builtin_assume_aligned(tree.blocks, 16));
+/// Takes a walk that has begun through a whole tree. `visit(item)` returns whether to go on, and
+/// may shorten the walk. A long wall may be visited more than once.
+template <class T, int Width, class Probe, class Visit>
+TRANSECT_RULE void traverse(const Tree<T, Width>& tree, Walk<Probe, Width>& walk,
+                            const Visit& visit) {
   const auto follow = [&](const LaneKey* keys) { return walk.follow(nearest_lanes<Width>(keys)); };
   for (Branch next = tree.root; next != no_branch;) {
     // The threads of a warp meet again after each of these.
     if (kind_of(next) == Kind::way_back) next = follow(walk.go_back());
     while (kind_of(next) == Kind::boxes) {
-      next = follow(walk.template open<Kind::boxes>(blocks[index_of(next)]));
+      next = follow(walk.template open<Kind::boxes>(tree, index_of(next)));
     }
     if (kind_of(next) == Kind::walls) {
-      next = follow(walk.template open<Kind::walls>(blocks[index_of(next)]));
+      next = follow(walk.template open<Kind::walls>(tree, index_of(next)));
     }
-    if (kind_of(next) == Kind::item) {
-      if (is_coarse && ++items > most_coarse_items) return false;
-      next = visit(index_of(next)) ? walk.onwards() : no_branch;
-    }
+    if (kind_of(next) == Kind::item) next = visit(index_of(next)) ? walk.onwards() : no_branch;
   }
-  return true;
+}
+
+/// The same from a probe, with `visit(item, walk)`.
+template <class T, int Width, class Probe, class Visit>
+TRANSECT_RULE void query(const Tree<T, Width>& tree, const Probe& probe, const Visit& visit) {
+  Walk<Probe, Width> walk;
+  TraversalStack<Width> stack;
+  walk.begin(probe, stack);
+  traverse(tree, walk, [&](std::uint32_t item) { return visit(item, walk); });
 }
 
 }  // namespace transect::rules

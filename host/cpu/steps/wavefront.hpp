@@ -1,3 +1,5 @@
+#pragma once
+
 // One ray alone leaves the processor waiting: each step needs the result of the last, and which
 // kind comes next cannot be predicted. So many rays are under way at once, queued by their next
 // step.
@@ -6,22 +8,21 @@
 
 #include "cpu/columns.hpp"
 #include "cpu/shuffled.hpp"
-#include "kernels/queries/walks.hpp"
-#include "transect/rules/ray.hpp"
+#include "kernels/index/tree.hpp"
+#include "transect/rules/first_hit.hpp"
 
 namespace transect::cpu::steps {
-namespace {
 
 using rules::Branch;
 using rules::Kind;
 using rules::LaneKey;
 
-/// The rays under way. More of them hide the wait for memory, but fewer stay in the first cache.
-constexpr std::size_t slots = 160;
-constexpr std::size_t slots_for_small_tree = 48;
+/// More of them hide the wait for memory, but fewer stay in the first cache.
+inline constexpr std::size_t rays_under_way = 160;
+inline constexpr std::size_t rays_for_small_tree = 48;
 
 /// Fewer rays than this do not fill one another's gaps.
-constexpr std::size_t fewest_for_queues = 8;
+inline constexpr std::size_t fewest_for_queues = 8;
 
 /// In a core's second-level cache. The root is the last block.
 template <class T>
@@ -30,7 +31,7 @@ bool stays_in_cache(const Tree<T>& tree) {
 }
 
 /// As `rules::nearest_lanes`, by merging halves, which no compiler finds by itself.
-rules::NearestLanes nearest_lanes(const LaneKey* keys) {
+inline rules::NearestLanes nearest_lanes(const LaneKey* keys) {
   static_assert(tree_width == 8);
   using Four [[gnu::vector_size(16), gnu::may_alias]] = LaneKey;
   const auto* fours = reinterpret_cast<const Four*>(keys);
@@ -45,18 +46,18 @@ rules::NearestLanes nearest_lanes(const LaneKey* keys) {
   return {first[0], second[0]};
 }
 
-template <class T>
-struct alignas(32) ActiveRay : rules::Cast<T, tree_width> {
+template <class Visitor>
+struct alignas(32) ActiveRay : Visitor {
   std::size_t number;
   rules::TraversalStack<tree_width>* stack;
 };
 
 /// The rays that wait for each kind of step.
-template <class T>
+template <class Visitor>
 class Queues {
  public:
   struct Waiting {
-    ActiveRay<T>* state;
+    ActiveRay<Visitor>* state;
     Branch to;
   };
 
@@ -70,7 +71,9 @@ class Queues {
     return {first, std::exchange(ends_[number(kind)], first)};
   }
 
-  void put(ActiveRay<T>* state, Branch to) { *ends_[number(rules::kind_of(to))]++ = {state, to}; }
+  void put(ActiveRay<Visitor>* state, Branch to) {
+    *ends_[number(rules::kind_of(to))]++ = {state, to};
+  }
 
  private:
   static constexpr std::size_t kinds = 5;
@@ -78,27 +81,28 @@ class Queues {
   static std::size_t number(Kind kind) { return static_cast<std::ptrdiff_t>(kind) + 1; }
 
   Waiting* ends_[kinds];
-  Waiting waiting_[kinds][slots];
+  Waiting waiting_[kinds][rays_under_way];
 };
 
-template <class T>
+template <class T, class Visitor>
 class Wavefront {
-  using Waiting = typename Queues<T>::Waiting;
+  using Batch = typename Visitor::Batch;
+  using Waiting = typename Queues<Visitor>::Waiting;
 
  public:
-  Wavefront(const Tree<T>& tree, const rules::RayBatch<T>& batch) : tree_(tree), batch_(batch) {}
+  Wavefront(const Tree<T>& tree, const Batch& batch) : tree_(tree), batch_(batch) {}
 
   void run(std::size_t first, std::size_t last) {
-    const auto begin = [&](ActiveRay<T>& state) {
+    const auto begin = [&](ActiveRay<Visitor>& state) {
       state.begin(batch_, first, batch_.rays[first], *state.stack);
       state.number = first++;
       queues_.put(&state, tree_.root);
     };
     std::size_t under_way =
-        std::min(stays_in_cache(tree_) ? slots_for_small_tree : slots, last - first);
+        std::min(stays_in_cache(tree_) ? rays_for_small_tree : rays_under_way, last - first);
     for (std::size_t i = 0; i < under_way; ++i) {
-      flights_[i].stack = trails_ + i;
-      begin(flights_[i]);
+      rays_[i].stack = stacks_ + i;
+      begin(rays_[i]);
     }
     while (under_way != 0) {
       choose(Kind::way_back, [](const Waiting& ray) { return ray.state->walk().go_back(); });
@@ -106,7 +110,7 @@ class Wavefront {
       open<Kind::walls>();
       visit_items();
       for (const Waiting ray : queues_.take(Kind::end)) {
-        ray.state->finish(batch_, ray.state->number);
+        ray.state->finish(batch_, tree_.items, ray.state->number);
         first < last ? begin(*ray.state) : static_cast<void>(--under_way);
       }
     }
@@ -115,8 +119,8 @@ class Wavefront {
  private:
   template <Kind Lanes>
   void open() {
-    choose(Lanes, [blocks = tree_.blocks](const Waiting& ray) {
-      return ray.state->walk().template open<Lanes>(blocks[rules::index_of(ray.to)]);
+    choose(Lanes, [tree = tree_](const Waiting& ray) {
+      return ray.state->walk().template open<Lanes>(tree, rules::index_of(ray.to));
     });
   }
 
@@ -124,11 +128,11 @@ class Wavefront {
   template <class KeysOf>
   void choose(Kind kind, const KeysOf& keys_of) {
     const std::span<const Waiting> rays = queues_.take(kind);
-    const LaneKey* keys[slots];
+    const LaneKey* keys[rays_under_way];
     for (std::size_t i = 0; i < rays.size(); ++i) keys[i] = keys_of(rays[i]);
     const auto follow = [&](const auto& fetch) {
       for (std::size_t i = 0; i < rays.size(); ++i) {
-        ActiveRay<T>* state = rays[i].state;
+        ActiveRay<Visitor>* state = rays[i].state;
         const Branch to = state->walk().follow(nearest_lanes(keys[i]));
         queues_.put(state, to);
         fetch(to);
@@ -145,27 +149,29 @@ class Wavefront {
   void visit_items() {
     const std::span<const Waiting> taken = queues_.take(Kind::item);
     const std::size_t count = taken.size();
-    std::int32_t numbers[slots];
-    alignas(64) T starts[slots];
-    std::fill(starts + count, starts + Columns<T, slots>::padded(count), T{0});
+    std::int32_t numbers[rays_under_way];
+    alignas(64) T starts[rays_under_way];
+    alignas(64) double radii[rays_under_way];
+    std::fill(radii + count, radii + Columns<T, rays_under_way>::padded(count), 0.0);
+    std::fill(starts + count, starts + Columns<T, rays_under_way>::padded(count), T{0});
     for (std::size_t i = 0; i < count; ++i) {
       numbers[i] = taken[i].state->wall_of(tree_.duplicates, rules::index_of(taken[i].to));
-      starts[i] = taken[i].state->walk().start();
+      starts[i] = taken[i].state->start();
+      radii[i] = taken[i].state->radius();
     }
-    Columns<T, slots> rays;
-    Columns<T, slots> walls;
+    Columns<T, rays_under_way> rays;
+    Columns<T, rays_under_way> walls;
     rays.read(count, [&](std::size_t i) { return &taken[i].state->ray(); });
     walls.read(count, [&](std::size_t i) { return tree_.items + numbers[i]; });
-    alignas(64) T t[slots];
-    alignas(64) rules::Word<T> sides[slots];
+    alignas(64) T t[rays_under_way];
+    alignas(64) rules::Word<T> sides[rays_under_way];
     for (std::size_t i = 0; i < rays.padded(count); ++i) {
-      auto contact = rules::try_contact<rules::Effort::quick>(rays[i], walls[i], starts[i]);
+      auto contact = Visitor::try_wall(rays[i], walls[i], starts[i], radii[i]);
       t[i] = contact.t;
       sides[i] = contact.side;
     }
     for (std::size_t i = 0; i < count; ++i) {
-      ActiveRay<T>* state = taken[i].state;
-      // The quick level decides only contacts that are inside the wall.
+      ActiveRay<Visitor>* state = taken[i].state;
       const rules::Contact<T> contact{t[i], sides[i], rules::code<T>(Place::inside)};
       const bool goes_on = state->visit(batch_, tree_.items, numbers[i], contact);
       queues_.put(state, goes_on ? state->walk().onwards() : rules::no_branch);
@@ -173,27 +179,23 @@ class Wavefront {
   }
 
   Tree<T> tree_;
-  rules::RayBatch<T> batch_;
-  Queues<T> queues_;
-  ActiveRay<T> flights_[slots];
-  rules::TraversalStack<tree_width> trails_[slots];
+  Batch batch_;
+  Queues<Visitor> queues_;
+  ActiveRay<Visitor> rays_[rays_under_way];
+  rules::TraversalStack<tree_width> stacks_[rays_under_way];
 };
 
-}  // namespace
-
-template <class T>
-void cast_rays(Executor& executor, const Tree<T>& tree, const rules::RayBatch<T>& batch) {
+template <template <class, int, rules::Effort> class VisitorFor, class T, class Batch>
+void find_first_hits(Executor& executor, const Tree<T>& tree, const Batch& batch) {
+  using Visitor = VisitorFor<T, tree_width, rules::Effort::exact>;
   if (batch.size < fewest_for_queues) {
     return for_each(executor, batch.size, [&](std::size_t i) {
-      rules::cast_alone<rules::Effort::exact>(tree, batch, i, batch.rays[i]);
+      rules::cast_alone<Visitor>(tree, batch, i, batch.rays[i]);
     });
   }
   for_ranges(executor, batch.size, [&](std::size_t first, std::size_t last) {
-    Wavefront<T>(tree, batch).run(first, last);
+    Wavefront<T, Visitor>(tree, batch).run(first, last);
   });
 }
-
-template void cast_rays(Executor&, const Tree<float>&, const rules::RayBatch<float>&);
-template void cast_rays(Executor&, const Tree<double>&, const rules::RayBatch<double>&);
 
 }  // namespace transect::cpu::steps

@@ -1,26 +1,24 @@
+#pragma once
+
 #include <atomic>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "descent.hpp"
-#include "kernels/queries/walks.hpp"
 
 namespace transect::cpu::steps {
-namespace {
 
-/// Takes one group of queries. Puts each one's number of
-/// candidates into `counts`, and returns the candidates query by query.
-template <class T>
-std::optional<Buffer<Match>> take_group(Descent<T>& descent, const detail::Pass<T>& pass, bool self,
+/// Takes one group of queries. Puts each one's number of candidates into `counts`, and returns the
+/// candidates query by query.
+template <class Group, class Predicates>
+std::optional<Buffer<Match>> take_group(Group& descent, const Predicates& predicates,
                                         std::span<const std::uint32_t> queries, std::size_t most,
                                         std::uint32_t* counts) {
-  for (std::size_t i = 0; i < queries.size(); ++i) {
-    descent.set_query(i, pass.queries[queries[i]],
-                      self ? rules::branch(Kind::item, pass.first + queries[i]) : rules::no_branch);
-  }
+  for (std::size_t i = 0; i < queries.size(); ++i) descent.set_query(i, predicates[queries[i]]);
   if (!descent.run(queries.size(), most)) return std::nullopt;
 
-  std::uint32_t places[Descent<T>::group_size];
+  std::uint32_t places[Group::group_size];
   std::fill_n(places, queries.size(), 0);
   for (const Visit& visit : descent.items()) ++places[visit.query];
   for (std::size_t i = 0; i < queries.size(); ++i) counts[queries[i]] = places[i];
@@ -33,7 +31,7 @@ std::optional<Buffer<Match>> take_group(Descent<T>& descent, const detail::Pass<
 }
 
 /// Most queries' items are in order already, so only those are sorted that show a fall.
-void sort_each_query(std::span<Match> pairs) {
+inline void sort_each_query(std::span<Match> pairs) {
   for (std::size_t i = 1; i < pairs.size(); ++i) {
     const std::uint32_t query = pairs[i].query;
     if ((query != pairs[i - 1].query) | (pairs[i].item >= pairs[i - 1].item)) continue;
@@ -44,27 +42,28 @@ void sort_each_query(std::span<Match> pairs) {
   }
 }
 
-}  // namespace
-
-template <class T>
+template <class T, class Predicates>
 std::optional<Scratch<Match>> list_candidates(Executor& executor, const Tree<T>& tree,
-                                              const detail::Pass<T>& pass, bool self,
-                                              const std::uint32_t* order) {
+                                              const detail::Pass& pass,
+                                              const Scratch<std::uint32_t>& order,
+                                              const Predicates& predicates) {
+  using Group = Descent<T, decltype(predicates[0])>;
+  if (tree.root == rules::no_branch) return Scratch<Match>();
   const Workers& workers = executor.workers;
   const std::size_t per_group =
-      std::clamp<std::size_t>(pass.size / workers.threads(), 1, Descent<T>::group_size);
-  const std::size_t most = pass.size > 1 ? pass.most_pairs : ~std::size_t{0};
+      std::clamp<std::size_t>(pass.size / workers.threads(), 1, Group::group_size);
+  const std::size_t most = pass.most_pairs;
   std::vector<Buffer<Match>> groups((pass.size + per_group - 1) / per_group);
   Buffer<std::uint32_t> starts(pass.size);
   std::atomic<std::size_t> total = 0;
   workers.for_ranges(groups.size(), 1, [&](std::size_t begin, std::size_t end) {
     vectorised(workers.instruction_set(), [&] {
-      Descent<T> descent(tree);
+      Group descent(tree);
       for (std::size_t group = begin; group < end && total <= most; ++group) {
         const std::size_t first = group * per_group;
-        auto pairs =
-            take_group(descent, pass, self, {order + first, std::min(per_group, pass.size - first)},
-                       most, starts.data());
+        auto pairs = take_group(descent, predicates,
+                                {order.data() + first, std::min(per_group, pass.size - first)},
+                                most, starts.data());
         total += pairs ? pairs->size() : most + 1;
         if (pairs) groups[group] = std::move(*pairs);
       }
@@ -82,12 +81,5 @@ std::optional<Scratch<Match>> list_candidates(Executor& executor, const Tree<T>&
   });
   return all;
 }
-
-template std::optional<Scratch<Match>> list_candidates(Executor&, const Tree<float>&,
-                                                       const detail::Pass<float>&, bool,
-                                                       const std::uint32_t*);
-template std::optional<Scratch<Match>> list_candidates(Executor&, const Tree<double>&,
-                                                       const detail::Pass<double>&, bool,
-                                                       const std::uint32_t*);
 
 }  // namespace transect::cpu::steps
