@@ -44,6 +44,8 @@ using QuerySteps = AnswersEach<
     WallsNearPoints<float, Where>, WallsNearPoints<double, Where>,
     WallsNearSegments<float, Where>, WallsNearSegments<double, Where>,
     ClipToAll<float, Where>, ClipToAll<double, Where>,
+    CheckOffsets<Where>, MakeChains<Where>,
+    LocatePoints<Where>, JoinShapes<Where>, ObstacleVisibility<Where>,
     PolygonsContaining<Where>>;
 // clang-format on
 

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 
+#include "transect/bit_matrix.hpp"
 #include "transect/convex_index.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/matches.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/segments.hpp"
@@ -15,10 +17,10 @@
 namespace transect {
 
 namespace detail {
-struct PolygonIndexState;
+class PolygonIndexState;
 }  // namespace detail
 
-/// Any polygons, with up to 2^28 rings. A point on a ring is in its polygon.
+/// Any polygons, with up to 2^28 rings and 2^31 vertices. A point on a ring is in its polygon.
 template <Memory Where = Memory::host>
 class PolygonIndex {
   using Points = SpanIn<Where, const Point<double>>;
@@ -33,6 +35,20 @@ class PolygonIndex {
 
   /// Every polygon that contains each point.
   [[nodiscard]] Matches<Where> containing(Points points, const Page& page = {}) const;
+
+  /// Every pair of a shape and a polygon that have a common point, also if one lies within the
+  /// other. Polygons that are queries have their view's fill rule. An empty shape meets nothing.
+  [[nodiscard]] Matches<Where> join(const BasicLinesView<Where>& lines,
+                                    const Page& page = {}) const;
+  [[nodiscard]] Matches<Where> join(const BasicPolygonView<Where>& polygons,
+                                    const Page& page = {}) const;
+
+  /// Entry [a, b] is set if the segment between points a and b has no point in the interior of the
+  /// polygons' union. It may graze a corner, and run along an edge that has a free side, but not
+  /// between two polygons that share a border. A matrix has up to 2^38 entries.
+  [[nodiscard]] BitMatrix<Where> visibility(Points points) const;
+  /// The same between two sets. This takes a matrix that is too large in blocks of rows.
+  [[nodiscard]] BitMatrix<Where> visibility(Points rows, Points columns) const;
 
  private:
   std::shared_ptr<detail::PolygonIndexState> state_;

@@ -48,7 +48,13 @@ PassResult<> answer(Executor& executor,
                     const detail::WallsWithin<T, Shapes, executor_memory>& query);
 template <class T>
 PassResult<Clip<T>> answer(Executor& executor, const detail::ClipToAll<T, executor_memory>& query);
-PassResult<std::int32_t> answer(Executor& executor,
-                                const detail::PolygonsContaining<executor_memory>& query);
+std::optional<detail::OffsetRange> answer(Executor& executor,
+                                          const detail::CheckOffsets<executor_memory>& query);
+detail::ChainedShapes<executor_memory> answer(Executor& executor,
+                                              const detail::MakeChains<executor_memory>& query);
+void answer(Executor& executor, const detail::LocatePoints<executor_memory>& query);
+PassResult<> answer(Executor& executor, const detail::PolygonsContaining<executor_memory>& query);
+PassResult<> answer(Executor& executor, const detail::JoinShapes<executor_memory>& query);
+void answer(Executor& executor, const detail::ObstacleVisibility<executor_memory>& query);
 
 }  // namespace transect::TRANSECT_EXECUTOR
