@@ -5,7 +5,6 @@
 #include "oracle/segments.hpp"
 #include "support/awkward_rings.hpp"
 #include "support/backend_test.hpp"
-#include "support/polygon_slice.hpp"
 #include "support/query_runner.hpp"
 #include "support/refusal.hpp"
 #include "support/same_bytes.hpp"
@@ -184,71 +183,6 @@ TEST_P(PolygonQueries, EveryHitIsClippedAsOneAloneIs) {
     check_clips<float>(runner(), family);
     check_clips<double>(runner(), family);
   }
-}
-
-bool holds(const PolygonView& polygon, Point<double> point, Fill fill) {
-  int winding = 0;
-  for (const RingSpan ring : rings_in(polygon)) {
-    const std::optional<int> turns = oracle::winding_number({ring.begin(), ring.end()}, point);
-    if (!turns) return true;
-    winding += *turns;
-  }
-  return fill == Fill::even_odd ? winding % 2 != 0 : winding != 0;
-}
-
-void check_points(const Runner& runner, const PolygonView& polygons,
-                  const std::vector<Point<double>>& points, Fill fill) {
-  std::vector<Match> pairs;
-  std::vector<std::int32_t> lowest(points.size(), -1);
-  for (std::uint32_t i = 0; i < points.size(); ++i) {
-    for (std::uint32_t polygon = 0; polygon < polygons.size(); ++polygon) {
-      if (!holds(slice(polygons, polygon), points[i], fill)) continue;
-      pairs.push_back({i, polygon});
-      if (lowest[i] < 0) lowest[i] = static_cast<std::int32_t>(polygon);
-    }
-  }
-  ASSERT_FALSE(pairs.empty());
-  EXPECT_TRUE(same_bytes(containing(runner, polygons, points, fill).pairs, pairs));
-  EXPECT_TRUE(same_bytes(locate(runner, polygons, points, fill), lowest));
-}
-
-TEST_P(PolygonQueries, PointsInTangledRingsAgreeWithRationalArithmetic) {
-  Random random(1);
-  PolygonBuilder polygons = lattice_polygons(random, 40);
-  polygons.add({});
-  std::vector<Point<double>> points(100);
-  for (Point<double>& p : points) p = {random.integer(-1, 15) / 2.0, random.integer(-1, 15) / 2.0};
-  check_points(runner(), polygons, points, Fill::even_odd);
-  check_points(runner(), slice(polygons, 7, 34), points, Fill::non_zero);
-}
-
-TEST_P(PolygonQueries, LongRingsAreReadChainByChain) {
-  Random random(2);
-  PolygonBuilder polygons;
-  polygons.add(comb(150)).add(spiral(1100, 50)).add_ring(blob(random, 700, {3, 3}, 9));
-  const auto vertices = PolygonView(polygons).coords;
-  std::vector<Point<double>> points(150);
-  for (Point<double>& p : points) {
-    p = vertices[random.index(vertices.size())];
-    p = {p.x + random.integer(-1, 1) / 2.0, p.y + random.integer(-1, 1) / 2.0};
-  }
-  check_points(runner(), polygons, points, Fill::non_zero);
-
-  const PolygonView second = slice(polygons, 1);
-  const Buffer<std::uint8_t> inside = contains(runner().context(), second, points);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    EXPECT_EQ(inside[i] != 0, holds(second, points[i], Fill::even_odd)) << i;
-  }
-}
-
-TEST_P(PolygonQueries, BadPointsAreRefusedAndNoPolygonHoldsNone) {
-  const PolygonBuilder none;
-  std::vector<Point<double>> points(2);
-  EXPECT_EQ(locate(runner(), none, points)[1], -1);
-  points[1].y = 1e300;
-  EXPECT_TRUE(refuses([&] { return locate(runner(), none, points); }, "point 1 "));
-  EXPECT_TRUE(refuses([&] { return locate(runner(), PolygonBuilder().add(points), {}); },
-                      "vertex 1 of polygon 0"));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace transect::test {
 using RingSpan = std::span<const Point<double>>;
 
 inline PolygonView slice(const PolygonView& all, std::size_t first, std::size_t count = 1) {
-  return {all.coords, all.ring_offsets, all.polygon_offsets.subspan(first, count + 1)};
+  return {all.coords, all.ring_offsets, all.polygon_offsets.subspan(first, count + 1), all.fill};
 }
 
 /// Of all the view's polygons, as stored.

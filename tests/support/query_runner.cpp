@@ -198,6 +198,34 @@ Buffer<std::int32_t> locate(const Runner& runner, const PolygonView& polygons,
   });
 }
 
+Matches<> join(const Runner& runner, const PolygonView& polygons, const LinesView& lines,
+               const Page& page) {
+  return over_bus(runner, [&]<Memory Where>(const Bus<Where>& bus) {
+    return PolygonIndex<Where>(bus.context, polygons)
+        .join(BasicLinesView<Where>(bus.in(lines.coords), bus.in(lines.offsets)), page);
+  });
+}
+
+Matches<> join(const Runner& runner, const PolygonView& polygons, const PolygonView& others,
+               const Page& page) {
+  return over_bus(runner, [&]<Memory Where>(const Bus<Where>& bus) {
+    return PolygonIndex<Where>(bus.context, polygons)
+        .join(BasicPolygonView<Where>(bus.in(others.coords), bus.in(others.ring_offsets),
+                                      bus.in(others.polygon_offsets), others.fill),
+              page);
+  });
+}
+
+BitMatrix<> visibility(const Runner& runner, const PolygonView& obstacles,
+                       std::span<const Point<double>> rows,
+                       std::span<const Point<double>> columns) {
+  return over_bus(runner, [&]<Memory Where>(const Bus<Where>& bus) {
+    const PolygonIndex<Where> index(bus.context, obstacles);
+    return columns.empty() ? index.visibility(bus.in(rows))
+                           : index.visibility(bus.in(rows), bus.in(columns));
+  });
+}
+
 template class WallsOn<float>;
 template class WallsOn<double>;
 template MatchesWith<Clip<float>> clip_all(const Runner&, std::span<const Segment<float>>,

@@ -52,4 +52,14 @@ Matches<> containing(const Runner& runner, const PolygonView& polygons,
 Buffer<std::int32_t> locate(const Runner& runner, const PolygonView& polygons,
                             std::span<const Point<double>> points, Fill fill = Fill::even_odd);
 
+Matches<> join(const Runner& runner, const PolygonView& polygons, const LinesView& lines,
+               const Page& page = {});
+Matches<> join(const Runner& runner, const PolygonView& polygons, const PolygonView& others,
+               const Page& page = {});
+
+/// Within one set, if there are no columns.
+BitMatrix<> visibility(const Runner& runner, const PolygonView& obstacles,
+                       std::span<const Point<double>> rows,
+                       std::span<const Point<double>> columns = {});
+
 }  // namespace transect::test
