@@ -2,7 +2,7 @@ option(TRANSECT_BENCHMARK_PEERS "Also build the benchmarks that need the peers" 
 
 # The readers of real data are the tests'.
 add_library(transect_bench_rows STATIC
-  batch_rows.cpp named_works.cpp query_rows.cpp report.cpp run_comparisons.cpp shape_rows.cpp)
+  batch_rows.cpp named_works.cpp polygon_index_rows.cpp query_rows.cpp report.cpp run_comparisons.cpp shape_rows.cpp)
 target_include_directories(transect_bench_rows PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(transect_bench_rows PUBLIC
   TRANSECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")

@@ -9,14 +9,39 @@
 namespace transect::detail {
 namespace {
 
+/// Where the boxes of a few chains lie many deep, as those of nested rings with long edges do, the
+/// length of shorter chains that take a few megabytes.
+std::optional<double> shorter_reach(const Buffer<Segment<double>>& boxes) {
+  constexpr std::size_t affordable_chains = 1 << 16;
+  constexpr double tolerable_depth = 16;
+  if (boxes.empty() || boxes.size() > affordable_chains / 2) return std::nullopt;
+  Segment<double> all = rules::empty_box<double>();
+  double area = 0;
+  double length = 0;
+  for (const Segment<double>& box : boxes) {
+    all = rules::box_round(all, box);
+    area += (box.end.x - box.start.x) * (box.end.y - box.start.y);
+    length += (box.end.x - box.start.x) + (box.end.y - box.start.y);
+  }
+  if (area <= tolerable_depth * (all.end.x - all.start.x) * (all.end.y - all.start.y)) {
+    return std::nullopt;
+  }
+  return length / affordable_chains;
+}
+
 ChainedShapes<Memory::host> chains_of(QueryBackEnds& back_ends, const PolygonView& polygons) {
   require_indexable(polygons.size(), "polygons");
   const FlatShapes shapes =
       ShapeBatch<Memory::host>(polygons).checked(back_ends, 0, polygons.size());
   require_indexable(shapes.paths, "rings");
   require_few_vertices(shapes, "an index");
-  auto made = back_ends.steps<Memory::host>().answer(
-      MakeChains<Memory::host>{shapes, rules::endless<double>});
+  const auto make = [&](double reach) {
+    return back_ends.steps<Memory::host>().answer(MakeChains<Memory::host>{shapes, reach});
+  };
+  auto made = make(rules::endless<double>);
+  if (made.has_divided_polygons) {
+    if (const auto reach = shorter_reach(made.boxes.items)) made = make(*reach);
+  }
   require_indexable(made.chains.size(), "chains of edges");
   return made;
 }

@@ -67,6 +67,7 @@ class Witnesses {
 /// The shapes of the pairs of chains that overlap, without most repeats.
 Scratch<Match> overlapping(Executor& executor, rules::Chains queries, rules::Chains index,
                            Pairs candidates) {
+  constexpr int lanes = executor_memory == Memory::host ? 4 : 1;
   constexpr std::uint32_t apart = ~std::uint32_t{0};
   const auto array = tabulate<Match>(executor, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
     // An index's chains lie anywhere in memory. Each load here needs the one before.
@@ -79,7 +80,7 @@ Scratch<Match> overlapping(Executor& executor, rules::Chains queries, rules::Cha
     }
     const std::uint32_t own = candidates.first + candidates.data[i].query;
     const std::uint32_t other = candidates.data[i].item;
-    return Match{queries.chains[own].shape, rules::chains_overlap(queries[own], index[other])
+    return Match{queries.chains[own].shape, rules::chains_overlap<lanes>(queries[own], index[other])
                                                 ? index.chains[other].shape
                                                 : apart};
   });

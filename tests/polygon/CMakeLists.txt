@@ -15,7 +15,7 @@ target_compile_options(polygon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # The maps are read through GDAL, which only the command line brings.
 if(TRANSECT_CLI)
   find_package(GDAL REQUIRED)
-  target_sources(polygon_tests PRIVATE real_data_test.cpp)
+  target_sources(polygon_tests PRIVATE real_data_test.cpp real_index_test.cpp)
   target_link_libraries(polygon_tests PRIVATE GDAL::GDAL)
 endif()
 gtest_discover_tests(polygon_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

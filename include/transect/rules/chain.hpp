@@ -48,10 +48,17 @@ struct ChainView {
 
   /// Lists the edges whose boxes meet another, and returns their number.
   TRANSECT_RULE int edges_near(const Segment<double>& other, std::uint8_t* near) const {
+    // Cohen and Sutherland's outcodes: an edge is apart if both ends are beyond the same side.
+    const auto outcode = [&](const Point<double>& p) {
+      return static_cast<int>(p.x < other.start.x) | static_cast<int>(p.x > other.end.x) << 1 |
+             static_cast<int>(p.y < other.start.y) << 2 | static_cast<int>(p.y > other.end.y) << 3;
+    };
     int count = 0;
-    for (int i = 0; i < edges; ++i) {
+    for (int i = 0, before = outcode(vertices[0]); i < edges; ++i) {
+      const int after = outcode(vertices[i + 1]);
       near[count] = static_cast<std::uint8_t>(i);
-      count += boxes_meet(rising(edge(i)), other) ? 1 : 0;
+      count += (before & after) == 0 ? 1 : 0;
+      before = after;
     }
     return count;
   }
@@ -70,18 +77,43 @@ struct Chains {
   }
 };
 
-/// Whether two chains meet, or one is a polygon with the other inside.
+/// Whether a valid edge meets any of a block of others.
+template <int Width>
+TRANSECT_RULE bool meets_any(Segment<double> edge, const Block<double, Width>& others) {
+  Word<double> crossed = 0;
+  Word<double> open = 0;
+  TRANSECT_LANES
+  for (Word<double> lane = 0; lane < Width; ++lane) {
+    Segment<double> other = others[static_cast<int>(lane)];
+    Sides<double> side = sides<Effort::quick>(edge, other);
+    crossed |= static_cast<Word<double>>(side.known & straddle_each_other(side));
+    open |= static_cast<Word<double>>(!side.known) << lane;
+  }
+  if (crossed != 0) return true;
+  for (int lane = 0; open != 0; ++lane, open >>= 1) {
+    if ((open & 1) == 0 || !boxes_meet(rising(edge), rising(others[lane]))) continue;
+    if (share_an_end(edge, others[lane]) || classify(edge, others[lane]) != Relation::disjoint) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether two chains meet, or one is a polygon with the other inside. An edge is tested against
+/// `Width` at a time.
+template <int Width>
 TRANSECT_RULE bool chains_overlap(const ChainView& a, const ChainView& b) {
   std::uint8_t of_a[Chain::most_edges];
   std::uint8_t of_b[Chain::most_edges];
   const int b_count = b.edges_near(a.box, of_b);
   const int a_count = b_count > 0 ? a.edges_near(b.box, of_a) : 0;
-  for (int i = 0; i < a_count; ++i) {
-    const Segment<double> edge = a.edge(of_a[i]);
-    for (int j = 0; j < b_count; ++j) {
-      const Segment<double> other = b.edge(of_b[j]);
-      if (!boxes_meet(rising(edge), rising(other))) continue;
-      if (share_an_end(edge, other) || classify(edge, other) != Relation::disjoint) return true;
+  for (int first = 0; first < b_count && a_count > 0; first += Width) {
+    Block<double, Width> others;
+    for (int lane = 0; lane < Width; ++lane) {
+      others.set(lane, b.edge(of_b[lesser(first + lane, b_count - 1)]));
+    }
+    for (int i = 0; i < a_count; ++i) {
+      if (meets_any(a.edge(of_a[i]), others)) return true;
     }
   }
   return a.surrounds(b) || b.surrounds(a);
