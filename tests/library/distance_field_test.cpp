@@ -9,9 +9,9 @@ namespace {
 SUITE_IN_SETTINGS(DistanceFields, cpu_setting, twin_host, cuda_host);
 
 TEST_P(DistanceFields, OfASquareIsItsSignedDistanceAtEachPixelsCentre) {
-  PolygonBuilder square;
-  square.add(rectangle({-2, -2, 2, 2}));
-  const DistanceField field = distance_field(runner().context(), square, {{-4, -3, 5, 4.2}, 0.5});
+  PolygonBuilder block;
+  block.add(rectangle({-2, -2, 2, 2}));
+  const DistanceField field = distance_field(runner().context(), block, {{-4, -3, 5, 4.2}, 0.5});
   ASSERT_EQ(field.rows, 15);
   ASSERT_EQ(field.columns, 18);
   for (int row = 0; row < 15; ++row) {
