@@ -33,10 +33,12 @@
 //   items_per_pass(executor)                How many items to take at a time.
 //   executor.run(batch)                     A row-by-row batch of include/transect/rules/batch.hpp.
 //
-// <schedules.hpp> adds the model's two ways to take many queries through a tree:
+// <schedules.hpp> adds the model's ways to take many queries through a tree:
 //
+//   visit_all<Visitor>(executor, tree, batch)
+//                                           With a visitor, as rules/walk.hpp describes it.
 //   find_first_hits<Visitor>(executor, tree, batch)
-//                                           For a visitor like those of rules/first_hit.hpp.
+//                                           The same for one that has levels of effort.
 //   list_candidates(executor, tree, pass, order, predicates)
 //                                           The items that each of rules/candidates.hpp may meet,
 //                                           sorted, with queries numbered from 0. A long wall may be

@@ -16,7 +16,7 @@ struct TreeArrays {
   BufferIn<Where, std::byte> blocks{};
   rules::Branch root = rules::no_branch;
   std::uint32_t leaves = 0;
-  BufferIn<Where, std::byte> capsules{};
+  BufferIn<Where, std::byte> wedges{};
   BufferIn<Where, std::uint32_t> duplicate_starts{};
   BufferIn<Where, std::uint32_t> duplicate_members{};
 };

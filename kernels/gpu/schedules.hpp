@@ -57,14 +57,22 @@ struct WalkTotals {
   std::uint32_t long_lists;
 };
 
+template <class Visitor, class T, class Batch>
+void visit_all(Executor& executor, const Tree<T>& tree, const Batch& batch) {
+  for_each<96>(executor, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    rules::visit_alone<Visitor>(tree, batch, i, batch[i]);
+  });
+}
+
 template <class First, class Exact, class T, class Batch>
 void find_first_hits_with(Executor& executor, const Tree<T>& tree, const Batch& batch) {
   const SegmentReader<T> rays(batch.rays);
   // The exact level has a kernel of its own, or its registers would be taken from every ray.
-  for_each(executor, batch.size,
-           [=] TRANSECT_STEP(std::size_t i) { rules::cast_alone<First>(tree, batch, i, rays[i]); });
+  for_each(executor, batch.size, [=] TRANSECT_STEP(std::size_t i) {
+    rules::visit_alone<First>(tree, batch, i, rays[i]);
+  });
   for_each<80>(executor, batch.size, [=] TRANSECT_STEP(std::size_t i) {
-    if (batch.is_left_open(i)) rules::cast_alone<Exact>(tree, batch, i, rays[i]);
+    if (batch.is_left_open(i)) rules::visit_alone<Exact>(tree, batch, i, rays[i]);
   });
 }
 

@@ -1,9 +1,9 @@
-#include "kernels/index/capsules.hpp"
 #include "kernels/index/duplicates.hpp"
 #include "kernels/index/tree.hpp"
 #include "kernels/index/tree_order.hpp"
 #include "kernels/index/tree_plan.hpp"
 #include "kernels/index/wall_pieces.hpp"
+#include "kernels/index/wedges.hpp"
 
 namespace transect::TRANSECT_EXECUTOR {
 namespace {
@@ -84,13 +84,13 @@ detail::TreeArrays<executor_memory> fill_tree(Executor& executor, const Segment<
       });
     });
   }
-  Result<std::byte> capsules;
+  Result<std::byte> wedges;
   if (order.is_slanted)
-    capsules = bound_by_capsules(executor, blocks, plan, entries, numbers, shapes, duplicates);
+    wedges = bound_by_wedges(executor, blocks, plan, entries, numbers, shapes, duplicates);
   return {std::move(bytes),
           count == 1 ? branch(leaf_kind, 0) : branch(Kind::boxes, leaves),
           leaves,
-          std::move(capsules),
+          std::move(wedges),
           kept(std::move(sets.starts)),
           kept(std::move(sets.members))};
 }

@@ -14,7 +14,7 @@ using Tree = rules::Tree<T, tree_width>;
 template <class T>
 using Block = rules::Block<T, tree_width>;
 template <class T>
-using Capsules = rules::Capsules<T, tree_width>;
+using Wedges = rules::Wedges<T, tree_width>;
 
 /// Waits to learn sizes.
 template <class T>
@@ -35,7 +35,7 @@ Tree<T> tree_of(const Index<T>& index) {
   return {aligned_within<const Block<T>>(arrays.blocks.data()),
           arrays.root,
           arrays.leaves,
-          aligned_within<const Capsules<T>>(arrays.capsules.data()),
+          aligned_within<const Wedges<T>>(arrays.wedges.data()),
           index.items.data(),
           {arrays.duplicate_starts.data(), arrays.duplicate_members.data()}};
 }

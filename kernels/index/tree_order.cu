@@ -139,30 +139,54 @@ Scratch<SortKey> sorted_by_code(Executor& executor, Segments segments, std::size
   return keys;
 }
 
-/// Walls whose ends are near come together: Morton codes of centres and half lengths, in 4D.
+struct BoundsAndLength {
+  Bounds centres;
+  double length = 0;
+
+  TRANSECT_RULE void add(const BoundsAndLength& other) {
+    centres.add(other.centres);
+    length += other.length;
+  }
+};
+
+/// Sorts walls by cells of twice their mean length, and within each by the lines that they lie on:
+/// a Morton code of the slope and of the distance from the cell's centre.
 template <class T>
 Scratch<SortKey> sorted_by_line(Executor& executor, const Segment<T>* walls, std::size_t size) {
-  constexpr int bits = 15;
-  const auto total = fold<Bounds>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
-    return Bounds{rules::rising(rules::widened(walls[i]))};
-  });
-  const Bounds* bounds = total.data();
-  auto keys = tabulate<SortKey>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
-    const auto cell = [&](double offset) -> std::uint64_t {
-      return static_cast<std::int32_t>(rules::clamped(offset / bounds->span(), 0.0, 1.0) *
-                                       ((1 << bits) - 1));
-    };
+  constexpr int bits = 31;
+  const auto total = fold<BoundsAndLength>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
     const auto [from, to] = rules::widened(walls[i]);
+    return BoundsAndLength{{{centre(walls[i]), centre(walls[i])}},
+                           std::fabs(to.x - from.x) + std::fabs(to.y - from.y)};
+  });
+  const BoundsAndLength* all = total.data();
+  auto keys = tabulate<SortKey>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
+    const double span = all->centres.span();
+    const double side = rules::greater(2 * all->length / static_cast<double>(size), span * 0x1p-15);
+    const int line_bits = bits - highest_bit(2 * static_cast<std::uint64_t>(span / side) + 1);
     const Point<double> middle = centre(walls[i]);
-    const double half = to.x > from.x ? 0.5 : -0.5;
-    const auto both = [&](double x, double y) {
-      return on_even_bits(on_even_bits(cell(x)) | on_even_bits(cell(y)) << 1);
+    const Point<double> low = all->centres.box.start;
+    const Point<double> place{(middle.x - low.x) / side, (middle.y - low.y) / side};
+    const Point<double> cell{std::floor(place.x), std::floor(place.y)};
+
+    const auto [from, to] = rules::widened(walls[i]);
+    const double run = std::fabs(to.x - from.x);
+    const double rise = to.x > from.x ? to.y - from.y : from.y - to.y;
+    const double length = rules::greater(run + std::fabs(rise), 0x1p-500);
+    const double offset =
+        (run * (place.y - cell.y - 0.5) - rise * (place.x - cell.x - 0.5)) / length;
+    const auto code = [](double x, double y) {
+      return on_even_bits(static_cast<std::uint32_t>(x)) |
+             on_even_bits(static_cast<std::uint32_t>(y)) << 1;
     };
-    return SortKey{both(middle.x - bounds->box.start.x, middle.y - bounds->box.start.y) << 1 |
-                       both(half * (to.x - from.x), half * (to.y - from.y) + bounds->span() / 2),
+    const auto steps = [&](double share) {
+      return rules::clamped(share, 0.0, 1.0) * ((1U << line_bits) - 1);
+    };
+    return SortKey{code(cell.x, cell.y) << 2 * line_bits |
+                       code(steps(offset + 0.5), steps((rise / length + 1) / 2)),
                    i};
   });
-  sort(executor, keys, {4 * bits});
+  sort(executor, keys, {2 * bits});
   return keys;
 }
 

@@ -13,7 +13,7 @@ struct TreeOrder {
   /// 0 if they are at one place; otherwise within 32..254.
   Scratch<std::uint8_t> gaps;
   bool has_equal_codes;  ///< Many are at one place.
-  /// Many walls' boxes overlap far beyond a leaf. Their directions then count beside their centres.
+  /// Many walls' boxes overlap far beyond a leaf. They are then in the order of their lines.
   bool is_slanted;
 };
 

@@ -3,7 +3,7 @@
 #include "kernels/index/tree_order.hpp"
 #include "kernels/queries/matches.hpp"
 #include "transect/rules/candidates.hpp"
-#include "transect/rules/nearest.hpp"
+#include "transect/rules/foot.hpp"
 
 namespace transect::TRANSECT_EXECUTOR {
 namespace {

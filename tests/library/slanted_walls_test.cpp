@@ -12,7 +12,7 @@ namespace {
 
 SUITE_ON_EVERY_BACKEND(SlantedWalls);
 
-/// A tree of so few walls has no capsules, so the indexes of these parts give the right answers.
+/// A tree of so few walls has no wedges, so the indexes of these parts give the right answers.
 template <class T>
 void check_against_parts(const Runner& runner, const Scene<T>& scene, double reach) {
   constexpr std::size_t per_part = 30;
@@ -54,7 +54,7 @@ void check_against_parts(const Runner& runner, const Scene<T>& scene, double rea
       near_pairs);
 }
 
-/// Half of the queries end on a wall's end, which lies on the rim of its capsule.
+/// Half of the queries end on a wall's end, which lies on the rim of its wedge.
 template <class T>
 void check_layout(const Runner& runner, bench::Slant slant, double scale, double shift,
                   std::size_t speck_count = 0) {
@@ -75,7 +75,7 @@ void check_layout(const Runner& runner, bench::Slant slant, double scale, double
   check_against_parts(runner, scene, 0.001 * scale);
 }
 
-TEST_P(SlantedWalls, CapsulesLoseNoAnswer) {
+TEST_P(SlantedWalls, WedgesLoseNoAnswer) {
   for (const auto& [name, slant] : bench::slants) {
     SCOPED_TRACE(name);
     check_layout<float>(runner(), slant, 1, 0);

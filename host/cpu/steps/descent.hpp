@@ -105,7 +105,7 @@ class Descent {
       --pause_;
       return false;
     }
-    rules::Block<T, packet_size> packet;
+    rules::SegmentLanes<T, packet_size> packet;
     Segment<T> all = rules::empty_box<T>();
     for (std::size_t i = 0; i < packet_size; ++i) {
       const Segment<T> box = queries_[first + i].box();
@@ -166,10 +166,10 @@ class Descent {
     };
     std::uint32_t met = lanes_where<tree_width>(
         [&](int lane) { return passes(probe.template approach<Lanes>(block[lane])); });
-    if constexpr (rules::TestsCapsules<Probe, T>) {
-      if (tree_.capsules != nullptr) {
+    if constexpr (rules::TestsSides<Probe, T>) {
+      if (tree_.wedges != nullptr) {
         met &= lanes_where<tree_width>([&](int lane) {
-          return passes(probe.approach(tree_.template capsule<Lanes>(index, lane)));
+          return passes(tree_.template approach_wedge<Lanes>(probe, index, lane));
         });
       }
     }

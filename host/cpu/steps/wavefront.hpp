@@ -18,8 +18,8 @@ using rules::Kind;
 using rules::LaneKey;
 
 /// More of them hide the wait for memory, but fewer stay in the first cache.
-inline constexpr std::size_t rays_under_way = 160;
-inline constexpr std::size_t rays_for_small_tree = 48;
+inline constexpr std::size_t most_under_way = 160;
+inline constexpr std::size_t most_for_small_tree = 48;
 
 /// Fewer rays than this do not fill one another's gaps.
 inline constexpr std::size_t fewest_for_queues = 8;
@@ -47,7 +47,7 @@ inline rules::NearestLanes nearest_lanes(const LaneKey* keys) {
 }
 
 template <class Visitor>
-struct alignas(32) ActiveRay : Visitor {
+struct alignas(32) Active : Visitor {
   std::size_t number;
   rules::TraversalStack<tree_width>* stack;
 };
@@ -57,7 +57,7 @@ template <class Visitor>
 class Queues {
  public:
   struct Waiting {
-    ActiveRay<Visitor>* state;
+    Active<Visitor>* state;
     Branch to;
   };
 
@@ -71,7 +71,7 @@ class Queues {
     return {first, std::exchange(ends_[number(kind)], first)};
   }
 
-  void put(ActiveRay<Visitor>* state, Branch to) {
+  void put(Active<Visitor>* state, Branch to) {
     *ends_[number(rules::kind_of(to))]++ = {state, to};
   }
 
@@ -81,7 +81,7 @@ class Queues {
   static std::size_t number(Kind kind) { return static_cast<std::ptrdiff_t>(kind) + 1; }
 
   Waiting* ends_[kinds];
-  Waiting waiting_[kinds][rays_under_way];
+  Waiting waiting_[kinds][most_under_way];
 };
 
 template <class T, class Visitor>
@@ -93,16 +93,16 @@ class Wavefront {
   Wavefront(const Tree<T>& tree, const Batch& batch) : tree_(tree), batch_(batch) {}
 
   void run(std::size_t first, std::size_t last) {
-    const auto begin = [&](ActiveRay<Visitor>& state) {
-      state.begin(batch_, first, batch_.rays[first], *state.stack);
+    const auto begin = [&](Active<Visitor>& state) {
+      state.begin(batch_, first, batch_[first], *state.stack);
       state.number = first++;
       queues_.put(&state, tree_.root);
     };
     std::size_t under_way =
-        std::min(stays_in_cache(tree_) ? rays_for_small_tree : rays_under_way, last - first);
+        std::min(stays_in_cache(tree_) ? most_for_small_tree : most_under_way, last - first);
     for (std::size_t i = 0; i < under_way; ++i) {
-      rays_[i].stack = stacks_ + i;
-      begin(rays_[i]);
+      active_[i].stack = stacks_ + i;
+      begin(active_[i]);
     }
     while (under_way != 0) {
       choose(Kind::way_back, [](const Waiting& ray) { return ray.state->walk().go_back(); });
@@ -128,11 +128,11 @@ class Wavefront {
   template <class KeysOf>
   void choose(Kind kind, const KeysOf& keys_of) {
     const std::span<const Waiting> rays = queues_.take(kind);
-    const LaneKey* keys[rays_under_way];
+    const LaneKey* keys[most_under_way];
     for (std::size_t i = 0; i < rays.size(); ++i) keys[i] = keys_of(rays[i]);
     const auto follow = [&](const auto& fetch) {
       for (std::size_t i = 0; i < rays.size(); ++i) {
-        ActiveRay<Visitor>* state = rays[i].state;
+        Active<Visitor>* state = rays[i].state;
         const Branch to = state->walk().follow(nearest_lanes(keys[i]));
         queues_.put(state, to);
         fetch(to);
@@ -147,33 +147,46 @@ class Wavefront {
   }
 
   void visit_items() {
+    for (const Waiting ray : queues_.take(Kind::item)) {
+      const bool goes_on = ray.state->visit(batch_, tree_, rules::index_of(ray.to));
+      queues_.put(ray.state, goes_on ? ray.state->walk().onwards() : rules::no_branch);
+    }
+  }
+
+  void visit_items()
+    requires rules::TriesWalls<Visitor>
+  {
     const std::span<const Waiting> taken = queues_.take(Kind::item);
     const std::size_t count = taken.size();
-    std::int32_t numbers[rays_under_way];
-    alignas(64) T starts[rays_under_way];
-    alignas(64) double radii[rays_under_way];
-    std::fill(radii + count, radii + Columns<T, rays_under_way>::padded(count), 0.0);
-    std::fill(starts + count, starts + Columns<T, rays_under_way>::padded(count), T{0});
+    std::int32_t numbers[most_under_way];
+    alignas(64) T starts[most_under_way];
+    alignas(64) double radii[most_under_way];
+    std::fill(radii + count, radii + Columns<T, most_under_way>::padded(count), 0.0);
+    std::fill(starts + count, starts + Columns<T, most_under_way>::padded(count), T{0});
     for (std::size_t i = 0; i < count; ++i) {
       numbers[i] = taken[i].state->wall_of(tree_.duplicates, rules::index_of(taken[i].to));
       starts[i] = taken[i].state->start();
       radii[i] = taken[i].state->radius();
     }
-    Columns<T, rays_under_way> rays;
-    Columns<T, rays_under_way> walls;
+    Columns<T, most_under_way> rays;
+    Columns<T, most_under_way> walls;
     rays.read(count, [&](std::size_t i) { return &taken[i].state->ray(); });
     walls.read(count, [&](std::size_t i) { return tree_.items + numbers[i]; });
-    alignas(64) T t[rays_under_way];
-    alignas(64) rules::Word<T> sides[rays_under_way];
+    // Each of a contact's three members has a column.
+    alignas(64) T times[most_under_way];
+    alignas(64) typename Visitor::Detail firsts[most_under_way];
+    alignas(64) typename Visitor::Detail seconds[most_under_way];
     for (std::size_t i = 0; i < rays.padded(count); ++i) {
-      auto contact = Visitor::try_wall(rays[i], walls[i], starts[i], radii[i]);
-      t[i] = contact.t;
-      sides[i] = contact.side;
+      auto [own_t, own_first, own_second] =
+          Visitor::try_wall(rays[i], walls[i], starts[i], radii[i]);
+      times[i] = own_t;
+      firsts[i] = own_first;
+      seconds[i] = own_second;
     }
     for (std::size_t i = 0; i < count; ++i) {
-      ActiveRay<Visitor>* state = taken[i].state;
-      const rules::Contact<T> contact{t[i], sides[i], rules::code<T>(Place::inside)};
-      const bool goes_on = state->visit(batch_, tree_.items, numbers[i], contact);
+      Active<Visitor>* state = taken[i].state;
+      const bool goes_on =
+          state->take(batch_, tree_.items, numbers[i], {times[i], firsts[i], seconds[i]});
       queues_.put(state, goes_on ? state->walk().onwards() : rules::no_branch);
     }
   }
@@ -181,21 +194,24 @@ class Wavefront {
   Tree<T> tree_;
   Batch batch_;
   Queues<Visitor> queues_;
-  ActiveRay<Visitor> rays_[rays_under_way];
-  rules::TraversalStack<tree_width> stacks_[rays_under_way];
+  Active<Visitor> active_[most_under_way];
+  rules::TraversalStack<tree_width> stacks_[most_under_way];
 };
 
-template <template <class, int, rules::Effort> class VisitorFor, class T, class Batch>
-void find_first_hits(Executor& executor, const Tree<T>& tree, const Batch& batch) {
-  using Visitor = VisitorFor<T, tree_width, rules::Effort::exact>;
+template <class Visitor, class T>
+void visit_all(Executor& executor, const Tree<T>& tree, const typename Visitor::Batch& batch) {
   if (batch.size < fewest_for_queues) {
-    return for_each(executor, batch.size, [&](std::size_t i) {
-      rules::cast_alone<Visitor>(tree, batch, i, batch.rays[i]);
-    });
+    return for_each(executor, batch.size,
+                    [&](std::size_t i) { rules::visit_alone<Visitor>(tree, batch, i, batch[i]); });
   }
   for_ranges(executor, batch.size, [&](std::size_t first, std::size_t last) {
     Wavefront<T, Visitor>(tree, batch).run(first, last);
   });
+}
+
+template <template <class, int, rules::Effort> class Visitor, class T, class Batch>
+void find_first_hits(Executor& executor, const Tree<T>& tree, const Batch& batch) {
+  visit_all<Visitor<T, tree_width, rules::Effort::exact>>(executor, tree, batch);
 }
 
 }  // namespace transect::cpu::steps

@@ -2,11 +2,17 @@
 
 #include "transect/rules/contact.hpp"
 #include "transect/rules/distance.hpp"
-#include "transect/rules/nearest.hpp"
 
 // Where a disc that moves along a ray first touches one wall: where its centre enters the capsule
 // about the wall. All input is valid, and both precisions work in float64.
 namespace transect::rules {
+
+template <class T>
+struct DiscContact {
+  T t;  ///< Or `Contact::missed`, or `undecided`.
+  T normal_x = 0;
+  T normal_y = 0;
+};
 
 /// The ray's and the wall's vectors, from the ray's start. The wall is turned to run with the ray.
 class DiscAndWall {
@@ -27,8 +33,8 @@ class DiscAndWall {
     wall_length_ = std::sqrt(dot(along_, along_));
   }
 
-  /// Branch-free: the parameter, `Contact::missed` or `undecided`.
-  [[nodiscard]] TRANSECT_RULE double try_time(double start) const {
+  /// Branch-free.
+  [[nodiscard]] TRANSECT_RULE DiscContact<double> try_contact(double start) const {
     // Lengths are within about 16u of this sum, and of the way travelled.
     const double doubt = 0x1p-44 * (size(first_) + size(last_) + radius_);
     Place at_start = place_at(start, doubt);
@@ -43,29 +49,41 @@ class DiscAndWall {
     Offset<double> along(wall_.start, wall_.end);
     Estimate<double> speed = compensated_cross({ray_.start, ray_.end}, along);
     Estimate<double> height = compensated_cross({ray_.start, wall_.start}, along);
-    const bool accurate = speed.accurate_beside(speed.value) & height.accurate_beside(height.value);
+    Areas areas{speed.value, height.value, cross(step_, first_), cross(step_, last_)};
+    const auto is_sure = [&](double aside, Vector corner) {
+      return std::fabs(past_face(areas, aside)) >
+             0x1p-49 * (std::fabs(step_.x * corner.y) + std::fabs(step_.y * corner.x));
+    };
+    const bool accurate = speed.accurate_beside(speed.value) &
+                          height.accurate_beside(height.value) & is_sure(areas.first, first_) &
+                          is_sure(areas.last, last_);
+    Entry later = entry(areas, start);
     double t = misses ? Contact<double>::missed : double{undecided};
-    t = hits ? (accurate ? entry(speed.value, height.value, start).t : double{undecided}) : t;
+    t = hits ? (accurate ? later.t : double{undecided}) : t;
     t = at_start.is_clear ? t : double{undecided};
-    return at_start.touches ? start : t;
+    t = at_start.touches & (at_start.side != 0) ? start : t;
+    Vector away = away_at(start, at_start.side);
+    return contact(t, {at_start.touches ? away.x : later.towards.x,
+                       at_start.touches ? away.y : later.towards.y});
   }
 
-  [[nodiscard]] TRANSECT_RULE double exact_time(double start) const {
-    if (within_distance_at(wall_, ray_, start, radius_)) return start;
-    const bool hits = ends_within(ray_, wall_, radius_, start) ||
-                      contact_exactly(ray_, wall_, start).t != Contact<double>::missed;
-    return hits ? exact_entry(start).t : Contact<double>::missed;
-  }
-
-  /// For a disc that hits, at its start or later.
-  [[nodiscard]] TRANSECT_RULE Vector normal(double start, bool at_start) const {
-    Vector towards = at_start ? away_at(start) : exact_entry(start).towards;
-    if (size(towards) == 0) towards = {-step_.x, -step_.y};
-    if (size(towards) == 0) towards = {1, 0};
-    const double scale = greater(std::fabs(towards.x), std::fabs(towards.y));
-    towards = {towards.x / scale, towards.y / scale};
-    const double length = std::sqrt(dot(towards, towards));
-    return {towards.x / length + 0, towards.y / length + 0};
+  [[nodiscard]] TRANSECT_RULE DiscContact<double> exact_contact(double start) const {
+    const double speed = exact_cross(ray_.start, ray_.end, wall_.start, wall_.end);
+    const double height = exact_cross(ray_.start, wall_.start, wall_.start, wall_.end);
+    if (within_distance_at(wall_, ray_, start, radius_)) {
+      const double side = height - start * speed;
+      // A centre on the wall is sent against the ray.
+      return contact(start, away_at(start, (side != 0 ? side : speed) < 0 ? -1 : 1));
+    }
+    if (!ends_within(ray_, wall_, radius_, start) &&
+        contact_exactly(ray_, wall_, start).t == Contact<double>::missed) {
+      return {Contact<double>::missed};
+    }
+    const Entry found =
+        entry({speed, height, exact_cross(ray_.start, ray_.end, ray_.start, wall_.start),
+               exact_cross(ray_.start, ray_.end, ray_.start, wall_.end)},
+              start);
+    return contact(found.t, found.towards);
   }
 
  private:
@@ -74,6 +92,14 @@ class DiscAndWall {
     bool touches;
     bool is_clear;
     double side;  ///< 0 if in doubt.
+  };
+
+  /// Cross products. The first two are within 2^-46; the others tell the corners from the face.
+  struct Areas {
+    double speed;   ///< step x along
+    double height;  ///< first x along
+    double first;   ///< step x first
+    double last;    ///< step x last
   };
 
   struct Entry {
@@ -116,25 +142,29 @@ class DiscAndWall {
             side_of(area, doubt * step_length_)};
   }
 
-  /// For a disc that hits after its start, given step x along and first x along within 2^-46. The
-  /// result is true of a wall and a radius that are within a few roundings of the real ones.
-  [[nodiscard]] TRANSECT_RULE Entry entry(double speed, double height, double start) const {
+  /// How far the capsule's face at a corner lies to the side of the ray that the wall runs towards,
+  /// times the ray's length.
+  [[nodiscard]] TRANSECT_RULE double past_face(const Areas& areas, double aside) const {
+    return (areas.speed < 0 ? -aside : aside) +
+           radius_ * dot(step_, along_) / greater(wall_length_, 0x1p-500);
+  }
+
+  /// For a disc that hits after its start. The result is true of a wall and a radius that are
+  /// within a few roundings of the real ones.
+  [[nodiscard]] TRANSECT_RULE Entry entry(Areas areas, double start) const {
+    const double speed = areas.speed;
     const double sign = speed < 0 ? -1 : 1;
     const double width = radius_ * step_length_;
-    // The capsule's face lies so far to one side of the wall, seen along the ray.
-    const double shift = radius_ * dot(step_, along_) / greater(wall_length_, 0x1p-500);
-    const auto margin = [&](Vector corner) {
-      return 0x1p-42 * width +
-             0x1p-50 * (std::fabs(step_.x * corner.y) + std::fabs(step_.y * corner.x));
-    };
-    const bool at_first = (speed == 0) | (sign * cross(step_, first_) + shift >= -margin(first_));
-    const bool at_corner = at_first | (sign * cross(step_, last_) + shift <= margin(last_));
+    // Where the face ends, a corner is the safer choice, since it is met at any slant.
+    const double margin = 0x1p-42 * width;
+    const bool at_first = (speed == 0) | (past_face(areas, areas.first) >= -margin);
+    const bool at_corner = at_first | (past_face(areas, areas.last) <= margin);
 
     Vector corner{at_first ? first_.x : last_.x, at_first ? first_.y : last_.y};
-    const double aside = cross(step_, corner);
+    const double aside = at_first ? areas.first : areas.last;
     const double chord = std::sqrt(greater((width - aside) * (width + aside), 0.0));
     const double way =
-        at_corner ? dot(step_, corner) - chord : sign * height - radius_ * wall_length_;
+        at_corner ? dot(step_, corner) - chord : sign * areas.height - radius_ * wall_length_;
     const double t = way / (at_corner ? dot(step_, step_) : sign * speed);
     // A disc without a radius meets a corner head on.
     const double turn = radius_ > 0 ? aside : 0;
@@ -143,21 +173,25 @@ class DiscAndWall {
              at_corner ? -turn * step_.x - chord * step_.y : sign * along_.x}};
   }
 
-  [[nodiscard]] TRANSECT_RULE Entry exact_entry(double start) const {
-    return entry(exact_cross(ray_.start, ray_.end, wall_.start, wall_.end),
-                 exact_cross(ray_.start, wall_.start, wall_.start, wall_.end), start);
+  /// From the wall's nearest point to the centre, which is to the left of it for a side of 1.
+  [[nodiscard]] TRANSECT_RULE Vector away_at(double t, double side) const {
+    Vector from_first{t * step_.x - first_.x, t * step_.y - first_.y};
+    Vector from_last{t * step_.x - last_.x, t * step_.y - last_.y};
+    const bool before = dot(along_, from_first) <= 0;
+    const bool after = dot(along_, from_last) >= 0;
+    return {before ? from_first.x : (after ? from_last.x : -side * along_.y),
+            before ? from_first.y : (after ? from_last.y : side * along_.x)};
   }
 
-  /// From the wall's nearest point to the centre. A centre on the wall is sent against the ray.
-  [[nodiscard]] TRANSECT_RULE Vector away_at(double t) const {
-    const Vector from_first{t * step_.x - first_.x, t * step_.y - first_.y};
-    const Vector from_last{t * step_.x - last_.x, t * step_.y - last_.y};
-    if (dot(along_, from_first) <= 0) return from_first;
-    if (dot(along_, from_last) >= 0) return from_last;
-    const double climb = accurate_cross(wall_.start, wall_.end, ray_.start, ray_.end);
-    const double area = accurate_cross(wall_.start, wall_.end, wall_.start, ray_.start) + t * climb;
-    const double sign = (area != 0 ? area : -climb) < 0 ? -1 : 1;
-    return {-sign * along_.y, sign * along_.x};
+  /// In place of no direction the normal is against the ray, or along x for a disc that stays.
+  [[nodiscard]] TRANSECT_RULE DiscContact<double> contact(double t, Vector given) const {
+    const bool is_none = size(given) < 0x1p-1000;
+    const double x = is_none ? (size(step_) == 0 ? 1 : -step_.x) : given.x;
+    const double y = is_none ? -step_.y : given.y;
+    const double scale = 1 / size({x, y});
+    Vector scaled{x * scale, y * scale};
+    const double length = std::sqrt(dot(scaled, scaled));
+    return {t, scaled.x / length + 0, scaled.y / length + 0};
   }
 
   Segment<double> ray_;
@@ -171,9 +205,9 @@ class DiscAndWall {
   double radius_;
 };
 
-TRANSECT_RARE double disc_time_exactly(Segment<double> ray, Segment<double> wall, double start,
-                                       double radius) {
-  return DiscAndWall(ray, wall, radius).exact_time(start);
+TRANSECT_RARE DiscContact<double> disc_contact_exactly(Segment<double> ray, Segment<double> wall,
+                                                       double start, double radius) {
+  return DiscAndWall(ray, wall, radius).exact_contact(start);
 }
 
 }  // namespace transect::rules

@@ -4,8 +4,8 @@
 #include "transect/rules/segment_probes.hpp"
 #include "transect/rules/walk.hpp"
 
-// What the visitors share that look for the first wall along a ray: `Cast` and `Sweep`. Each also
-// has `begin`, `try_wall`, `visit` and `finish`.
+// What the visitors share that look for the first wall along a ray: `Cast` and `Sweep`. Their
+// visit has two halves, `try_wall` and `take`, so that the CPU can run the first in vectors.
 namespace transect::rules {
 
 /// What stands for a hit's wall, or for `blocked`, if the ray is left to the exact level.
@@ -23,6 +23,7 @@ struct RayBatch {
   double radius = 0;                ///< Of a sweep's discs, unless each has its own.
   const T* radii = nullptr;
 
+  TRANSECT_RULE Segment<T> operator[](std::size_t i) const { return rays[i]; }
   [[nodiscard]] TRANSECT_RULE T start_of(std::size_t i) const {
     return start != nullptr ? start[i] : T{0};
   }
@@ -31,7 +32,7 @@ struct RayBatch {
   }
 };
 
-template <class T, class Hit, class Probe, int Width>
+template <class T, class Hit, class Found, class Probe, int Width>
 class FirstHit {
  public:
   using Batch = RayBatch<T, Hit>;
@@ -66,7 +67,7 @@ class FirstHit {
   }
 
   /// Keeps a hit that comes before all others so far, and returns whether to go on.
-  TRANSECT_RULE bool keep(const Batch& batch, std::int32_t wall, const Contact<T>& contact) {
+  TRANSECT_RULE bool keep(const Batch& batch, std::int32_t wall, const Found& contact) {
     wall_ = wall;
     nearest_ = contact;
     walk_.shorten(just_after(contact.t));
@@ -77,7 +78,7 @@ class FirstHit {
     return wall_ == left_open ? static_cast<std::uint8_t>(left_open) : (wall_ >= 0 ? 1 : 0);
   }
 
-  Contact<T> nearest_;
+  Found nearest_;
   std::int32_t wall_;
 
  private:
@@ -85,26 +86,7 @@ class FirstHit {
   Walk<Probe, Width> walk_;
 };
 
-/// Takes ray i all the way, and writes its answer.
-template <class Visitor, class T, int Width>
-TRANSECT_RULE void cast_alone(const Tree<T, Width>& tree, const typename Visitor::Batch& batch,
-                              std::size_t i, const Segment<T>& ray) {
-  Visitor visitor;
-  TraversalStack<Width> stack;
-  visitor.begin(batch, i, ray, stack);
-  std::uint32_t items = 0;
-  if (Visitor::is_coarse && !fits_float32(ray)) {
-    visitor.give_up();
-  } else {
-    traverse(tree, visitor.walk(), [&](std::uint32_t item) {
-      if (Visitor::is_coarse && ++items > most_coarse_items) return visitor.give_up();
-      const std::int32_t wall = visitor.wall_of(tree.duplicates, item);
-      return visitor.visit(
-          batch, tree.items, wall,
-          Visitor::try_wall(ray, tree.items[wall], visitor.start(), visitor.radius()));
-    });
-  }
-  visitor.finish(batch, tree.items, i);
-}
+template <class Visitor>
+concept TriesWalls = requires { &Visitor::try_wall; };
 
 }  // namespace transect::rules

@@ -14,6 +14,8 @@ class PointProbe {
     shorten(distance);
   }
 
+  [[nodiscard]] TRANSECT_RULE const Point<T>& point() const { return point_; }
+
   [[nodiscard]] TRANSECT_RULE T end() const { return end_; }
   TRANSECT_RULE T shorten(double distance) {
     const T reach = generous<T>(distance);
@@ -30,19 +32,19 @@ class PointProbe {
     const T x = outside(lane.start.x - point_.x, lane.end.x - point_.x);
     const T y = outside(lane.start.y - point_.y, lane.end.y - point_.y);
     T square = x * x + y * y;
-    if constexpr (Lanes == Kind::walls) square = greater(square_to(lane), square);
+    if constexpr (Lanes == Kind::walls) square = greater(square_to<false>(lane), square);
     // The walk's own limit has fewer digits, too few to tell walls apart from afar.
     return {square, square <= end_};
   }
 
-  [[nodiscard]] TRANSECT_RULE Approach<T> approach(const Capsule<T>& capsule) const {
-    const T to_axis = std::sqrt(lesser(square_to(capsule.axis), largest<T>));
-    const T gap = greater(to_axis * (1 - 8 * roundoff<T>)-capsule.radius, T{0});
-    return {gap * gap, gap * gap <= end_};
+  [[nodiscard]] TRANSECT_RULE Approach<T> approach_side(const Segment<T>& line) const {
+    const T square = square_to<true>(line);
+    return {square, square <= end_};
   }
 
  private:
   /// From the distances across and beyond the segment, each less its rounding. 0 on overflow.
+  template <bool OnlyFromLeft>
   [[nodiscard]] TRANSECT_RULE T square_to(const Segment<T>& segment) const {
     Point<T> along{segment.end.x - segment.start.x, segment.end.y - segment.start.y};
     Point<T> from{segment.start.x - point_.x, segment.start.y - point_.y};
@@ -51,8 +53,9 @@ class PointProbe {
                     smallest_normal<T>;
     const T length = along.x * along.x + along.y * along.y + smallest_normal<T>;
     const T before = along.x * from.x + along.y * from.y;
-    const T across = greater(std::fabs(along.x * from.y - along.y * from.x) - doubt, T{0});
-    const T beyond = greater(greater(before, -before - length) - doubt, T{0});
+    const T left = along.y * from.x - along.x * from.y;
+    const T across = greater((OnlyFromLeft ? left : std::fabs(left)) - doubt, T{0});
+    const T beyond = OnlyFromLeft ? T{0} : greater(greater(before, -before - length) - doubt, T{0});
     const T scale = 1 / length;
     return greater(across * (across * scale) + beyond * (beyond * scale), T{0});
   }

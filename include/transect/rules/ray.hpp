@@ -8,17 +8,22 @@ namespace transect::rules {
 /// the exact level, its walk is in float32.
 template <class T, int Width, Effort Most>
 class Cast
-    : public FirstHit<T, RayHit<T>,
+    : public FirstHit<T, RayHit<T>, Contact<T>,
                       SegmentProbe<T, std::conditional_t<Most == Effort::exact, T, float>>, Width> {
  public:
+  using Detail = Word<T>;  ///< What a contact has two of, after its t.
   using Batch = RayBatch<T, RayHit<T>>;
-  static constexpr bool is_coarse = Most != Effort::exact && sizeof(T) == 8;
 
   [[nodiscard]] static TRANSECT_RULE double radius() { return 0; }
 
   TRANSECT_RULE void begin(const Batch& batch, std::size_t i, const Segment<T>& ray,
                            TraversalStack<Width>& stack) {
     this->set_out(batch, i, {ray, batch.start_of(i)}, stack);
+    items_ = 0;
+    if (is_coarse && !fits_float32(ray)) {
+      items_ = most_coarse_items;
+      this->give_up();
+    }
   }
 
   /// Branch-free, and may be `undecided`.
@@ -30,8 +35,8 @@ class Cast
   }
 
   /// Takes what `try_wall` found, and returns whether to go on.
-  TRANSECT_RULE bool visit(const Batch& batch, const Segment<T>* walls, std::int32_t number,
-                           Contact<T> found) {
+  TRANSECT_RULE bool take(const Batch& batch, const Segment<T>* walls, std::int32_t number,
+                          Contact<T> found) {
     if (this->passes_over(number)) return true;
     if (found.t == undecided) found = hard_contact<Most>(this->ray(), walls[number], this->start());
     if (Most != Effort::exact && found.t == undecided) return this->give_up();
@@ -45,6 +50,13 @@ class Cast
     return this->keep(batch, number, found);
   }
 
+  TRANSECT_RULE bool visit(const Batch& batch, const Tree<T, Width>& tree, std::uint32_t item) {
+    if (is_coarse && ++items_ > most_coarse_items) return this->give_up();
+    const std::int32_t wall = this->wall_of(tree.duplicates, item);
+    return take(batch, tree.items, wall,
+                try_wall(this->ray(), tree.items[wall], this->start(), radius()));
+  }
+
   TRANSECT_RULE void finish(const Batch& batch, const Segment<T>* /*walls*/, std::size_t i) const {
     if (batch.hits != nullptr) {
       const Contact<T>& contact = this->nearest_;
@@ -53,6 +65,11 @@ class Cast
       batch.blocked[i] = this->blocked();
     }
   }
+
+ private:
+  static constexpr bool is_coarse = Most != Effort::exact && sizeof(T) == 8;
+
+  std::uint32_t items_;
 };
 
 }  // namespace transect::rules

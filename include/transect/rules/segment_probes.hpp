@@ -53,24 +53,20 @@ TRANSECT_RULE bool fits_float32(const Segment<T>& s) {
                  std::fabs(static_cast<float>(s.end.y - s.start.y))) <= 1 / smallest_normal<float>;
 }
 
-/// When a disc that moves along a segment from `start` comes within the two sides of a capsule,
-/// drawn on without end. Each cross product is within 4u of its terms. An overflow passes.
+/// When a disc that moves along a segment from `start` reaches a line from its left. Each cross
+/// product is within 4u of its terms. An overflow passes.
 template <class T>
-TRANSECT_RULE Approach<T> approach_sides(const Segment<T>& path, T start, T radius,
-                                         const Capsule<T>& capsule) {
-  Segment<T> axis = capsule.axis;
-  Rough<T> height = quick_cross(axis.start, axis.end, axis.start, path.start);
-  Rough<T> climb = quick_cross(axis.start, axis.end, path.start, path.end);
+TRANSECT_RULE Approach<T> reach_line(const Segment<T>& path, T start, T radius, Segment<T> line) {
+  Rough<T> height = quick_cross(line.start, line.end, line.start, path.start);
+  Rough<T> climb = quick_cross(line.start, line.end, path.start, path.end);
   const auto doubt = [](Rough<T> cross) {
     return 12 * roundoff<T> * greater(std::fabs(cross.value), std::fabs(cross.sum)) +
            smallest_normal<T>;
   };
-  const T length = std::fabs(axis.end.x - axis.start.x) + std::fabs(axis.end.y - axis.start.y);
-  const T first = height.value + start * climb.value;
-  const T gap =
-      std::fabs(first) - ((radius + capsule.radius) * length * (1 + 8 * roundoff<T>)+doubt(height) +
-                          start * doubt(climb));
-  const T speed = (first > 0 ? -climb.value : climb.value) + doubt(climb);
+  const T length = std::fabs(line.end.x - line.start.x) + std::fabs(line.end.y - line.start.y);
+  const T gap = (height.value + start * climb.value) -
+                (radius * length + doubt(height) + start * doubt(climb));
+  const T speed = doubt(climb) - climb.value;
   const bool recedes = speed <= 0;
   // `greater` gives its second argument for NaN.
   return {greater(start + gap / (recedes ? T{1} : speed), start), !((gap > 0) & recedes)};
@@ -119,8 +115,8 @@ class SegmentProbe {
     return {entry, static_cast<bool>(meets_box & !aside)};
   }
 
-  [[nodiscard]] TRANSECT_RULE Approach<T> approach(const Capsule<T>& capsule) const {
-    return approach_sides(segment_, start_, T{0}, capsule);
+  [[nodiscard]] TRANSECT_RULE Approach<T> approach_side(const Segment<T>& line) const {
+    return reach_line(segment_, start_, T{0}, line);
   }
 
  private:
@@ -213,8 +209,8 @@ class DiscProbe {
     return {entry, static_cast<bool>(meets_box & !aside)};
   }
 
-  [[nodiscard]] TRANSECT_RULE Approach<T> approach(const Capsule<T>& capsule) const {
-    return approach_sides(segment_, start_, radius_, capsule);
+  [[nodiscard]] TRANSECT_RULE Approach<T> approach_side(const Segment<T>& line) const {
+    return reach_line(segment_, start_, radius_, line);
   }
 
  private:

@@ -34,14 +34,13 @@ TRANSECT_RULE constexpr Branch branch(Kind kind, std::uint32_t index) {
 TRANSECT_RULE constexpr Kind kind_of(Branch to) { return static_cast<Kind>(to >> 29); }
 TRANSECT_RULE constexpr std::uint32_t index_of(Branch to) { return to & ((1 << 29) - 1); }
 
-/// Up to `Width` walls, or diagonals of boxes. In an unused lane, y is NaN.
+/// Segments side by side, each in a *lane* of a vector.
 template <class T, int Width>
-struct alignas(4 * Width) Block {
+struct alignas(4 * Width) SegmentLanes {
   T x0[Width];
   T y0[Width];
   T x1[Width];
   T y1[Width];
-  Branch branches[Width];
 
   TRANSECT_RULE Segment<T> operator[](int lane) const {
     return {{x0[lane], y0[lane]}, {x1[lane], y1[lane]}};
@@ -53,6 +52,12 @@ struct alignas(4 * Width) Block {
     x1[lane] = shape.end.x;
     y1[lane] = shape.end.y;
   }
+};
+
+/// Up to `Width` walls, or diagonals of boxes. In an unused lane, y is NaN.
+template <class T, int Width>
+struct Block : SegmentLanes<T, Width> {
+  Branch branches[Width];
 
   /// Makes each lane unused that has the branch of an earlier one.
   TRANSECT_RULE void leave_out_repeats() {
@@ -61,8 +66,8 @@ struct alignas(4 * Width) Block {
       TRANSECT_LANES
       for (int lane = 0; lane < Width; ++lane) {
         const T spoiler = (lane > earlier) & (branches[lane] == taken) ? undefined<T> : T{0};
-        y0[lane] += spoiler;
-        y1[lane] += spoiler;
+        this->y0[lane] += spoiler;
+        this->y1[lane] += spoiler;
       }
     }
   }
@@ -91,41 +96,6 @@ struct Duplicates {
   }
 };
 
-/// The points within a radius of a segment.
-template <class T>
-struct Capsule {
-  Segment<T> axis;
-  T radius;
-};
-
-/// A second bound for each lane of a block of boxes. Long slanted walls fill little of their box.
-template <class T, int Width>
-struct alignas(4 * Width) Capsules {
-  T x0[Width];
-  T y0[Width];
-  T x1[Width];
-  T y1[Width];
-  T radius[Width];
-};
-
-template <class T, int Width>
-struct Tree {
-  const Block<T, Width>* blocks;  ///< The leaves come first.
-  Branch root;                    ///< A block, or `no_branch` if there are no items.
-  std::uint32_t leaves;
-  const Capsules<T, Width>* capsules;  ///< For the blocks after the leaves. Most trees have none.
-  const Segment<T>* items;
-  Duplicates duplicates;
-
-  /// In a tree that has capsules. A wall is its own.
-  template <Kind Lanes>
-  [[nodiscard]] TRANSECT_RULE Capsule<T> capsule(std::uint32_t block, int lane) const {
-    if constexpr (Lanes == Kind::walls) return {blocks[block][lane], 0};
-    const Capsules<T, Width>& all = capsules[block - leaves];
-    return {{{all.x0[lane], all.y0[lane]}, {all.x1[lane], all.y1[lane]}}, all.radius[lane]};
-  }
-};
-
 /// What a *probe*, the predicate of a traversal, says of a lane. Lanes are taken in the order of
 /// their `entry`, which is never negative: a time along a segment, a squared distance, or just 0.
 ///
@@ -133,7 +103,7 @@ struct Tree {
 /// shape has no effect on any answer. They are free of branches.
 ///
 ///   approach<Kind>(lane)   For a box's diagonal or a wall. An unused lane, with NaN for y, fails.
-///   approach(capsule)      Only needed in a tree of walls.
+///   approach_side(line)    For all that is on the line or to its right. Only for trees of walls.
 ///   end()                  The greatest entry that counts.
 ///   shorten(value)         Only if a visitor shortens the walk: the new greatest entry.
 template <class T>
@@ -143,6 +113,37 @@ struct Approach {
 };
 
 template <class Probe, class T>
-concept TestsCapsules = requires(Probe probe, Capsule<T> capsule) { probe.approach(capsule); };
+concept TestsSides = requires(Probe probe, Segment<T> line) { probe.approach_side(line); };
+
+/// A second bound for each lane of a block of boxes, since long slanted walls fill little of their
+/// box: the *wedge* that is to the right of two lines.
+template <class T, int Width>
+struct Wedges {
+  SegmentLanes<T, Width> sides[2];
+};
+
+template <class T, int Width>
+struct Tree {
+  const Block<T, Width>* blocks;  ///< The leaves come first.
+  Branch root;                    ///< A block, or `no_branch` if there are no items.
+  std::uint32_t leaves;
+  const Wedges<T, Width>* wedges;  ///< For the blocks after the leaves. Most trees have none.
+  const Segment<T>* items;
+  Duplicates duplicates;
+
+  /// In a tree that has wedges. A wall is both sides of its own.
+  template <Kind Holds, class Probe>
+  [[nodiscard]] TRANSECT_RULE Approach<T> approach_wedge(const Probe& probe, std::uint32_t block,
+                                                         int lane) const {
+    Segment<T> one =
+        Holds == Kind::walls ? blocks[block][lane] : wedges[block - leaves].sides[0][lane];
+    Segment<T> other = Holds == Kind::walls ? Segment<T>{one.end, one.start}
+                                            : wedges[block - leaves].sides[1][lane];
+    Approach<T> first = probe.approach_side(one);
+    Approach<T> second = probe.approach_side(other);
+    return {greater(first.entry, second.entry),
+            static_cast<bool>(first.may_meet & second.may_meet)};
+  }
+};
 
 }  // namespace transect::rules

@@ -71,12 +71,11 @@ class Walk {
     for (int lane = 0; lane < Width; ++lane) {
       fork.keys[lane] = key(probe_.template approach<Lanes>(block[lane]), lane);
     }
-    if constexpr (TestsCapsules<Probe, T>) {
-      if (tree.capsules != nullptr) {
+    if constexpr (TestsSides<Probe, T>) {
+      if (tree.wedges != nullptr) {
         TRANSECT_LANES
         for (int lane = 0; lane < Width; ++lane) {
-          const LaneKey later =
-              key(probe_.approach(tree.template capsule<Lanes>(index, lane)), lane);
+          const LaneKey later = key(tree.template approach_wedge<Lanes>(probe_, index, lane), lane);
           fork.keys[lane] = greater(fork.keys[lane], later);
         }
       }
@@ -159,6 +158,22 @@ TRANSECT_RULE void query(const Tree<T, Width>& tree, const Probe& probe, const V
   TraversalStack<Width> stack;
   walk.begin(probe, stack);
   traverse(tree, walk, [&](std::uint32_t item) { return visit(item, walk); });
+}
+
+/// Takes query i of a batch all the way. A *visitor* holds one query's walk and its answer so far:
+///
+///   begin(batch, i, query, stack)   Begins the `walk()`.
+///   visit(batch, tree, item)        Returns whether to go on.
+///   finish(batch, items, i)         Writes the answer.
+template <class Visitor, class T, int Width, class Query>
+TRANSECT_RULE void visit_alone(const Tree<T, Width>& tree, const typename Visitor::Batch& batch,
+                               std::size_t i, const Query& query) {
+  Visitor visitor;
+  TraversalStack<Width> stack;
+  visitor.begin(batch, i, query, stack);
+  traverse(tree, visitor.walk(),
+           [&](std::uint32_t item) { return visitor.visit(batch, tree, item); });
+  visitor.finish(batch, tree.items, i);
 }
 
 }  // namespace transect::rules
