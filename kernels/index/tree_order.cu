@@ -149,8 +149,8 @@ struct BoundsAndLength {
   }
 };
 
-/// Sorts walls by cells of twice their mean length, and within each by the lines that they lie on:
-/// a Morton code of the slope and of the distance from the cell's centre.
+/// Sorts walls by cells a little shorter than they are, and within each by the lines that they lie
+/// on: a Morton code of the slope and of the distance from the cell's centre.
 template <class T>
 Scratch<SortKey> sorted_by_line(Executor& executor, const Segment<T>* walls, std::size_t size) {
   constexpr int bits = 31;
@@ -162,7 +162,8 @@ Scratch<SortKey> sorted_by_line(Executor& executor, const Segment<T>* walls, std
   const BoundsAndLength* all = total.data();
   auto keys = tabulate<SortKey>(executor, size, [=] TRANSECT_STEP(std::size_t i) {
     const double span = all->centres.span();
-    const double side = rules::greater(2 * all->length / static_cast<double>(size), span * 0x1p-15);
+    const double side =
+        rules::greater(0.7 * all->length / static_cast<double>(size), span * 0x1p-15);
     const int line_bits = bits - highest_bit(2 * static_cast<std::uint64_t>(span / side) + 1);
     const Point<double> middle = centre(walls[i]);
     const Point<double> low = all->centres.box.start;

@@ -107,10 +107,12 @@ class Descent {
     }
     rules::SegmentLanes<T, packet_size> packet;
     Segment<T> all = rules::empty_box<T>();
+    std::uint32_t lowest = rules::item_limit;
     for (std::size_t i = 0; i < packet_size; ++i) {
       const Segment<T> box = queries_[first + i].box();
       packet.set(i, box);
       all = rules::box_round(all, box);
+      lowest = std::min(lowest, queries_[first + i].lowest_item);
     }
 
     constexpr std::size_t most_met = 4 * packet_size;
@@ -141,6 +143,9 @@ class Descent {
 
     for (const auto [block, lane] : std::span(met, met_count)) {
       const Branch to = block->branches[lane];
+      if (lowest != 0 && rules::kind_of(to) == Kind::walls &&
+          lanes_from(lowest, tree_.blocks[rules::index_of(to)]) == 0)
+        continue;
       Segment<T> box = (*block)[lane];
       const auto meets = [&](int query) { return rules::boxes_meet(box, packet[query]); };
       std::uint32_t queries = lanes_where<packet_size>(meets);
@@ -174,8 +179,12 @@ class Descent {
       }
     }
     if (Lanes == Kind::boxes || queries_[query].lowest_item == 0) return met;
-    const Branch lowest = rules::branch(Kind::item, queries_[query].lowest_item);
-    return met & lanes_where<tree_width>([&](int lane) { return block.branches[lane] >= lowest; });
+    return met & lanes_from(queries_[query].lowest_item, block);
+  }
+
+  static std::uint32_t lanes_from(std::uint32_t lowest_item, const Block<T>& leaf) {
+    const Branch lowest = rules::branch(Kind::item, lowest_item);
+    return lanes_where<tree_width>([&](int lane) { return leaf.branches[lane] >= lowest; });
   }
 
   /// Opens the blocks at the top of a stack.
