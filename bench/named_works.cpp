@@ -88,5 +88,7 @@ RayInput with_rays(std::vector<Segment<float>> walls, double length) {
 const Work<JoinInput<double>> join_random = joins<double>("join-random", million, Layout::random);
 const Work<RayInput> rays_level("rays-e1m5", million,
                                 [] { return with_rays(test::read_level<float>("e1m5-walls")); });
+const Work<RayInput> sweeps_level("sweeps-e1m5", million,
+                                  [] { return with_rays(test::read_level<float>("e1m5-walls")); });
 
 }  // namespace transect::bench

@@ -34,6 +34,8 @@ extern const Work<LineInput> lines_large_1, lines_large_20;
 RayInput with_rays(std::vector<Segment<float>> walls, double length = 0);
 
 extern const Work<JoinInput<double>> join_random;
-extern const Work<RayInput> rays_level;  ///< Needs the real data.
+extern const Work<RayInput> rays_level, sweeps_level;  ///< Need the real data.
+/// Of the level's player.
+inline constexpr float agent_radius = 16;
 
 }  // namespace transect::bench

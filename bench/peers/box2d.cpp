@@ -1,3 +1,4 @@
+#include <box2d/b2_distance.h>
 #include <box2d/b2_dynamic_tree.h>
 #include <box2d/b2_edge_shape.h>
 
@@ -8,16 +9,20 @@
 namespace transect::bench {
 namespace {
 
-/// What `b2World::RayCast` does, without the fixtures in between.
+/// What `b2World::RayCast` does, without the fixtures in between. For a disc, the boxes grow by its
+/// radius, and each wall gets a shape cast.
 class Edges {
  public:
-  explicit Edges(const std::vector<Segment<float>>& walls) : shapes_(walls.size()) {
+  Edges(const std::vector<Segment<float>>& walls, float radius)
+      : radius_(radius), shapes_(walls.size()) {
     for (std::size_t i = 0; i < walls.size(); ++i) {
       const auto [from, to] = walls[i];
       shapes_[i].SetTwoSided({from.x, from.y}, {to.x, to.y});
       b2AABB box;
       shapes_[i].ComputeAABB(&box, identity_, 0);
-      tree_.CreateProxy(box, &shapes_[i]);
+      tree_.CreateProxy(
+          {box.lowerBound - b2Vec2(radius, radius), box.upperBound + b2Vec2(radius, radius)},
+          &shapes_[i]);
     }
   }
 
@@ -34,13 +39,30 @@ class Edges {
 
   // NOLINTNEXTLINE(readability-identifier-naming): Box2D calls it by this name.
   float RayCastCallback(const b2RayCastInput& ray, int32 proxy) {
-    b2RayCastOutput hit;
     const auto* edge = static_cast<const b2EdgeShape*>(tree_.GetUserData(proxy));
+    if (radius_ > 0) return cast_disc(ray, *edge, tree_.GetFatAABB(proxy));
+    b2RayCastOutput hit;
     if (!edge->RayCast(&hit, ray, identity_, 0)) return ray.maxFraction;
     return nearest_ = hit.fraction;
   }
 
  private:
+  float cast_disc(const b2RayCastInput& ray, const b2EdgeShape& edge, const b2AABB& box) {
+    b2ShapeCastInput cast{{}, {}, identity_, identity_, ray.p2 - ray.p1};
+    cast.proxyA.Set(&edge, 0);
+    cast.proxyB.Set(&ray.p1, 1, radius_);
+    b2ShapeCastOutput hit;
+    if (b2ShapeCast(&hit, &cast)) return nearest_ = b2Min(hit.lambda, ray.maxFraction);
+    // A shape cast passes over a wall that it starts in.
+    if (!box.Contains({ray.p1, ray.p1})) return ray.maxFraction;
+    const b2DistanceInput pair{cast.proxyA, cast.proxyB, identity_, identity_, false};
+    b2SimplexCache cache{};
+    b2DistanceOutput apart;
+    b2Distance(&apart, &cache, &pair);
+    return apart.distance <= radius_ ? nearest_ = 0 : ray.maxFraction;
+  }
+
+  float radius_;
   b2Transform identity_{{0, 0}, b2Rot(0)};
   std::vector<b2EdgeShape> shapes_;
   b2DynamicTree tree_;
@@ -49,9 +71,9 @@ class Edges {
 
 }  // namespace
 
-Run prepare_box2d(const RayInput& input) {
-  const auto edges = std::make_shared<Edges>(input.walls);
-  require_same_hits(input, edges->cast(input.rays));
+Run prepare_box2d(const RayInput& input, float radius) {
+  const auto edges = std::make_shared<Edges>(input.walls, radius);
+  require_same_hits(input, edges->cast(input.rays), radius);
   return timed([edges, &input] { return edges->cast(input.rays); });
 }
 

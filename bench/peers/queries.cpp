@@ -50,9 +50,9 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
 
 }  // namespace
 
-void require_same_hits(const RayInput& input, const Buffer<float>& theirs) {
+void require_same_hits(const RayInput& input, const Buffer<float>& theirs, float radius) {
   const Context context = Context::cpu();
-  const auto ours = run_raycast(context, *to_host(context, input));
+  const auto ours = run_sweep(radius)(context, *to_host(context, input));
   std::size_t differing = 0;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     differing += std::abs((ours[i].wall < 0 ? 2 : ours[i].t) - theirs[i]) > 1e-3 ? 1 : 0;
@@ -73,12 +73,16 @@ void add_query_peer_rows() {
   add_join_peers(borders, 3, 0);
 
   rays_level.add(peer("Embree", 2), prepare_embree);
-  rays_level.add(peer("Box2D", 20), prepare_box2d);
+  const auto box2d = [](float radius) {
+    return [=](const RayInput& input) { return prepare_box2d(input, radius); };
+  };
+  rays_level.add(peer("Box2D", 20), box2d(0));
+  sweeps_level.add(peer("Box2D", 10), box2d(agent_radius));
   const Work<RayInput> rays("rays-countries", 1'000'000,
                             [] { return with_rays(country_edges<float>(), 36); });
   add_rows(rays, run_raycast);
   rays.add(peer("Embree", 2), prepare_embree);
-  rays.add(peer("Box2D"), prepare_box2d);
+  rays.add(peer("Box2D"), box2d(0));
 
   const Work<RayInput> index("index-countries", edges,
                              [] { return RayInput{country_edges<float>(), {}}; });

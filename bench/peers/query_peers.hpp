@@ -12,10 +12,10 @@ std::vector<Match> join_with_cgal(const JoinInput<double>& input);
 /// Walls stand upright as quads.
 Run prepare_embree_build(const RayInput& input);
 Run prepare_embree(const RayInput& input);
-Run prepare_box2d(const RayInput& input);
+Run prepare_box2d(const RayInput& input, float radius);
 
 /// Checks a peer's t for each ray, which is above 1 for a miss. The peers are inexact, so one ray
 /// in a thousand may differ.
-void require_same_hits(const RayInput& input, const Buffer<float>& theirs);
+void require_same_hits(const RayInput& input, const Buffer<float>& theirs, float radius = 0);
 
 }  // namespace transect::bench

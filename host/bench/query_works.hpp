@@ -61,6 +61,14 @@ inline constexpr auto run_raycast = []<Memory Where>(const Context& context,
   return hits;
 };
 
+inline auto run_sweep(double radius) {
+  return [=]<Memory Where>(const Context& context, const IndexedRays<Where>& input) {
+    auto hits = allocate<Where, SweepHit<float>>(context, input.rays.size());
+    input.walls.sweep(input.rays, radius, hits);
+    return hits;
+  };
+}
+
 /// Points, and shapes that are indexed already: 1,000 walls, or a grid of 100 x 100 polygons.
 struct PointInput {
   std::vector<Segment<double>> segments;

@@ -92,6 +92,7 @@ void add_query_series() {
                input.walls.any_hit(input.rays, hit);
                return hit;
              });
+  add_series("sweep", 90, random_rays, run_sweep(0.001));
   add_series(
       "visibility", 1,
       [](Name name, std::size_t n) {
@@ -99,6 +100,15 @@ void add_query_series() {
       },
       [](const Context&, const auto& input) { return input.walls.visibility(input.points).words; });
   const auto random_points = [](Name name, std::size_t n) { return points(name, n, n, 0); };
+  add_series("nearest", 140, random_points,
+             []<Memory Where>(const Context& context, const IndexedPoints<Where>& input) {
+               auto found = allocate<Where, NearestWall<double>>(context, input.points.size());
+               input.walls.nearest(input.points, found);
+               return found;
+             });
+  add_series("within", 100, random_points, [](const Context&, const auto& input) {
+    return input.walls.within(input.points, 0.015).pairs;
+  });
   add_series("locate", 60, random_points,
              []<Memory Where>(const Context& context, const IndexedPoints<Where>& input) {
                auto found = allocate<Where, std::int32_t>(context, input.points.size());
