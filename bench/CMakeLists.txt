@@ -19,7 +19,7 @@ if(TRANSECT_BENCHMARK_PEERS)
   find_library(GEOS_C_LIBRARY geos_c REQUIRED)
 
   # On its own, because CGAL brings compiler flags that would slow the other peers.
-  add_library(transect_bench_cgal OBJECT peers/cgal.cpp)
+  add_library(transect_bench_cgal OBJECT peers/cgal.cpp peers/cgal_visibility.cpp)
   target_link_libraries(transect_bench_cgal PRIVATE transect_bench_rows CGAL::CGAL)
 
   add_executable(transect_bench peers/detour.cpp peers/geos.cpp peers/main.cpp peers/python.cpp)

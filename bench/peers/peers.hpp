@@ -10,7 +10,7 @@ void add_cgal_rows();
 void add_python_rows();
 /// The polygon layer, beside earcut and GEOS.
 void add_polygon_rows();
-/// Joins and rays, beside CGAL, Shapely, Embree and Box2D.
+/// Joins, rays and visible regions, beside CGAL, Shapely, Embree and Box2D.
 void add_query_peer_rows();
 
 }  // namespace transect::bench

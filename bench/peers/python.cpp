@@ -17,7 +17,7 @@ namespace {
 using Child = std::shared_ptr<PythonChild>;
 
 Child start_on_samples(const char* library, const LineInput& input) {
-  const auto start = [&]<class T>(const test::Grid<T>& grid) {
+  const auto start = [&]<class T>(const Grid<T>& grid) {
     std::ostringstream arguments;
     arguments << library << (std::is_integral_v<T> ? " int" : " float") << 8 * sizeof(T) << ' '
               << grid.columns;

@@ -7,6 +7,7 @@
 #include "peers/query_peers.hpp"
 #include "support/polygon_layer.hpp"
 #include "support/polygon_slice.hpp"
+#include "support/scenes.hpp"
 
 namespace transect::bench {
 namespace {
@@ -31,7 +32,7 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
   work.add(peer("CGAL", cgal_target), [](const JoinInput<double>& input) {
     std::vector<Match> theirs = join_with_cgal(input);
     std::ranges::sort(theirs, {}, [](Match pair) { return std::pair(pair.query, pair.item); });
-    require(test::same_bytes(theirs, run_join(Context::cpu(), input)), "the pairs differ");
+    require(same_bytes(theirs, run_join(Context::cpu(), input)), "the pairs differ");
     return timed([&input] { return join_with_cgal(input); });
   });
   if (std::getenv("TRANSECT_PYTHON") == nullptr) {
@@ -45,6 +46,25 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
     require(child->next_number() == static_cast<double>(run_join(Context::cpu(), input).size()),
             "the numbers of pairs differ");
     return [child] { return child->next_number(); };
+  });
+}
+
+void add_visible_region_rows() {
+  const Work<ViewInput> work("regions-e1m5", 618, [] {
+    return ViewInput{test::read_level<double>("e1m5-walls"),
+                     test::read_level_points("e1m5"),
+                     {-8192, -8192, 8192, 8192}};
+  });
+  for (const auto& [contender, threads] : {std::pair{one_thread, 1}, {all_threads, 0}}) {
+    work.add({contender}, [context = Context::cpu(threads)](const ViewInput& input) {
+      return timed([walls = Walls(context, input.walls), &input] {
+        return walls.visible_from(input.points, input.bounds);
+      });
+    });
+  }
+  work.add(peer("CGAL", 3), [](const ViewInput& input) {
+    return prepare_cgal_visibility(
+        input, Walls(Context::cpu(), input.walls).visible_from(input.points, input.bounds));
   });
 }
 
@@ -72,6 +92,7 @@ void add_query_peer_rows() {
   add_rows(borders, run_join);
   add_join_peers(borders, 3, 0);
 
+  add_visible_region_rows();
   rays_level.add(peer("Embree", 2), prepare_embree);
   rays_level.add(peer("Box2D", 20), prepare_box2d);
   const Work<RayInput> rays("rays-countries", 1'000'000,

@@ -4,6 +4,7 @@
 
 #include "polygon/sweep_line.hpp"
 #include "polygon/widest.hpp"
+#include "runtime/interrupt.hpp"
 #include "transect/rules/crossing_estimate.hpp"
 
 namespace transect::polygon {
@@ -35,6 +36,7 @@ class MeetingSweep {
         if (found_.crossings.size() > enough) return std::move(found_);
       }
       if (!pass_plain_vertex()) pass_any_vertex();
+      if ((now_ + 1) % events_per_check == 0) check_interrupt();
     }
     return std::move(found_);
   }
@@ -56,6 +58,7 @@ class MeetingSweep {
     Index swap = none;  ///< One whose crossing lies between the vertex before and this one.
   };
   static constexpr Index rim = SweepLine<Strand>::rim;
+  static constexpr Index events_per_check = 1 << 16;
 
   [[nodiscard, gnu::always_inline]] double side(const Strand& strand, Index v) const {
     return orientation(graph_.points[strand.low], graph_.points[strand.high], graph_.points[v]);
@@ -128,6 +131,7 @@ class MeetingSweep {
     if (line_.right(left) != right) return;
     found_.crossings.push_back(crossing);
     check_graph_size(found_.crossings.size());
+    if (found_.crossings.size() % events_per_check == 0) check_interrupt();
     const Strand moved = line_[left];
     settle(left, line_[right]);
     settle(right, moved);

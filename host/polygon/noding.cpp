@@ -10,7 +10,7 @@ namespace {
 
 Meetings tidy_and_search(PlaneGraph& graph, std::size_t enough = vertex_limit) {
   graph.merge_repeated_edges();
-  graph.drop_weightless_edges();
+  if (!graph.has_walls) graph.drop_weightless_edges();
   return find_meetings(graph, enough);
 }
 

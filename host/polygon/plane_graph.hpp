@@ -17,6 +17,7 @@ struct PlaneGraph {
   Array<Vertex> points;
   Array<Edge> edges;        ///< Ordered by `low`.
   Array<Index> first_edge;  ///< Where each point's rising edges start, then their end.
+  bool has_walls = false;   ///< Edges of weight 0 are walls, which noding keeps.
 
   [[nodiscard]] Index size() const { return static_cast<Index>(points.size()); }
   [[nodiscard]] Segment<double> segment(Index edge) const {

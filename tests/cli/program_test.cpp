@@ -96,8 +96,8 @@ TEST_F(Program, TheManualsConsoleExamplesPrintWhatTheyShow) {
 TEST_F(Program, TheDemoLeavesPicturesAndPrintsRates) {
   const std::string report = succeed({"demo"});
   for (const char* unit :
-       {"cells a second", "vertices a second", "pieces a second", "rays a second",
-        "samples a second", "pairs a second", "segments a second"}) {
+       {"cells a second", "vertices a second", "pieces a second", "regions a second",
+        "rays a second", "samples a second", "pairs a second", "segments a second"}) {
     EXPECT_TRUE(contains(report, unit)) << report;
   }
   for (const char* file : {"demo/demo.svg", "demo/demo-contours.svg", "demo/demo-bands.svg",

@@ -6,7 +6,8 @@ add_executable(polygon_tests
   reshape_test.cpp
   rounding_test.cpp
   simplify_checks.cpp
-  simplify_test.cpp)
+  simplify_test.cpp
+  visible_regions_test.cpp)
 # Some tests reach the fallbacks directly, since little input does.
 target_link_libraries(polygon_tests PRIVATE
   transect::transect transect_twin transect_oracle GTest::gtest_main)

@@ -126,4 +126,12 @@ std::vector<Segment<T>> read_level(const std::string& name) {
   return walls;
 }
 
+inline std::vector<Point<double>> read_level_points(const std::string& level) {
+  std::vector<Point<double>> points;
+  for (const CaseRow& row : read_cases("data/levels/" + level + "-points.csv")) {
+    points.push_back({row.number(0), row.number(1)});
+  }
+  return points;
+}
+
 }  // namespace transect::test

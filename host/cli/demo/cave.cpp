@@ -1,5 +1,6 @@
 #include "cli/demo/cave.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -64,23 +65,23 @@ std::vector<Segment<double>> lamp_rays() {
   return rays;
 }
 
-void draw_light(const Lamp& lamp, std::span<const Segment<double>> rays,
-                std::span<const RayHit<double>> hits, SvgWriter& picture) {
-  const auto end_of = [&](std::size_t i) { return point_at(rays[i], hits[i].t); };
-  // The lit area has a corner wherever the rays pass from one wall to another.
-  std::vector<Point<double>> lit;
-  for (std::size_t i = 0, before = rays.size() - 1; i < rays.size(); before = i++) {
-    if (hits[i].wall != hits[before].wall) lit.insert(lit.end(), {end_of(before), end_of(i)});
+void draw_lights(const Pieces& lit, std::span<const Segment<double>> rays,
+                 std::span<const RayHit<double>> hits, SvgWriter& picture) {
+  constexpr double reach = 400;
+  for (std::size_t i = 0; i < lit.size(); ++i) {
+    const Lamp& lamp = lamps[lit.source[i]];
+    picture.draw_glow(geometry_at(lit, i), lamp.at, reach, lamp.colour);
   }
   constexpr std::size_t rays_drawn = 100;
-  std::vector<Point<double>> spokes;
-  for (std::size_t i = 0; i < rays.size(); i += rays.size() / rays_drawn) {
-    spokes.insert(spokes.end(), {lamp.at, end_of(i)});
+  for (std::size_t first = 0; const Lamp& lamp : lamps) {
+    std::vector<Point<double>> spokes;
+    for (std::size_t i = first; i < first + rays_per_lamp; i += rays_per_lamp / rays_drawn) {
+      spokes.insert(spokes.end(), {lamp.at, point_at(rays[i], hits[i].t)});
+    }
+    picture.draw_glow({GeometryKind::line, spokes}, lamp.at, reach, lamp.colour);
+    picture.sketch({GeometryKind::point, {&lamp.at, 1}}, {0xffffff, 7});
+    first += rays_per_lamp;
   }
-  constexpr double reach = 400;
-  picture.draw_glow({GeometryKind::polygon, lit}, lamp.at, reach, lamp.colour);
-  picture.draw_glow({GeometryKind::line, spokes}, lamp.at, reach, lamp.colour);
-  picture.sketch({GeometryKind::point, {&lamp.at, 1}}, {0xffffff, 7});
 }
 
 void draw_rock(const Pieces& pieces, SvgWriter& picture) {
@@ -121,6 +122,14 @@ void show_cave(Job& job, StagedOutput& picture_file) {
   report(decomposing, "cut into", pieces.size(), "convex pieces");
 
   const std::vector<Segment<double>> walls = edges_of(outlines);
+  std::array<Point<double>, lamps.size()> places{};
+  std::ranges::transform(lamps, places.begin(), &Lamp::at);
+  Rate lighting;
+  const Pieces lit = lighting.measure(job, [&](const Context& context) {
+    return Walls(context, walls).visible_from(places, cave_bounds);
+  });
+  report(lighting, "light", lit.size(), "regions");
+
   const std::vector<Segment<double>> rays = lamp_rays();
   Rate casting;
   const auto hits = casting.measure(job, [&](const Context& context) {
@@ -134,13 +143,10 @@ void show_cave(Job& job, StagedOutput& picture_file) {
     constexpr double caption_room = 26;
     SvgWriter picture(
         &picture_file, {},
-        {.title = "A cave, traced, simplified, cut into convex pieces and lit by rays",
+        {.title = "A cave, traced, simplified, cut into convex pieces and lit by lamps",
          .low = {0, -caption_room},
          .high = {cave_bounds.x1, cave_bounds.y1}});
-    for (std::size_t i = 0; i < lamps.size(); ++i) {
-      draw_light(lamps[i], std::span(rays).subspan(i * rays_per_lamp, rays_per_lamp),
-                 std::span(hits).subspan(i * rays_per_lamp, rays_per_lamp), picture);
-    }
+    draw_lights(lit, rays, hits, picture);
     draw_rock(pieces, picture);
     for (std::size_t i = 0; i < captions.size(); ++i) {
       const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(captions.size());

@@ -33,9 +33,10 @@ class Rate {
 
   /// Prints the best time, and the rate of so many items.
   void print_as(const std::string& work, std::size_t items, const std::string& unit) const {
-    const double millions = static_cast<double>(items) / best_ / 1e6;
-    print(work + ": " + time_text() + ", " + rounded_text(millions, millions < 100 ? 1 : 0) +
-          " million " + unit + " a second\n");
+    const double rate = static_cast<double>(items) / best_;
+    const double shown = rate / (rate < 1e6 ? 1e3 : 1e6);
+    print(work + ": " + time_text() + ", " + rounded_text(shown, shown < 100 ? 1 : 0) +
+          (rate < 1e6 ? " thousand " : " million ") + unit + " a second\n");
   }
 
  private:
