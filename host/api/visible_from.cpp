@@ -31,12 +31,12 @@ void check_view_bounds(const Box& bounds) {
 
 template <class T, Memory Where>
 Pieces Walls<T, Where>::visible_from(std::span<const Point<T>> points, const Box& bounds) const {
-  check_view_bounds(bounds);
   detail::require_indexable(points.size(), "points");
   const Buffer<Point<double>> eyes = in_float64(points);
   polygon::check_vertices(eyes, [](std::size_t i) { return "point " + std::to_string(i); });
+  check_view_bounds(bounds);
   const Context& context = state_->context();
-  const auto& items = state_->template at_home<Where>().index.items;
+  const auto& items = state_->template items<Where>();
   Buffer<Segment<double>> walls;
   if constexpr (Where == Memory::host) {
     walls = in_float64(items);

@@ -13,6 +13,12 @@ class FileError : public Error {
   FileError(const std::string& path, const std::string& cause) : Error(path + ": " + cause) {}
 };
 
+/// The file holds none of the items that a reader is for, though it may hold others.
+class WrongItems : public FileError {
+ public:
+  using FileError::FileError;
+};
+
 /// The error for a failed write, from its `errno`.
 [[nodiscard]] inline FileError write_error(const std::string& path, int code) {
   return {path, "cannot write: " + std::generic_category().message(code)};

@@ -17,10 +17,14 @@ static void add_commands(Program& program) {
   TRANSECT_COMMAND(trace);
   TRANSECT_COMMAND(bake);
   TRANSECT_COMMAND(intersect);
+  TRANSECT_COMMAND(distances);
   TRANSECT_COMMAND(clip);
   TRANSECT_COMMAND(join);
   TRANSECT_COMMAND(raycast);
   TRANSECT_COMMAND(visibility);
+  TRANSECT_COMMAND(visible);
+  TRANSECT_COMMAND(nearest);
+  TRANSECT_COMMAND(distance);
   TRANSECT_COMMAND(locate);
   TRANSECT_COMMAND(inspect);
   TRANSECT_COMMAND(decompose);

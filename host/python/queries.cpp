@@ -1,7 +1,10 @@
+#include <nanobind/stl/array.h>
+
 #include "bindings.hpp"
 #include "call.hpp"
 #include "convex.hpp"
 #include "shapes.hpp"
+#include "transect/distance_field.hpp"
 #include "transect/polygon_index.hpp"
 #include "transect/walls.hpp"
 
@@ -72,16 +75,76 @@ nb::object cast_rays(const Context& context, const AnyWalls& any, nb::handle ray
   return std::visit(cast, any.any);
 }
 
-nb::object visibility(const Context& context, const AnyWalls& any, nb::handle row_array,
-                      nb::handle column_array) {
-  const bool square = column_array.is_none();
+/// The radius is one number, or an array.
+nb::object sweep(const Context& context, const AnyWalls& any, nb::handle ray_array,
+                 nb::handle start, nb::handle ignore, nb::handle radius) {
+  const auto cast = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
+    const auto rays = Array(ray_array).segments<T, Where>();
+    const RayOptions<T, Where> options{items_or_none<T, Where>(start),
+                                       items_or_none<std::int32_t, Where>(ignore)};
+    const auto with = [&](const auto& radii) {
+      return row_by_row<SweepHit<T>, std::uint8_t, Where>(
+          context, rays.size(), [&](auto out) { walls.sweep(rays, radii, out, options); });
+    };
+    return nb::isinstance<nb::float_>(radius) ? with(nb::cast<double>(radius))
+                                              : with(Array(radius).items<T, T, Where>());
+  };
+  return std::visit(cast, any.any);
+}
+
+nb::object nearest(const Context& context, const AnyWalls& any, nb::handle point_array,
+                   double max_distance) {
   const auto look = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
-    const auto rows = Array(row_array).items<Point<T>, T, Where>();
-    const auto columns = square ? rows : Array(column_array).items<Point<T>, T, Where>();
-    BitMatrix<Where> matrix = call<Where>(context, rows.size() * columns.size(), [&] {
-      return square ? walls.visibility(rows) : walls.visibility(rows, columns);
-    });
-    return to_python<std::uint64_t>(context, matrix.words);
+    const auto points = Array(point_array).items<Point<T>, T, Where>();
+    return row_by_row<NearestWall<T>, std::uint8_t, Where>(
+        context, points.size(), [&](auto out) { walls.nearest(points, out, max_distance); });
+  };
+  return std::visit(look, any.any);
+}
+
+nb::tuple within(const Context& context, const AnyWalls& any, nb::handle query_array,
+                 double distance, std::size_t first, std::size_t limit) {
+  const Array array(query_array);
+  const auto match = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
+    const auto with = [&](const auto& queries) {
+      return match_arrays(context, call<Where>(context, walls.size() * queries.size(), [&] {
+                            return walls.within(queries, distance, {first, limit});
+                          }));
+    };
+    return array.holds_segments() ? with(array.segments<T, Where>())
+                                  : with(array.items<Point<T>, T, Where>());
+  };
+  return std::visit(match, any.any);
+}
+
+/// Without columns, the matrix is that of the rows among themselves.
+template <class T, Memory Where, class Index, class... Options>
+nb::object visibility_words(const Context& context, const Index& index, nb::handle row_array,
+                            nb::handle column_array, Options... options) {
+  const bool square = column_array.is_none();
+  const auto rows = Array(row_array).items<Point<T>, T, Where>();
+  const auto columns = square ? rows : Array(column_array).items<Point<T>, T, Where>();
+  BitMatrix<Where> matrix = call<Where>(context, rows.size() * columns.size(), [&] {
+    return square ? index.visibility(rows, options...) : index.visibility(rows, columns, options...);
+  });
+  return to_python<std::uint64_t>(context, matrix.words);
+}
+
+nb::object visibility(const Context& context, const AnyWalls& any, nb::handle rows,
+                      nb::handle columns, double radius) {
+  const auto look = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
+    return visibility_words<T, Where>(context, walls, rows, columns, radius);
+  };
+  return std::visit(look, any.any);
+}
+
+nb::list visible_from(const Context& context, const AnyWalls& any, nb::handle point_array,
+                      std::array<double, 4> box) {
+  const auto look = [&]<class T, Memory Where>(const Walls<T, Where>& walls) {
+    const auto points = Array(point_array).items<Point<T>, T>();
+    return arrays_of(context, call(context, walls.size() + points.size(), [&] {
+                       return walls.visible_from(points, {box[0], box[1], box[2], box[3]});
+                     }));
   };
   return std::visit(look, any.any);
 }
@@ -169,6 +232,20 @@ nb::tuple containing(const Context& context, const AnyPolygonIndex& any, nb::han
   return std::visit(match, any.any);
 }
 
+/// The samples in one row, their shape and the transform.
+nb::tuple measure_field(const Context& context, const nb::tuple& arrays, bool non_zero,
+                        std::array<double, 4> box, double cell) {
+  DistanceField field = visit_shapes(arrays, fill_of(non_zero), [&](const auto& shapes) {
+    return call(context, many_items, [&] {
+      return distance_field(context, shapes, {{box[0], box[1], box[2], box[3]}, cell});
+    });
+  });
+  const GeoTransform& t = field.transform;
+  return nb::make_tuple(
+      to_python<double>(context, field.values), nb::make_tuple(field.rows, field.columns),
+      nb::make_tuple(t.x0, t.x_per_column, t.x_per_row, t.y0, t.y_per_column, t.y_per_row));
+}
+
 }  // namespace
 
 void bind_queries(nb::module_& core) {
@@ -177,7 +254,11 @@ void bind_queries(nb::module_& core) {
   const nb::class_<AnyWalls> walls(core, "Walls");
   core.def("walls", &make_walls);
   core.def("cast_rays", &cast_rays, given, given, given, optional, optional, given);
-  core.def("visibility", &visibility, given, given, given, optional);
+  core.def("sweep", &sweep, given, given, given, optional, optional, given);
+  core.def("nearest", &nearest);
+  core.def("within", &within);
+  core.def("visibility", &visibility, given, given, given, optional, given);
+  core.def("visible_from", &visible_from);
   core.def("join", &join, given, given, optional, given, given, given, given);
   core.def("count", &count, given, given, optional, given);
 
@@ -189,6 +270,8 @@ void bind_queries(nb::module_& core) {
   core.def("polygon_index", &make_polygon_index);
   core.def("locate", &locate);
   core.def("containing", &containing);
+
+  core.def("distance_field", &measure_field);
 }
 
 }  // namespace transect::python

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "array.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
 #include "transect/stack.hpp"
 #include "transect/trace.hpp"
@@ -8,11 +9,20 @@
 // Batches of shapes cross as their arrays, in the order of the Python classes' fields.
 namespace transect::python {
 
-/// From the three arrays of polygons in host memory.
-inline PolygonView polygon_view(const nb::tuple& arrays) {
-  return {Array(item(arrays, 0)).items<Point<double>, double>(),
-          Array(item(arrays, 1)).items<std::int64_t>(),
-          Array(item(arrays, 2)).items<std::int64_t>()};
+/// From the three arrays of polygons.
+template <Memory Where = Memory::host>
+BasicPolygonView<Where> polygon_view(const nb::tuple& arrays) {
+  return {Array(item(arrays, 0)).items<Point<double>, double, Where>(),
+          Array(item(arrays, 1)).items<std::int64_t, std::int64_t, Where>(),
+          Array(item(arrays, 2)).items<std::int64_t, std::int64_t, Where>()};
+}
+
+/// Calls `work(view)` for the two arrays of lines, or the three of polygons.
+template <Memory Where = Memory::host, class Work>
+auto visit_shapes(const nb::tuple& arrays, Fill fill, const Work& work) {
+  if (arrays.size() == 3) return work(polygon_view<Where>(arrays).filled(fill));
+  return work(BasicLinesView<Where>(Array(item(arrays, 0)).items<Point<double>, double, Where>(),
+                                    Array(item(arrays, 1)).items<std::int64_t, std::int64_t, Where>()));
 }
 
 inline Polygons copy_of(const PolygonView& view) {

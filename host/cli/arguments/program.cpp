@@ -59,18 +59,18 @@ CLI::App& Program::add(const std::string& name, const std::string& help,
   return command;
 }
 
-CLI::App& Program::add_writer(const std::string& name, const std::string& help, JsonMeans json,
+CLI::App& Program::add_writer(const std::string& name, const std::string& help, Writes writes,
                               const std::function<void(Destination&, Job&)>& work) {
   OutputOptions& output = output_options_;
-  CLI::App& command = add(name, help, [this, &output, json, work](Job& job) {
+  CLI::App& command = add(name, help, [this, &output, writes, work](Job& job) {
     if (job_options_.memory != 0) output.index_memory = job.budget().output_index();
-    output.json = json;
+    output.writes = writes;
     Destination destination = job.write([&] { return Destination(output); });
     work(destination, job);
   });
   command.add_option("-o,--output", output.path, "Output file; by default CSV on standard output")
       ->type_name("FILE");
-  const std::string own_formats = json == JsonMeans::bodies ? "CSV, SVG, JSON" : "CSV, SVG";
+  const std::string own_formats = writes == Writes::bodies ? "CSV, SVG, JSON" : "CSV, SVG";
   command.add_option("-f,--format", output.format,
                      own_formats + " or a GDAL driver; by default by extension");
   const auto repeated = [&](const char* flag, std::vector<std::string>& target, const char* what) {

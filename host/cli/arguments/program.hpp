@@ -31,19 +31,19 @@ class Program {
   template <class Options>
   Declared<Options> add(const std::string& name, const std::string& help,
                         void (*work)(const Options&, Destination&, Job&),
-                        JsonMeans json = JsonMeans::geojson) {
+                        Writes writes = Writes::features) {
     const auto options = std::make_shared<Options>();
     const auto bound = [options, work](Destination& destination, Job& job) {
       work(*options, destination, job);
     };
-    return {add_writer(name, help, json, bound), *options};
+    return {add_writer(name, help, writes, bound), *options};
   }
 
   /// Throws `CLI::ParseError`, or what the command throws.
   void run(std::vector<std::string> arguments);
 
  private:
-  CLI::App& add_writer(const std::string& name, const std::string& help, JsonMeans json,
+  CLI::App& add_writer(const std::string& name, const std::string& help, Writes writes,
                        const std::function<void(Destination&, Job&)>& work);
 
   CLI::App app_;

@@ -6,6 +6,7 @@
 
 #include "cli/commands/bake_output.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/png.hpp"
 #include "cli/file_error.hpp"
 #include "cli/input/image_reader.hpp"
 #include "cli/number_text.hpp"
@@ -157,7 +158,7 @@ void run_bake(const BakeCommandOptions& options, Destination& destination, Job& 
 
 void add_bake(Program& program) {
   auto [command, options] =
-      program.add("bake", "Convex collision pieces from sprites", run_bake, JsonMeans::bodies);
+      program.add("bake", "Convex collision pieces from sprites", run_bake, Writes::bodies);
   BakeOptions& bake = options.bake;
   command.add_option("IMAGE", options.images, "Images that GDAL reads, or folders of them")
       ->required();

@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "cli/batch_geometry.hpp"
-#include "cli/gdal/dataset.hpp"
-#include "cli/gdal/errors.hpp"
 #include "cli/output/palette.hpp"
 #include "cli/output/svg_writer.hpp"
 #include "cli/output/value_text.hpp"
@@ -157,25 +155,6 @@ void write_json(std::span<const BakedSprite> sprites, const BakeOptions& options
 }
 
 }  // namespace
-
-std::string base64_png(const Image& image) {
-  const auto columns = static_cast<int>(image.columns);
-  const auto rows = static_cast<int>(image.rows);
-  const std::string name = memory_file_name(".png");
-  const Dataset copy(
-      GDALCreate(GDALGetDriverByName("MEM"), "", columns, rows, 4, GDT_Byte, nullptr));
-  check_gdal("the picture", copy != nullptr, "out of memory");
-  const CPLErr status = GDALDatasetRasterIO(copy.get(), GF_Write, 0, 0, columns, rows,
-                                            const_cast<std::uint8_t*>(image.pixels), columns, rows,
-                                            GDT_Byte, 4, nullptr, 4, 4 * columns, 1);
-  GDALClose(GDALCreateCopy(GDALGetDriverByName("PNG"), name.c_str(), copy.get(), FALSE, nullptr,
-                           nullptr, nullptr));
-  vsi_l_offset size = 0;
-  const Handle<GByte*, VSIFree> png(VSIGetMemFileBuffer(name.c_str(), &size, TRUE));
-  // The length of the text must be an int too.
-  check_gdal("the picture", status == CE_None && png && size < (1U << 30), "a sprite is too large");
-  return Handle<char*, VSIFree>(CPLBase64Encode(static_cast<int>(size), png.get())).get();
-}
 
 void write_sprites(std::span<const BakedSprite> sprites, const BakeOptions& options,
                    Destination& destination) {

@@ -21,9 +21,6 @@ struct BakedSprite {
   std::vector<std::int64_t> outline_of_piece;  ///< Counted within the body.
 };
 
-/// An RGBA image as a picture embeds it.
-[[nodiscard]] std::string base64_png(const Image& image);
-
 /// Writes a feature for each piece, a picture of them over their sprites, or the JSON for game
 /// engines that docs/bake.md describes.
 void write_sprites(std::span<const BakedSprite> sprites, const BakeOptions& options,

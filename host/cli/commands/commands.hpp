@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
 #include "cli/arguments/program.hpp"
 #include "cli/input/table.hpp"
 #include "transect/polygon_view.hpp"
@@ -23,6 +26,12 @@ inline CLI::Option* add_segment_columns(CLI::App& command, const std::string& ro
 inline CLI::Option* add_point_columns(CLI::App& command, TableFile& file) {
   return add_names(command, "--point-columns", "X,Y", file.columns,
                    "The columns that hold the points' coordinates");
+}
+
+inline void add_bounds_option(CLI::App& command, std::optional<Box>& bounds, const std::string& help) {
+  const auto box = std::make_shared<Box>();
+  add_numbers(command, "--bounds", "X0,Y0,X1,Y1", {&box->x0, &box->y0, &box->x1, &box->y1}, help)
+      ->each([box, &bounds](const std::string&) { bounds = *box; });
 }
 
 inline void add_fill_option(CLI::App& command, Fill& fill) {

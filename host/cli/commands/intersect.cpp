@@ -5,7 +5,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/segment_rows.hpp"
 #include "cli/commands/source_columns.hpp"
-#include "cli/file_error.hpp"
 #include "cli/output/palette.hpp"
 #include "transect/pairs.hpp"
 
@@ -22,11 +21,7 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
                                     [&] { return read_segments(options.b); });
   const SegmentInput& a = inputs.first;
   const SegmentInput& b = inputs.second;
-  if (a.size() != b.size()) {
-    throw FileError(options.b.path, "has " + std::to_string(b.size()) + " segments and " +
-                                        options.a.path + " has " + std::to_string(a.size()) +
-                                        ", but intersect pairs them row by row");
-  }
+  require_as_many(a, b, "intersect");
   const auto results =
       job.compute([&](const Context& context) { return intersect_rows(context, a, b); });
   job.write([&] { write_intersections(a, b, results, destination); });

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/intersect.hpp"
+#include "cli/commands/join_within.hpp"
 #include "cli/commands/segment_rows.hpp"
 #include "cli/commands/source_columns.hpp"
 #include "cli/output/palette.hpp"
@@ -22,6 +23,7 @@ struct JoinCommandOptions {
   TableFile a{};
   TableFile b{};  ///< Empty to join A with itself.
   std::optional<RelationMask> relations{};
+  std::optional<double> within{};
   bool count = false;
 };
 
@@ -55,6 +57,7 @@ void write_pairs(const SegmentInput& a, const SegmentInput& b,
 }
 
 void run_join(const JoinCommandOptions& options, Destination& destination, Job& job) {
+  if (options.within) return join_within(options.a, options.b, *options.within, options.count, destination, job);
   const bool alone = options.b.path.empty();
   const auto [a, other] =
       job.read_both([&] { return read_valid_segments(options.a); },
@@ -71,15 +74,7 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
     return print(std::to_string(count) + '\n');
   }
 
-  const auto writer = job.write([&] {
-    Frame frame{.title = alone ? options.a.path : options.a.path + " and " + options.b.path};
-    include_all(frame, a);
-    include_all(frame, other);
-    auto opened = destination.open(schema, frame);
-    sketch_all(*opened, a, {palette::first_input});
-    sketch_all(*opened, other, {palette::second_input});
-    return opened;
-  });
+  const auto writer = job.write([&] { return open_over_both(destination, schema, a, other); });
   for_each_page(
       job, walls, a.size(), destination,
       [&](const Walls<double>& index, const Page& page) {
@@ -93,7 +88,7 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
 }  // namespace
 
 void add_join(Program& program) {
-  auto [command, options] = program.add("join", "Every pair of segments that meet", run_join);
+  auto [command, options] = program.add("join", "Every pair of segments that meet, or are near", run_join);
   command.add_option("A", options.a.path, segments_help)->required();
   add_segment_columns(command, "a", options.a);
   command.add_option("B", options.b.path, "Other segments; by default, A is joined with itself");
@@ -107,6 +102,9 @@ void add_join(Program& program) {
       ->each([&mask = options.relations](const std::string& place) {
         mask = mask.value_or(RelationMask()) | relation_masks[std::stoul(place)];
       });
+  command.add_option("--within", options.within, "Pairs at most this far apart; A and B may be points")
+      ->transform(non_negative_number())
+      ->excludes(command.get_option("--relations"));
   command.add_flag("--count", options.count, "Print just the number of pairs")
       ->excludes(command.get_option("--output"))
       ->excludes(command.get_option("--format"));

@@ -7,7 +7,8 @@
 #include <string>
 
 #include "cli/input/segment_input.hpp"
-#include "cli/output/feature_writer.hpp"
+#include "cli/output/destination.hpp"
+#include "cli/output/palette.hpp"
 #include "cli/run/messages.hpp"
 #include "transect/rules/geometry.hpp"
 
@@ -43,6 +44,33 @@ inline void sketch_all(FeatureWriter& writer, const SegmentInput& segments, Pen 
   for (std::size_t i = 0; i < segments.size(); ++i) {
     writer.sketch({GeometryKind::line, ends_of(segments[i])}, pen);
   }
+}
+
+inline void sketch_all(FeatureWriter& writer, std::span<const Point<double>> points, Pen pen) {
+  for (const Point<double>& point : points) writer.sketch({GeometryKind::point, {&point, 1}}, pen);
+}
+
+/// Starts an output whose picture has a join's inputs as its background. B may be empty.
+[[nodiscard]] inline std::unique_ptr<FeatureWriter> open_over_both(Destination& destination, const Schema& schema,
+    const SegmentInput& a, const SegmentInput& b) {
+  Frame frame{.title = a.source.path + (b.source.path.empty() ? "" : " and " + b.source.path)};
+  include_all(frame, a);
+  include_all(frame, b);
+  auto writer = destination.open(schema, frame);
+  sketch_all(*writer, a, {palette::first_input, a.are_points ? 4.0 : 1.0});
+  sketch_all(*writer, b, {palette::second_input, b.are_points ? 4.0 : 1.0});
+  return writer;
+}
+
+[[nodiscard]] inline std::vector<Field> distance_fields() {
+  return {{"a", FieldType::integer}, {"b", FieldType::integer}, {"distance", FieldType::real}};
+}
+
+/// For a command that pairs its inputs row by row.
+inline void require_as_many(const SegmentInput& a, const SegmentInput& b, const std::string& command) {
+  if (a.size() == b.size()) return;
+  throw FileError(b.source.path, "has " + std::to_string(b.size()) + " segments and " + a.source.path + " has " +
+      std::to_string(a.size()) + ", but " + command + " pairs them row by row");
 }
 
 /// Tells the user of invalid rows, which are easy to miss in a long table.

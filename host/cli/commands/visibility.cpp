@@ -16,6 +16,7 @@ namespace {
 struct VisibilityOptions {
   TableFile walls{};
   TableFile points{};
+  double radius = 0;
 };
 
 Schema visibility_schema(const Source& walls, const Source& points) {
@@ -55,19 +56,11 @@ void write_block(const PointInput& input, std::size_t first, const BitMatrix<>& 
   }
 }
 
-void run_visibility(const VisibilityOptions& options, Destination& destination, Job& job) {
-  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
-                                            [&] { return read_points(options.points); });
+/// Goes through the matrix in blocks of rows, with `look(index, points...)` for each.
+template <class Index, class Look>
+void write_visible_pairs(const OnEachBackend<Index>& index, const Look& look, const PointInput& input,
+                         FeatureWriter& writer, const Destination& destination, Job& job) {
   const std::span<const Point<double>> points = input.points;
-  const auto writer = job.write([&] {
-    Frame frame{.title = options.walls.path + " and " + options.points.path};
-    include_all(frame, walls);
-    frame.include(points);
-    return destination.open(visibility_schema(walls.source, input.source), frame);
-  });
-  const auto index =
-      job.build([&](const Context& context) { return Walls(context, walls.view()); });
-
   const auto pairs_among = [](std::size_t count) { return count * count / 2; };
   Progress progress("searching", destination.is_terminal() ? 0 : pairs_among(points.size()));
   for (std::span rest = points; !rest.empty();) {
@@ -75,20 +68,35 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
     const std::span block =
         rest.first(std::clamp<std::size_t>(job.budget().page_bits() / rest.size(), 1, rest.size()));
     rest = rest.subspan(block.size());
-    const BitMatrix<> within =
-        job.query(index, [&](const Walls<double>& built) { return built.visibility(block); });
-    const BitMatrix<> beyond =
-        job.query(index, [&](const Walls<double>& built) { return built.visibility(block, rest); });
-    job.write([&] { write_block(input, first, within, beyond, *writer); });
+    const BitMatrix<> within = job.query(index, [&](const Index& built) { return look(built, block); });
+    const BitMatrix<> beyond = job.query(index, [&](const Index& built) { return look(built, block, rest); });
+    job.write([&] { write_block(input, first, within, beyond, writer); });
     progress.advance_to(pairs_among(points.size()) - pairs_among(rest.size()));
   }
+  job.write([&] { sketch_all(writer, points, {palette::second_input, 4}); });
+}
+
+void look_past_walls(const VisibilityOptions& options, Destination& destination, Job& job) {
+  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
+                                            [&] { return read_points(options.points); });
+  const auto writer = job.write([&] {
+    Frame frame{.title = options.walls.path + " and " + options.points.path};
+    include_all(frame, walls);
+    frame.include(input.points);
+    return destination.open(visibility_schema(walls.source, input.source), frame);
+  });
+  write_visible_pairs(
+      job.build([&](const Context& context) { return Walls(context, walls.view()); }),
+      [&](const Walls<double>& index, auto... points) { return index.visibility(points..., options.radius); },
+      input, *writer, destination, job);
   job.write([&] {
     sketch_all(*writer, walls, {palette::first_input, 1.5});
-    for (const Point<double>& point : points) {
-      writer->sketch({GeometryKind::point, {&point, 1}}, {palette::second_input, 4});
-    }
     writer->finish();
   });
+}
+
+void run_visibility(const VisibilityOptions& options, Destination& destination, Job& job) {
+  look_past_walls(options, destination, job);
 }
 
 }  // namespace
@@ -100,6 +108,8 @@ void add_visibility(Program& program) {
   add_segment_columns(command, "wall", options.walls);
   command.add_option("POINTS", options.points.path, points_help)->required();
   add_point_columns(command, options.points);
+  command.add_option("--radius", options.radius, "Pairs between which a disc of this radius can move")
+      ->transform(non_negative_number());
 }
 
 }  // namespace transect::cli

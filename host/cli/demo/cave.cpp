@@ -95,12 +95,12 @@ void draw_rock(const Pieces& pieces, SvgWriter& picture) {
 }  // namespace
 
 void show_cave(Job& job, StagedOutput& picture_file) {
-  std::vector<std::string> captions;
+  std::vector<std::pair<std::string, std::string>> captions;
   const auto report = [&](const Rate& rate, const std::string& work, std::size_t items,
                           const char* unit) {
     const std::string counted = work + ' ' + std::to_string(items) + ' ' + unit;
     rate.print_as(counted, items, unit);
-    captions.push_back(counted + ": " + rate.time_text());
+    captions.emplace_back(counted, rate.time_text());
   };
 
   const Expression cave(cave_expression);
@@ -140,7 +140,7 @@ void show_cave(Job& job, StagedOutput& picture_file) {
   report(casting, "cast", rays.size(), "rays");
 
   job.write([&] {
-    constexpr double caption_room = 26;
+    constexpr double caption_room = 44;
     SvgWriter picture(
         &picture_file, {},
         {.title = "A cave, traced, simplified, cut into convex pieces and lit by lamps",
@@ -150,7 +150,8 @@ void show_cave(Job& job, StagedOutput& picture_file) {
     draw_rock(pieces, picture);
     for (std::size_t i = 0; i < captions.size(); ++i) {
       const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(captions.size());
-      picture.draw_label({share * cave_bounds.x1, -caption_room}, captions[i]);
+      picture.draw_label({share * cave_bounds.x1, -caption_room + 20}, captions[i].first);
+      picture.draw_label({share * cave_bounds.x1, -caption_room}, captions[i].second);
     }
     picture.finish();
   });

@@ -1,8 +1,6 @@
 #include "cli/input/point_input.hpp"
 
-#include "cli/input/layer_reader.hpp"
-#include "cli/input/layer_table.hpp"
-#include "cli/input/text_table.hpp"
+#include "cli/input/table_or_layer.hpp"
 
 namespace transect::cli {
 namespace {
@@ -16,13 +14,7 @@ PointInput points_of_table(Table table) {
   return input;
 }
 
-PointInput read_any_points(const TableFile& file) {
-  const std::string& path = file.path;
-  const CoordinateColumns columns(file, 2);
-  if (auto table = read_text_table(path, columns)) return points_of_table(std::move(*table));
-  LayerReader layer(path);
-  if (!layer.has_geometry() || columns.are_named())
-    return points_of_table(read_layer_table(path, layer, columns));
+PointInput points_of_layer(const std::string& path, LayerReader& layer) {
   PointInput input{.source = Source{.path = path, .crs = layer.crs(), .items = Items::points}};
   while (layer.next()) {
     for (const LayerReader::Part& part : layer.parts()) {
@@ -42,7 +34,7 @@ PointInput read_any_points(const TableFile& file) {
 }  // namespace
 
 PointInput read_points(const TableFile& file) {
-  PointInput input = read_any_points(file);
+  PointInput input = read_table_or_layer(file, 2, points_of_table, [&](LayerReader& layer) { return points_of_layer(file.path, layer); });
   for (std::size_t i = 0; i < input.points.size(); ++i) {
     if (!is_valid(input.points[i])) throw input.source.invalid_item("point", i);
   }

@@ -1,8 +1,7 @@
 #include "cli/input/segment_input.hpp"
 
-#include "cli/input/layer_reader.hpp"
-#include "cli/input/layer_table.hpp"
-#include "cli/input/text_table.hpp"
+#include "cli/input/point_input.hpp"
+#include "cli/input/table_or_layer.hpp"
 
 namespace transect::cli {
 namespace {
@@ -13,7 +12,7 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
     std::size_t edge = 0;
     for (const LayerReader::Part& part : layer.parts()) {
       if (part.coords.size() == 1) {
-        throw layer.error("has a point, where lines or polygons are needed");
+        throw WrongItems(path, "feature " + std::to_string(layer.number()) + " has a point, where lines or polygons are needed");
       }
       for (std::size_t i = 1; i < part.coords.size(); ++i) {
         const Point<double> start = part.coords[i - 1];
@@ -32,14 +31,10 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
 }  // namespace
 
 SegmentInput read_segments(const TableFile& file) {
-  const CoordinateColumns columns(file, 4);
-  std::optional<Table> table = read_text_table(file.path, columns);
-  if (!table) {
-    LayerReader layer(file.path);
-    if (layer.has_geometry() && !columns.are_named()) return read_edges(file.path, layer);
-    table = read_layer_table(file.path, layer, columns);
-  }
-  return {.source = std::move(table->source), .coordinates = std::move(table->numbers)};
+  const auto from_table = [](Table table) {
+    return SegmentInput{.source = std::move(table.source), .coordinates = std::move(table.numbers)};
+  };
+  return read_table_or_layer(file, 4, from_table, [&](LayerReader& layer) { return read_edges(file.path, layer); });
 }
 
 SegmentInput read_valid_segments(const TableFile& file) {
@@ -47,6 +42,19 @@ SegmentInput read_valid_segments(const TableFile& file) {
   for (std::size_t i = 0; i < input.size(); ++i) {
     if (!rules::valid(input[i])) throw input.source.invalid_item("segment", i);
   }
+  return input;
+}
+
+SegmentInput read_segments_or_points(const TableFile& file) {
+  try {
+    return read_valid_segments(file);
+  } catch (const WrongItems&) {
+    if (!file.columns.empty()) throw;
+  }
+  PointInput points = read_points(file);
+  SegmentInput input{.source = std::move(points.source), .are_points = true};
+  input.coordinates.reserve(4 * points.points.size());
+  for (const auto [x, y] : points.points) input.coordinates.insert(input.coordinates.end(), {x, y, x, y});
   return input;
 }
 

@@ -12,6 +12,7 @@ namespace transect::cli {
 struct SegmentInput {
   Source source;
   std::vector<double> coordinates{};  ///< x0, y0, x1, y1 of each segment in turn.
+  bool are_points = false;  ///< They were points, and so have no length.
 
   [[nodiscard]] std::size_t size() const { return coordinates.size() / 4; }
   [[nodiscard]] Segment<double> operator[](std::size_t i) const { return view().columns()[i]; }
@@ -26,5 +27,7 @@ struct SegmentInput {
 [[nodiscard]] SegmentInput read_segments(const TableFile& file);
 /// The same, refusing by number a segment with an invalid coordinate.
 [[nodiscard]] SegmentInput read_valid_segments(const TableFile& file);
+/// As that, but a file of points will do too.
+[[nodiscard]] SegmentInput read_segments_or_points(const TableFile& file);
 
 }  // namespace transect::cli

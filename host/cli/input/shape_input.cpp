@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cli/batch_geometry.hpp"
-#include "cli/input/layer_reader.hpp"
+#include "cli/input/table_or_layer.hpp"
 
 namespace transect::cli {
 namespace {
@@ -25,8 +25,7 @@ void put_at(std::size_t place, const std::vector<double>& values, std::vector<do
   all.insert(all.end(), values.begin(), values.end());
 }
 
-ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind, Keeps keeps) {
-  LayerReader layer(path);
+ShapeInput read_shapes(const std::string& path, LayerReader& layer, std::optional<GeometryKind> kind, Keeps keeps) {
   layer.require_geometry();
   ShapeInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {
@@ -60,6 +59,21 @@ ShapeInput read_shapes(const std::string& path, std::optional<GeometryKind> kind
   return input;
 }
 
+ShapeInput lines_of_table(Table table) {
+  ShapeInput input{.source = std::move(table.source), .kind = GeometryKind::line};
+  for (std::size_t i = 0; i < table.numbers.size() / 4; ++i) {
+    const double* row = &table.numbers[4 * i];
+    const Segment<double> segment{{row[0], row[1]}, {row[2], row[3]}};
+    if (!rules::valid(segment)) throw input.source.invalid_item("segment", i);
+    input.coords.insert(input.coords.end(), {segment.start, segment.end});
+    input.ring_offsets.push_back(std::ssize(input.coords));
+    input.forms.push_back({});
+    input.part_offsets.push_back(std::ssize(input.forms));
+  }
+  input.feature_offsets = input.feature_parts = input.part_offsets;
+  return input;
+}
+
 }  // namespace
 
 Geometry ShapeInput::feature(std::size_t i) const {
@@ -72,11 +86,19 @@ Geometry ShapeInput::feature(std::size_t i) const {
 }
 
 ShapeInput read_lines_or_polygons(const std::string& path, Keeps keeps) {
-  return read_shapes(path, std::nullopt, keeps);
+  LayerReader layer(path);
+  return read_shapes(path, layer, std::nullopt, keeps);
 }
 
 ShapeInput read_polygons(const std::string& path, Keeps keeps) {
-  return read_shapes(path, GeometryKind::polygon, keeps);
+  LayerReader layer(path);
+  return read_shapes(path, layer, GeometryKind::polygon, keeps);
+}
+
+ShapeInput read_outlines(const TableFile& file) {
+  return read_table_or_layer(file, 4, lines_of_table, [&](LayerReader& layer) {
+    return read_shapes(file.path, layer, std::nullopt, Keeps::outlines);
+  });
 }
 
 }  // namespace transect::cli

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/input/source.hpp"
+#include "cli/input/table.hpp"
 #include "transect/polygon_view.hpp"
 
 namespace transect::cli {
@@ -44,5 +45,7 @@ enum class Keeps : std::uint8_t { outlines, empty_features, empty_features_z_and
 [[nodiscard]] ShapeInput read_lines_or_polygons(const std::string& path, Keeps keeps);
 /// The same, refusing lines too.
 [[nodiscard]] ShapeInput read_polygons(const std::string& path, Keeps keeps = Keeps::outlines);
+/// A layer of lines or polygons, or a table of segments, each of which becomes a line.
+[[nodiscard]] ShapeInput read_outlines(const TableFile& file);
 
 }  // namespace transect::cli

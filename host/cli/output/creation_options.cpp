@@ -12,14 +12,14 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// The options for vector data in one of a driver's lists.
-Names names_in(GDALDriverH driver, const char* list) {
+/// The options for raster or for vector data in one of a driver's lists.
+Names names_in(GDALDriverH driver, const char* list, bool raster) {
   Names names;
   const char* text = GDALGetMetadataItem(driver, list, nullptr);
   const CPLXMLTreeCloser tree(text != nullptr ? CPLParseXMLString(text) : nullptr);
   for (const CPLXMLNode* node = tree ? tree->psChild : nullptr; node != nullptr;
        node = node->psNext) {
-    if (EQUAL(CPLGetXMLValue(node, "scope", ""), "raster")) continue;
+    if (EQUAL(CPLGetXMLValue(node, "scope", ""), raster ? "vector" : "raster")) continue;
     for (const char* key : {"name", "alias", "deprecated_alias"}) {
       if (const char* name = CPLGetXMLValue(node, key, nullptr)) names.emplace_back(name);
     }
@@ -47,12 +47,12 @@ void require_known(const std::string& format, const std::string& flag, const std
 
 }  // namespace
 
-void check_creation_options(GDALDriverH driver, const CreationOptions& options) {
+void check_creation_options(GDALDriverH driver, const CreationOptions& options, bool raster) {
   // GeoPackage looks up every tiling scheme to make its list.
   if (options.dataset.empty() && options.layer.empty()) return;
   const std::string format = GDALGetDriverShortName(driver);
-  const Names of_dataset = names_in(driver, GDAL_DMD_CREATIONOPTIONLIST);
-  Names of_layer = names_in(driver, GDAL_DS_LAYER_CREATIONOPTIONLIST);
+  const Names of_dataset = names_in(driver, GDAL_DMD_CREATIONOPTIONLIST, raster);
+  Names of_layer = raster ? Names{} : names_in(driver, GDAL_DS_LAYER_CREATIONOPTIONLIST, false);
   // Tile formats list these for a layer too, but make only the zoom levels that the dataset has.
   std::erase_if(of_layer,
                 [](const std::string& name) { return name == "MINZOOM" || name == "MAXZOOM"; });

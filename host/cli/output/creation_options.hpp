@@ -14,6 +14,6 @@ struct CreationOptions {
 };
 
 /// Throws `InvalidInput` for an option that the driver would ignore.
-void check_creation_options(GDALDriverH driver, const CreationOptions& options);
+void check_creation_options(GDALDriverH driver, const CreationOptions& options, bool raster);
 
 }  // namespace transect::cli

@@ -13,24 +13,30 @@
 namespace transect::cli {
 namespace {
 
-bool writes_layers(GDALDriverH driver) {
-  return GDALGetMetadataItem(driver, GDAL_DCAP_VECTOR, nullptr) != nullptr &&
-         GDALGetMetadataItem(driver, GDAL_DCAP_CREATE, nullptr) != nullptr;
+bool can_write(GDALDriverH driver, Writes writes) {
+  const auto has = [&](const char* key) { return GDALGetMetadataItem(driver, key, nullptr) != nullptr; };
+  if (writes != Writes::raster) return has(GDAL_DCAP_VECTOR) && has(GDAL_DCAP_CREATE);
+  // A VRT would only refer to the samples in memory.
+  const char* types = GDALGetMetadataItem(driver, GDAL_DMD_CREATIONDATATYPES, nullptr);
+  return has(GDAL_DCAP_RASTER) && (has(GDAL_DCAP_CREATE) || has(GDAL_DCAP_CREATECOPY)) &&
+         (types == nullptr || std::string_view(types).find("Float64") != std::string_view::npos) &&
+         !EQUAL(GDALGetDriverShortName(driver), "VRT");
 }
 
 /// Drivers without an extension, such as those of databases, write no file that could be staged.
-CPLStringList extensions_of(GDALDriverH driver) {
+CPLStringList extensions_of(GDALDriverH driver, Writes writes) {
   const char* list = GDALGetMetadataItem(driver, GDAL_DMD_EXTENSIONS, nullptr);
-  return CPLStringList(CSLTokenizeString(list != nullptr && writes_layers(driver) ? list : ""));
+  return CPLStringList(CSLTokenizeString(list != nullptr && can_write(driver, writes) ? list : ""));
 }
 
 std::string driver_for(const OutputOptions& options) {
   load_gdal_drivers();
+  const bool raster = options.writes == Writes::raster;
   if (!options.format.empty()) {
     GDALDriverH driver = GDALGetDriverByName(options.format.c_str());
-    if (driver == nullptr || extensions_of(driver).Count() == 0) {
+    if (driver == nullptr || extensions_of(driver, options.writes).Count() == 0) {
       throw InvalidInput("--format " + options.format +
-                         " is not a vector file format that GDAL writes");
+                         " is not a " + (raster ? "float64 raster" : "vector") + " file format that GDAL writes");
     }
     if (options.path.empty()) throw InvalidInput("--format " + options.format + " needs -o FILE");
     return options.format;
@@ -38,23 +44,22 @@ std::string driver_for(const OutputOptions& options) {
   const std::string extension = extension_of(options.path);
   for (int i = 0; i < GDALGetDriverCount(); ++i) {
     GDALDriverH driver = GDALGetDriver(i);
-    if (extensions_of(driver).FindString(extension.c_str()) >= 0) {
+    if (extensions_of(driver, options.writes).FindString(extension.c_str()) >= 0) {
       return GDALGetDriverShortName(driver);
     }
   }
-  throw FileError(options.path,
-                  "the extension names no output format; use one such as .gpkg, .fgb, .geojson, "
-                  ".csv or .svg, or give --format");
+  throw FileError(options.path, std::string("the extension names no output format; use one such as ") +
+    (raster ? ".tif, .nc" : ".gpkg, .fgb, .geojson") + ", .csv or .svg, or give --format");
 }
 
 std::string format_of(const OutputOptions& options) {
   std::string format = options.format;
   if (format.empty()) format = options.path.empty() ? "csv" : extension_of(options.path);
   format = CPLString(format).toupper();
-  const bool own_json = format == "JSON" && options.json == JsonMeans::bodies;
+  const bool own_json = format == "JSON" && options.writes == Writes::bodies;
   if (format != "CSV" && format != "SVG" && !own_json) {
     format = driver_for(options);
-    check_creation_options(GDALGetDriverByName(format.c_str()), options.creation);
+    check_creation_options(GDALGetDriverByName(format.c_str()), options.creation, options.writes == Writes::raster);
     return format;
   }
   if (!options.creation.layer.empty()) throw InvalidInput("--lco does not apply to " + format);

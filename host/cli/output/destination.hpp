@@ -10,8 +10,8 @@
 
 namespace transect::cli {
 
-/// What a command writes to a file named *.json: a GeoJSON layer, or its own document of bodies.
-enum class JsonMeans : std::uint8_t { geojson, bodies };
+/// What a command writes. For bodies, *.json names their own document and not a GeoJSON layer.
+enum class Writes : std::uint8_t { features, bodies, raster };
 
 struct OutputOptions {
   std::string path{};    ///< Empty for standard output.
@@ -20,7 +20,7 @@ struct OutputOptions {
   bool overwrite = false;
   /// Bytes for an index that a driver can only build in memory; 0 for no limit.
   std::size_t index_memory = 0;
-  JsonMeans json = JsonMeans::geojson;
+  Writes writes = Writes::features;
 };
 
 /// Where a command's result goes. Make it first, so that a bad output stops the run before the
@@ -38,6 +38,7 @@ class Destination {
   [[nodiscard]] const std::string& format() const { return format_; }
   /// For a command that writes the format itself. Null for standard output.
   [[nodiscard]] StagedOutput* file() const { return file_.get(); }
+  [[nodiscard]] const CreationOptions& creation() const { return creation_; }
 
   /// Whether rows go to a terminal, where progress would garble them.
   [[nodiscard]] bool is_terminal() const;

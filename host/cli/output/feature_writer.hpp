@@ -9,6 +9,7 @@
 
 #include "cli/feature.hpp"
 #include "cli/gdal/crs.hpp"
+#include "transect/box.hpp"
 
 namespace transect::cli {
 
@@ -47,6 +48,8 @@ struct Frame {
   void include(std::span<const Point<double>> points) {
     for (const Point<double>& p : points) include(p);
   }
+  /// All zero if nothing has been included.
+  [[nodiscard]] Box box() const { return low.x > high.x ? Box{} : Box{low.x, low.y, high.x, high.y}; }
 };
 
 /// How a picture draws a shape.
@@ -69,6 +72,7 @@ class FeatureWriter {
   virtual void write(std::span<const Value> values, const Geometry& geometry, Pen pen) = 0;
   /// Adds a shape that is no feature to a picture. Other formats ignore it.
   virtual void sketch(const Geometry& /*geometry*/, Pen /*pen*/) {}
+  virtual void sketch_disc(Point<double> /*centre*/, double /*radius*/, Pen /*pen*/) {}
   virtual void finish() = 0;
 };
 

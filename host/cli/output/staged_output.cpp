@@ -23,6 +23,10 @@ std::vector<fs::path> sidecars_of(const fs::path& target) {
     for (const char* suffix : {"-wal", "-shm", "-journal"}) {
       sidecars.emplace_back(target.string() + suffix);
     }
+  } else if (extension == "tif" || extension == "tiff") {
+    for (const char* suffix : {".aux.xml", ".ovr", ".msk"}) {
+      sidecars.emplace_back(target.string() + suffix);
+    }
   }
   return sidecars;
 }

@@ -76,6 +76,14 @@ void SvgWriter::sketch(const Geometry& geometry, Pen pen) {
   if (open_path(geometry, pen)) stream_.buffer() += "/>\n";
 }
 
+void SvgWriter::sketch_disc(Point<double> centre, double radius, Pen pen) {
+  // A disc that covers the picture looks the same at any larger size.
+  const double units = std::fmin(radius * scale_, 2 * long_side);
+  stream_.buffer() += "<circle" + attribute("cx", place(centre).x) + attribute("cy", place(centre).y) +
+                      attribute("r", std::llround(units)) + attribute("stroke", colour_text(pen.colour)) +
+                      attribute("stroke-width", std::llround(pen.width * units_per_pixel)) + "/>\n";
+}
+
 void SvgWriter::finish() {
   stream_.buffer() += "</svg>\n";
   stream_.finish();

@@ -18,6 +18,7 @@ class SvgWriter final : public FeatureWriter {
 
   void write(std::span<const Value> values, const Geometry& geometry, Pen pen) override;
   void sketch(const Geometry& geometry, Pen pen) override;
+  void sketch_disc(Point<double> centre, double radius, Pen pen) override;
   void finish() override;
 
   /// Draws an image upright, filling the box.

@@ -8,6 +8,7 @@
 
 #include "transect/bake.hpp"
 #include "transect/buffer.hpp"
+#include "transect/distance_field.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
 #include "transect/trace.hpp"
@@ -55,6 +56,10 @@ template <class Record>
   const Matches<>& cpu_pairs = cpu;
   if (auto difference = first_difference(cpu_pairs, cuda)) return difference;
   return first_difference(cpu.records, cuda.records);
+}
+
+[[nodiscard]] inline std::optional<std::string> first_difference(const DistanceField& cpu, const DistanceField& cuda) {
+  return first_different_row(std::as_bytes(std::span(cpu.values)), std::as_bytes(std::span(cuda.values)), sizeof(double) * cpu.columns);
 }
 
 [[nodiscard]] inline std::string item_name(const Lines& /*batch*/) { return "line"; }

@@ -25,6 +25,11 @@ class MemoryBudget {
   [[nodiscard]] std::size_t page_bits() const {
     return std::min(streaming(), std::size_t{1} << 24);
   }
+  /// Points whose regions are held at once, allowing 500 vertices each. Every page triangulates the
+  /// walls anew, so pages are large.
+  [[nodiscard]] std::size_t page_regions() const {
+    return std::max<std::size_t>(streaming() / (2 * 500 * 16), 1);
+  }
 
  private:
   std::size_t bytes_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include "cli/output/destination.hpp"
 #include "cli/run/job.hpp"
@@ -21,6 +23,14 @@ void for_each_page(Job& job, const OnEachBackend<Index>& index, std::size_t quer
     page.first = found.next;
     progress.advance_to(page.first);
   }
+}
+
+/// Of an input that is joined with itself, each pair is wanted once, and no item with itself.
+[[nodiscard]] inline std::vector<Match> wanted_pairs(const Matches<>& found, bool with_itself) {
+  std::vector<Match> pairs;
+  std::ranges::copy_if(found.pairs, std::back_inserter(pairs),
+                       [&](const Match& pair) { return !with_itself || pair.query < pair.item; });
+  return pairs;
 }
 
 }  // namespace transect::cli

@@ -12,6 +12,7 @@ from ._context import Context, CudaDevice, CudaSupport, GpuCounts, cuda_support,
 from ._contours import isobands, isolines, levels_at_interval, value_range
 from ._decompose import decompose, triangulate
 from ._device import DeviceArray
+from ._distance_field import DistanceField, distance_field
 from ._errors import Error, ExpressionError, InvalidInput, OutOfDeviceMemory, Unavailable
 from ._indexes import ConvexIndex, PolygonIndex
 from ._matches import BitMatrix, Matches
@@ -25,9 +26,11 @@ from ._records import (
     Clips,
     ClipStatus,
     Intersections,
+    NearestWalls,
     Place,
     RayHits,
     Side,
+    SweepHits,
 )
 from ._relations import Relation, among
 from ._reshape import cut, inflate, simplify, transformed
@@ -52,6 +55,7 @@ __all__ = [
     "CudaDevice",
     "CudaSupport",
     "DeviceArray",
+    "DistanceField",
     "Error",
     "Expression",
     "ExpressionError",
@@ -61,6 +65,7 @@ __all__ = [
     "InvalidInput",
     "Lines",
     "Matches",
+    "NearestWalls",
     "OutOfDeviceMemory",
     "Pieces",
     "Place",
@@ -71,6 +76,7 @@ __all__ = [
     "Region",
     "Relation",
     "Side",
+    "SweepHits",
     "Triangles",
     "Unavailable",
     "Walls",
@@ -84,6 +90,7 @@ __all__ = [
     "cuda_support",
     "cut",
     "decompose",
+    "distance_field",
     "extreme_vertices",
     "inflate",
     "inspect",

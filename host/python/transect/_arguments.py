@@ -87,6 +87,11 @@ class Arguments:
             return array
         return self.place(_numbers.floats(name, on_host(array), f"f{precision}"))
 
+    def offsets(self, name: str, array: Array) -> Array:
+        if _is_packed_on_device(array, np.int64) and array.ndim == 1 and array.size:
+            return array
+        return self.place(host_offsets(name, array))
+
     def indices(self, name: str, array: Array, count: int) -> Array:
         """One int32 for each of so many items."""
         require_one_each(name, array, count)
@@ -138,6 +143,13 @@ def few_floats(name: str, value: Any, count: int) -> Sequence[float]:
     if array.size != count and (array.size, count) != (1, 2):
         raise InvalidInput(f"{name} has {array.size} numbers, not {count}")
     return array.tolist() * (count // array.size)
+
+
+def box_about(*point_sets: NDArray[Any]) -> Sequence[float]:
+    """x0, y0, x1, y1 of the finite points, so that the call itself can name any other."""
+    points = np.concatenate([some.reshape(-1, 2) for some in point_sets], dtype=np.float64)
+    points = points[np.isfinite(points).all(axis=1)]
+    return [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()] if len(points) else [0] * 4
 
 
 def to_device(array: AnyArray, *, context: Context | None = None) -> DeviceArray:

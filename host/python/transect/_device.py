@@ -51,9 +51,11 @@ class DeviceArray:
         return all(length < 2 or stride == packed for length, stride, packed in steps)
 
     def column(self, offset: int, dtype: DTypeLike) -> "DeviceArray":
-        """A view of the number that lies `offset` bytes into each row."""
+        """A view of the number, or the few numbers, that lie `offset` bytes into each row."""
         address = self.address + offset if self.size else 0
-        return DeviceArray(address, self.shape[:1], dtype, self.context, self, self.strides[:1])
+        cell = np.empty((), dtype)
+        shape, strides = self.shape[:1] + cell.shape, self.strides[:1] + cell.strides
+        return DeviceArray(address, shape, cell.dtype, self.context, self, strides)
 
     def to_host(self) -> NDArray[Any]:
         """A copy in host memory."""

@@ -8,10 +8,10 @@ from ._arguments import AnyArray, Arguments, precision_of
 from ._clip import ConvexPolygons
 from ._context import Context
 from ._device import Array
-from ._matches import Matches, page
-from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
+from ._matches import BitMatrix, Matches, page
+from ._polygons import AnyPolygons, AnyShapes, Fill, is_non_zero, polygon_arrays, shape_arrays
 from ._records import Clips
-from ._shapes import Polygons
+from ._shapes import Lines, Polygons
 
 
 class ConvexIndex:
@@ -81,6 +81,41 @@ class PolygonIndex:
     ) -> Matches[None]:
         """Every polygon that contains each point."""
         return Matches(*_core.containing(*self._queries(points), *page(first, limit)))
+
+    def join(self, shapes: AnyShapes, *, first: int = 0, limit: int | None = None) -> Matches[None]:
+        """Every pair of a shape and a polygon with a common point, also if one holds the other.
+
+        Args:
+            shapes: Segments, `Lines`, or polygons, which have this index's fill rule.
+            first, limit: The page; see `Matches`.
+        """
+        if isinstance(shapes, Lines | Polygons):
+            given = {name: getattr(shapes, name) for name in ("coords", *shapes._offsets)}
+            arguments = Arguments(self._context, *given.values())
+            coords = arguments.points("coords", arguments.read("coords", given.pop("coords")), 8)
+            offsets = (arguments.offsets(name, arguments.read(name, given[name])) for name in given)
+            arrays = coords, *offsets
+        else:
+            arguments = Arguments(self._context, shapes)
+            arrays = tuple(map(arguments.place, shape_arrays(shapes)))
+        index, non_zero = self._index(arguments), is_non_zero(self._fill)
+        return Matches(
+            *_core.overlaps(arguments.context, index, arrays, non_zero, *page(first, limit))
+        )
+
+    def visibility(self, points: AnyArray, others: AnyArray | None = None) -> BitMatrix:
+        """Entry [a, b] is set if the segment from point a to b stays out of the polygons' interior.
+
+        It may graze corners and run along an edge that has a free side, so this is the graph for
+        shortest paths. The columns are the `others`, if those are given.
+        """
+        arguments = Arguments(self._context, points, others)
+        rows = arguments.points("points", arguments.read("points", points), 8)
+        columns = None
+        if others is not None:
+            columns = arguments.points("others", arguments.read("others", others), 8)
+        words = _core.obstacle_visibility(arguments.context, self._index(arguments), rows, columns)
+        return BitMatrix(words, (len(rows), len(rows if columns is None else columns)))
 
     def __len__(self) -> int:
         return len(self._arrays[2]) - 1

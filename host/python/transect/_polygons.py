@@ -17,9 +17,10 @@ from ._arguments import (
 from ._context import DEFAULT
 from ._errors import InvalidInput
 from ._options import choice, real, whole
-from ._shapes import Polygons
+from ._shapes import Lines, Polygons
 
 AnyPolygons: TypeAlias = Polygons | AnyArray
+AnyShapes: TypeAlias = Lines | AnyPolygons
 Fill: TypeAlias = Literal["even-odd", "non-zero"]
 
 
@@ -35,6 +36,20 @@ def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], N
         return polygon_arrays(Polygons.from_rings([ring] for ring in polygons))
     coords, offsets = ring_arrays(host_numbers("polygons", polygons))
     return _numbers.floats("polygons", coords), offsets, np.arange(len(offsets))
+
+
+def shape_arrays(shapes: AnyShapes) -> tuple[NDArray[Any], ...]:
+    """The two arrays of lines or segments, or the three of polygons."""
+    if not isinstance(shapes, Lines | Polygons):
+        if isinstance(shapes, list | tuple) and is_list_of_rings(shapes) and any(len(ring) != 2 for ring in shapes):
+            return polygon_arrays(shapes)
+        given = host_numbers("shapes", shapes)
+        if given.shape[1:] not in ((4,), (2, 2)):
+            return polygon_arrays(given)
+        shapes = Lines.from_segments(given)
+    if isinstance(shapes, Lines):
+        return host_points("coords", shapes.coords), host_offsets("offsets", shapes.offsets)
+    return polygon_arrays(shapes)
 
 
 def is_list_of_rings(items: Sequence[Any]) -> bool:

@@ -1,9 +1,10 @@
 """Rasters as the library reads them: samples, nodata and geotransform."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core, _numbers
 from ._arguments import AnyArray, Arguments, few_floats
@@ -33,6 +34,27 @@ class GeoTransform(NamedTuple):
         For rasterio, pass `dataset.transform.to_gdal()`.
         """
         return GeoTransform(*_core.transform_from_gdal(few_floats("the geotransform", six, 6)))
+
+
+@dataclass(eq=False, repr=False)
+class PlacedRaster:
+    """Samples of shape (rows, columns), and where they lie."""
+
+    values: NDArray[np.float64]
+    transform: GeoTransform
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.values[index]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.shape[0]:,} by {self.shape[1]:,}>"
 
 
 Raster: TypeAlias = tuple[Array, float | None, GeoTransform | None]
@@ -83,7 +105,7 @@ def _is_xarray(z: Any) -> bool:
 def samples_of(z: Any, nodata: float | None) -> tuple[Any, float | None]:
     """The array within an xarray, and the given nodata or else the one that it declares."""
     if not _is_xarray(z):
-        return z, nodata
+        return z.values if isinstance(z, PlacedRaster) else z, nodata
     # CF's names, and those that rioxarray also reads.
     names = "_FillValue", "missing_value", "fill_value", "nodata", "nodatavals"
     given = (value for name in names for value in np.ravel(z.attrs.get(name, ())).tolist())
@@ -96,9 +118,11 @@ def samples_of(z: Any, nodata: float | None) -> tuple[Any, float | None]:
 
 
 def transform_of(z: Any, given: GeoTransform | None) -> GeoTransform | None:
-    """The given geotransform, or that of an xarray's last two coordinates."""
+    """The given geotransform, or that of a distance field or of an xarray's last two coordinates."""
     if given is not None and not isinstance(given, GeoTransform):
         raise TypeError("transform must be a GeoTransform; see GeoTransform.from_gdal")
+    if given is None and isinstance(z, PlacedRaster):
+        return z.transform
     if given is not None or not _is_xarray(z) or z.ndim < 2:
         return given
     _refuse_other_positions(z)

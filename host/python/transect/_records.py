@@ -38,13 +38,17 @@ class Side(IntEnum):
     left = 1
 
 
-def _layouts(**fields: str) -> dict[int, np.dtype[Any]]:
-    """A C struct for each precision, by its size. "real" is float32 or float64."""
-    structs = (
-        np.dtype([(name, kind.replace("real", real)) for name, kind in fields.items()], align=True)
-        for real in ("f4", "f8")
-    )
-    return {struct.itemsize: struct for struct in structs}
+def _layouts(reserved: int = 0, /, **fields: str) -> dict[int, np.dtype[Any]]:
+    """A C struct for each precision, by its size. "real" is float32 or float64.
+
+    `reserved` counts bytes after the fields, where alignment alone would not add them.
+    """
+    layouts = {}
+    for real in ("f4", "f8"):
+        named = [(name, kind.replace("real", real)) for name, kind in fields.items()]
+        struct = np.dtype([*named, ("reserved", "u1", (reserved,))], align=True)[list(fields)]
+        layouts[struct.itemsize] = struct
+    return layouts
 
 
 class Records:
@@ -142,6 +146,30 @@ class RayHits(Records):
     t = _Field("The parameter along the ray; NaN for a miss.")
     wall = _Field("The lowest-numbered wall there; -1 for a miss.")
     side = _Field("The `Side` of the wall that was hit.")
+
+
+class SweepHits(Records):
+    """Where moving discs first touch a wall. For a miss, the numbers are NaN and the wall is -1."""
+
+    __slots__ = ()
+    _layouts = _layouts(4, t="real", normal="(2,)real", wall="i4")
+
+    t = _Field("The parameter of the disc's centre along the ray.")
+    normal = _Field("The unit vector from the wall towards that centre, of shape (n, 2).")
+    wall = _Field("The wall with the least computed t, and then the lowest number.")
+
+
+class NearestWalls(Records):
+    """The wall nearest to each point. Without one, the numbers are NaN and the wall is -1."""
+
+    __slots__ = ()
+    _layouts = _layouts(4, distance="real", t="real", x="real", y="real", wall="i4")
+
+    distance = _Field("0 exactly if the point is on the wall.")
+    t = _Field("The parameter, along the wall, of its nearest point.")
+    x = _Field("Where that point is.")
+    y = _Field("Where that point is.")
+    wall = _Field("The wall with the least computed distance, and then the lowest number.")
 
 
 class Bodies(Records):

@@ -1,18 +1,21 @@
-"""Ray casts, visibility and joins among segments."""
+"""Ray casts, swept discs, distances, visibility and joins among segments."""
 
+import math
+import numbers
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from . import _core
-from ._arguments import AnyArray, Arguments, precision_of, require_one_each
+from . import _core, _numbers
+from ._arguments import (AnyArray, Arguments, box_about, few_floats, host_numbers, point_rows, precision_of, require_one_each)
 from ._context import Context
 from ._device import Array, DeviceArray, on_host
 from ._matches import BitMatrix, Matches, page
-from ._records import Intersections, RayHits
+from ._options import real
+from ._records import Intersections, NearestWalls, RayHits, SweepHits
 from ._relations import Relations, relation_mask
-from ._shapes import Lines
+from ._shapes import Lines, Pieces
 
 
 class Walls:
@@ -46,16 +49,66 @@ class Walls:
             start: For each ray or for all, the t within [0, 1] from which points count.
             ignore: For each ray, a wall that it passes through; -1 for none.
         """
-        return RayHits(self._cast(rays, start, ignore, False))
+        return RayHits(_core.cast_rays(*self._rays(rays, start, ignore), False))
 
     def any_hit(
         self, rays: AnyArray, *, start: AnyArray | None = None, ignore: AnyArray | None = None
     ) -> Array:
         """Whether each ray meets any wall. The options are those of `raycast`."""
-        return self._cast(rays, start, ignore, True)
+        return _core.cast_rays(*self._rays(rays, start, ignore), True)
 
-    def visibility(self, points: AnyArray, others: AnyArray | None = None) -> BitMatrix:
-        """Entry [a, b] is set if the segment from point a to point b meets no wall.
+    def sweep(
+        self,
+        rays: AnyArray,
+        radius: AnyArray,
+        *,
+        start: AnyArray | None = None,
+        ignore: AnyArray | None = None,
+    ) -> SweepHits:
+        """The least t at which a disc that moves along each ray touches a wall.
+
+        Whether it does is exact, and tangency counts. A disc that starts in contact hits at once,
+        so to bounce, pass `start` or `ignore` as for `raycast`.
+
+        Args:
+            radius: One for all rays, or one for each.
+        """
+        if is_one_number(radius):
+            return SweepHits(_core.sweep(*self._rays(rays, start, ignore), real("radius", radius)))
+        return SweepHits(_core.sweep(*self._rays(rays, start, ignore, radius)))
+
+    def nearest(self, points: AnyArray, *, max_distance: float | None = None) -> NearestWalls:
+        """The wall nearest to each point, among those that are exactly within `max_distance`."""
+        arguments = Arguments(self._context, self._segments, points)
+        given = arguments.read("points", points)
+        precision = precision_of(self._segments, given)
+        given = arguments.points("points", given, precision)
+        limit = math.inf if max_distance is None else real("max_distance", max_distance)
+        index = self._index(arguments, precision)
+        return NearestWalls(_core.nearest(arguments.context, index, given, limit))
+
+    def within(
+        self, queries: AnyArray, distance: float, *, first: int = 0, limit: int | None = None
+    ) -> Matches[None]:
+        """Every pair of a query and a wall that are at most a distance apart, exactly.
+
+        Args:
+            queries: Points of shape (n, 2), or segments.
+            first, limit: The page; see `Matches`.
+        """
+        arguments = Arguments(self._context, self._segments, queries)
+        given = arguments.read("queries", queries)
+        precision = precision_of(self._segments, given)
+        are_points = given.ndim <= 2 and given.shape[-1:] == (2,)
+        given = (arguments.points if are_points else arguments.segments)("queries", given, precision)
+        index = self._index(arguments, precision)
+        reach = real("distance", distance)
+        return Matches(*_core.within(arguments.context, index, given, reach, *page(first, limit)))
+
+    def visibility(
+        self, points: AnyArray, others: AnyArray | None = None, *, radius: float = 0
+    ) -> BitMatrix:
+        """Entry [a, b] is set if a disc can move straight from point a to b and touch no wall.
 
         Points have shape (n, 2). The columns are the `others`, if those are given.
         """
@@ -67,9 +120,28 @@ class Walls:
         columns = rows if others is None else arguments.points("others", columns, precision)
         index = self._index(arguments, precision)
         words = _core.visibility(
-            arguments.context, index, rows, None if others is None else columns
+            arguments.context, index, rows, None if others is None else columns, real("radius", radius)
         )
         return BitMatrix(words, (len(rows), len(columns)))
+
+    def visible_from(self, points: AnyArray, *, bounds: AnyArray | None = None) -> Pieces:
+        """The region that each point sees, as valid polygons whose `source` is the point.
+
+        It is made on the CPU. A point on a wall, or outside the bounds, sees nothing.
+
+        Args:
+            bounds: x0, y0, x1, y1; by default the box of the walls and the points.
+        """
+        arguments = Arguments(self._context, self._segments)
+        given = on_host(point_rows("points", host_numbers("points", points)))
+        precision = precision_of(self._segments, given)
+        given = _numbers.floats("points", given, f"f{precision}")
+        if bounds is None:
+            box = box_about(on_host(self._segments), given)
+        else:
+            box = few_floats("bounds", bounds, 4)
+        index = self._index(arguments, precision)
+        return Pieces(*_core.visible_from(arguments.context, index, given, box))
 
     def join(
         self,
@@ -127,23 +199,38 @@ class Walls:
         given = arguments.segments("segments", given, precision)
         return arguments.context, self._index(arguments, precision), given
 
-    def _cast(
-        self, rays: AnyArray, start: AnyArray | None, ignore: AnyArray | None, any_hit: bool
-    ) -> Array:
-        arguments = Arguments(self._context, self._segments, rays, start, ignore)
+    def _rays(
+        self, rays: AnyArray, start: AnyArray | None, ignore: AnyArray | None, *radii: AnyArray
+    ) -> tuple[Any, ...]:
+        """The context, the index and those arrays, as the library reads them."""
+        arguments = Arguments(self._context, self._segments, rays, start, ignore, *radii)
         given = arguments.read("rays", rays)
         starts = [] if start is None else [arguments.read("start", start)]
-        precision = precision_of(self._segments, given, *starts)
+        sizes = [arguments.read("radius", each) for each in radii]
+        precision = precision_of(self._segments, given, *starts, *sizes)
         given = arguments.segments("rays", given, precision)
-        for each in starts:
-            if each.ndim == 0:
-                each = np.repeat(on_host(each), len(given))
-            require_one_each("start", each, len(given))
-            start = arguments.floats("start", each, precision)
+
+        def one_each(name: str, array: Array) -> Array:
+            if array.ndim == 0:
+                array = np.repeat(on_host(array), len(given))
+            require_one_each(name, array, len(given))
+            return arguments.floats(name, array, precision)
+
         if ignore is not None:
             ignore = arguments.indices("ignore", arguments.read("ignore", ignore), len(given))
-        index = self._index(arguments, precision)
-        return _core.cast_rays(arguments.context, index, given, start, ignore, any_hit)
+        return (
+            arguments.context,
+            self._index(arguments, precision),
+            given,
+            one_each("start", starts[0]) if starts else None,
+            ignore,
+            *(one_each("radius", each) for each in sizes),
+        )
+
+
+def is_one_number(value: Any) -> bool:
+    """Such a radius is taken as float64, and does not widen a call on float32 coordinates."""
+    return isinstance(value, numbers.Real)
 
 
 def join(

@@ -1,4 +1,4 @@
-"""Contours, clips and ray casts of arrays that are spread over a Dask cluster.
+"""Contours, clips and collision queries of arrays that are spread over a Dask cluster.
 
 Needs the `dask` extra. Calls build a graph; nothing runs until its result is asked for.
 """
@@ -14,16 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _clip, _contours, _pairs
-from ._arguments import AnyArray, host_numbers
+from ._arguments import AnyArray, box_about, host_numbers
 from ._chunk_graph import Job, Partition, contour_chunks
 from ._clip import ConvexPolygons
 from ._context import Context
+from ._device import on_host
 from ._errors import InvalidInput
+from ._indexes import PolygonIndex
 from ._partitioned import Partitioned
 from ._polygons import AnyPolygons
 from ._rasters import GeoTransform, samples_of, transform_of
-from ._shapes import Bands, Lines
-from ._walls import Walls
+from ._shapes import Bands, Lines, Pieces
+from ._walls import Walls, is_one_number
 
 __all__ = [
     "Partitioned",
@@ -33,9 +35,15 @@ __all__ = [
     "intersect",
     "isobands",
     "isolines",
+    "join",
+    "nearest",
     "raycast",
     "segment_distances",
+    "sweep",
     "value_range",
+    "visibility",
+    "visible_from",
+    "within",
 ]
 
 
@@ -147,6 +155,107 @@ def any_hit(walls: Walls, rays: Any, *, start: Any = None, ignore: Any = None) -
     )
 
 
+def sweep(
+    walls: Walls, rays: Any, radius: Any, *, start: Any = None, ignore: Any = None
+) -> da.Array:
+    """`Walls.sweep`, chunk by chunk, as an array of records."""
+    rows = {"rays": rays, "start": start, "ignore": ignore}
+    if is_one_number(radius):
+        return _by_rows(partial(Walls.sweep, radius=radius), {"self": walls}, rows)
+    return _by_rows(Walls.sweep, {"self": walls}, {**rows, "radius": radius})
+
+
+def nearest(walls: Walls, points: Any, *, max_distance: float | None = None) -> da.Array:
+    """`Walls.nearest`, chunk by chunk, as an array of records."""
+    call = partial(Walls.nearest, max_distance=max_distance)
+    return _by_rows(call, {"self": walls}, {"points": points})
+
+
+def visibility(
+    index: Walls | PolygonIndex, points: Any, others: Any = None, **options: float
+) -> da.Array:
+    """The index's `visibility`, as booleans, in blocks of a chunk of points by one of others.
+
+    The option is the `radius` of `Walls.visibility`.
+    """
+    rows = _in_whole_rows("points", points)
+    columns = rows if others is None else _in_whole_rows("others", others)
+    call = partial(type(index).visibility, **options)
+    on_blocks = partial(_call_on_blocks, call, ("points", "others", "self"))
+    result: da.Array = da.blockwise(
+        on_blocks,
+        "rc",
+        *(rows, "rx", columns, "cy", dask.delayed(index, traverse=False), None),
+        concatenate=True,
+        meta=on_blocks(_no_rows(rows), _no_rows(columns), index),
+        token="transect",
+    )
+    return result
+
+
+def within(walls: Walls, queries: Any, distance: float) -> da.Array:
+    """`Walls.within`, chunk by chunk, as rows of int64 pairs in chunks of unknown size."""
+    return _pairs_by_chunks(partial(Walls.within, distance=distance), walls, "queries", queries)
+
+
+def join(index: Walls | PolygonIndex, shapes: Any) -> da.Array:
+    """The index's `join`, as for `within`. Polygons come as rings, of shape (n, k, 2)."""
+    return _pairs_by_chunks(type(index).join, index, "shapes", shapes)
+
+
+def visible_from(walls: Walls, points: Any, *, bounds: AnyArray | None = None) -> dask.bag.Bag:
+    """`Walls.visible_from`, as a bag with the `Pieces` of each chunk. `source` counts all points.
+
+    Without `bounds`, the points are read at once to find them.
+    """
+    rows = _in_whole_rows("points", points)
+    if bounds is None:
+        corners = dask.compute(da.nanmin(rows, axis=0), da.nanmax(rows, axis=0)) if len(rows) else ()
+        bounds = box_about(on_host(walls._segments), *corners)
+    walls.visible_from(_no_rows(rows), bounds=bounds)  # This shows bad arguments at once.
+    return dask.bag.from_delayed(_each_chunk(partial(_regions_of_chunk, bounds), walls, rows))
+
+
+def _regions_of_chunk(bounds: AnyArray, walls: Walls, points: Any, first: int) -> list[Pieces]:
+    regions = walls.visible_from(points, bounds=bounds)
+    regions.source += first
+    return [regions]
+
+
+def _pairs_by_chunks(call: Callable[..., Any], index: Any, name: str, queries: Any) -> da.Array:
+    rows = _in_whole_rows(name, queries)
+    on_chunk = partial(_pairs_of_chunk, call)
+    meta = on_chunk(index, _no_rows(rows), 0)
+    chunks = _each_chunk(on_chunk, index, rows)
+    result: da.Array = da.concatenate(
+        [da.from_delayed(chunk, (np.nan, 2), meta=meta) for chunk in chunks]
+    )
+    return result
+
+
+def _pairs_of_chunk(call: Callable[..., Any], index: Any, rows: Any, first: int) -> NDArray[Any]:
+    return on_host(call(index, rows).pairs) + np.array([first, 0], np.int64)
+
+
+def _each_chunk(call: Callable[..., Any], index: Any, rows: Any) -> list[Any]:
+    """A task `call(index, chunk, number of its first row)` for each chunk."""
+    shared = dask.delayed(index, traverse=False)
+    starts = np.cumsum([0, *rows.chunks[0][:-1]]).tolist()
+    chunks = zip(rows.to_delayed().flat, starts, strict=True)
+    return [dask.delayed(call)(shared, chunk, first) for chunk, first in chunks]
+
+
+def _in_whole_rows(name: str, value: Any) -> Any:
+    array = _chunked(name, value)
+    if array.ndim < 2:
+        raise InvalidInput(f"{name} has shape {array.shape}, not a row for each item")
+    return array.rechunk((array.chunks[0], *array.shape[1:]))
+
+
+def _no_rows(array: Any) -> NDArray[Any]:
+    return np.empty((0, *array.shape[1:]), array.dtype)
+
+
 def _chunked(name: str, value: Any) -> Any:
     if not isinstance(value, da.Array):
         return da.from_array(value if hasattr(value, "shape") else host_numbers(name, value))
@@ -158,9 +267,7 @@ def _chunked(name: str, value: Any) -> Any:
 def _by_rows(call: Callable[..., Any], shared: dict[str, Any], rows: dict[str, Any]) -> da.Array:
     """Maps a call over arrays with a row for each item, in the chunks of the first."""
     arrays = {name: _chunked(name, value) for name, value in rows.items() if value is not None}
-    first = next(iter(arrays.values()))
-    if first.ndim < 2:
-        raise InvalidInput(f"{next(iter(arrays))} has shape {first.shape}, not (n, 4) or (n, 2, 2)")
+    first = _in_whole_rows(*next(iter(arrays.items())))
     arguments: list[Any] = []
     no_rows = []
     for number, (name, array) in enumerate(arrays.items()):
@@ -170,7 +277,7 @@ def _by_rows(call: Callable[..., Any], shared: dict[str, Any], rows: dict[str, A
             raise InvalidInput(f"{name} has {len(array)} rows, not {len(first)}")
         others = [f"{number}.{axis}" for axis in range(1, array.ndim)]
         arguments += [array.rechunk((first.chunks[0], *array.shape[1:])), ("row", *others)]
-        no_rows.append(np.empty((0, *array.shape[1:]), array.dtype))
+        no_rows.append(_no_rows(array))
     for value in shared.values():
         arguments += [dask.delayed(value, traverse=False), None]
     on_blocks = partial(_call_on_blocks, call, (*arrays, *shared))
