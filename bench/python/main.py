@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "peers"))
 
+import clearance_races
 import hard_input
 import polygon_races
 import raster_races
@@ -36,7 +37,7 @@ def print_row(*cells: str) -> None:
 def print_races(pattern: str) -> None:
     print("| Call | Input | Transect | Peer | Its time | Times as fast |")
     print("|---|---|--:|---|--:|--:|")
-    for family in (segment_races, raster_races, polygon_races):
+    for family in (segment_races, clearance_races, raster_races, polygon_races):
         for sizes in zip(family.races(large=False), family.races(large=True), strict=True):
             for race in sizes:
                 if not re.search(pattern, race.call):

@@ -17,6 +17,7 @@ class FileError : public Error {
 class WrongItems : public FileError {
  public:
   using FileError::FileError;
+  explicit WrongItems(const FileError& error) : FileError(error) {}
 };
 
 /// The error for a failed write, from its `errno`.

@@ -26,6 +26,7 @@ static void add_commands(Program& program) {
   TRANSECT_COMMAND(nearest);
   TRANSECT_COMMAND(distance);
   TRANSECT_COMMAND(locate);
+  TRANSECT_COMMAND(overlaps);
   TRANSECT_COMMAND(inspect);
   TRANSECT_COMMAND(decompose);
   TRANSECT_COMMAND(simplify);

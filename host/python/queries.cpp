@@ -125,7 +125,8 @@ nb::object visibility_words(const Context& context, const Index& index, nb::hand
   const auto rows = Array(row_array).items<Point<T>, T, Where>();
   const auto columns = square ? rows : Array(column_array).items<Point<T>, T, Where>();
   BitMatrix<Where> matrix = call<Where>(context, rows.size() * columns.size(), [&] {
-    return square ? index.visibility(rows, options...) : index.visibility(rows, columns, options...);
+    return square ? index.visibility(rows, options...)
+                  : index.visibility(rows, columns, options...);
   });
   return to_python<std::uint64_t>(context, matrix.words);
 }
@@ -232,6 +233,25 @@ nb::tuple containing(const Context& context, const AnyPolygonIndex& any, nb::han
   return std::visit(match, any.any);
 }
 
+nb::tuple overlaps(const Context& context, const AnyPolygonIndex& any, const nb::tuple& arrays,
+                   bool non_zero, std::size_t first, std::size_t limit) {
+  const auto match = [&]<Memory Where>(const PolygonIndex<Where>& index) {
+    return visit_shapes<Where>(arrays, fill_of(non_zero), [&](const auto& shapes) {
+      return match_arrays(context, call<Where>(context, index.size() * shapes.coords.size(),
+                                               [&] { return index.join(shapes, {first, limit}); }));
+    });
+  };
+  return std::visit(match, any.any);
+}
+
+nb::object obstacle_visibility(const Context& context, const AnyPolygonIndex& any, nb::handle rows,
+                               nb::handle columns) {
+  const auto look = [&]<Memory Where>(const PolygonIndex<Where>& index) {
+    return visibility_words<double, Where>(context, index, rows, columns);
+  };
+  return std::visit(look, any.any);
+}
+
 /// The samples in one row, their shape and the transform.
 nb::tuple measure_field(const Context& context, const nb::tuple& arrays, bool non_zero,
                         std::array<double, 4> box, double cell) {
@@ -270,6 +290,8 @@ void bind_queries(nb::module_& core) {
   core.def("polygon_index", &make_polygon_index);
   core.def("locate", &locate);
   core.def("containing", &containing);
+  core.def("overlaps", &overlaps);
+  core.def("obstacle_visibility", &obstacle_visibility, given, given, given, optional);
 
   core.def("distance_field", &measure_field);
 }

@@ -21,8 +21,9 @@ BasicPolygonView<Where> polygon_view(const nb::tuple& arrays) {
 template <Memory Where = Memory::host, class Work>
 auto visit_shapes(const nb::tuple& arrays, Fill fill, const Work& work) {
   if (arrays.size() == 3) return work(polygon_view<Where>(arrays).filled(fill));
-  return work(BasicLinesView<Where>(Array(item(arrays, 0)).items<Point<double>, double, Where>(),
-                                    Array(item(arrays, 1)).items<std::int64_t, std::int64_t, Where>()));
+  return work(
+      BasicLinesView<Where>(Array(item(arrays, 0)).items<Point<double>, double, Where>(),
+                            Array(item(arrays, 1)).items<std::int64_t, std::int64_t, Where>()));
 }
 
 inline Polygons copy_of(const PolygonView& view) {

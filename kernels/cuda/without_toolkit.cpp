@@ -10,4 +10,7 @@ std::shared_ptr<detail::Gpu> detail::open_cuda(const ContextOptions& /*options*/
   throw Unavailable("CUDA is not available: " + cuda_support().reason);
 }
 
+// No device can have work to wait for.
+void detail::wait_for_device(int /*device*/) noexcept {}
+
 }  // namespace transect

@@ -28,12 +28,19 @@ class QueryCommands : public CommandFixture {
                          R"("room":"porch")"}}));
   }
 
-  const std::vector<Arguments> all_queries_{{"join", "walls.csv"},
-                                            {"join", "rays.csv", "rooms.geojson"},
-                                            {"clip", "rays.csv", "rooms.geojson", "--all"},
-                                            {"raycast", "rooms.geojson", "rays.csv"},
-                                            {"visibility", "rooms.geojson", "points.csv"},
-                                            {"locate", "rooms.geojson", "points.csv", "--all"}};
+  const std::vector<Arguments> all_queries_{
+      {"join", "walls.csv"},
+      {"join", "rays.csv", "rooms.geojson"},
+      {"clip", "rays.csv", "rooms.geojson", "--all"},
+      {"raycast", "rooms.geojson", "rays.csv"},
+      {"visibility", "rooms.geojson", "points.csv"},
+      {"visibility", "rooms.geojson", "points.csv", "--obstacles"},
+      {"join", "points.csv", "rooms.geojson", "--within", "2"},
+      {"raycast", "rooms.geojson", "rays.csv", "--radius", "0.5"},
+      {"nearest", "rooms.geojson", "points.csv"},
+      {"visible", "rooms.geojson", "points.csv"},
+      {"overlaps", "rays.csv", "rooms.geojson"},
+      {"locate", "rooms.geojson", "points.csv", "--all"}};
 };
 
 Arguments with(Arguments arguments, const Arguments& more) {
@@ -132,6 +139,9 @@ TEST_F(QueryCommands, EmptyInputGivesAnAnswer) {
   EXPECT_TRUE(contains(succeed({"raycast", "none.csv", "rays.csv"}), "0,-1,,,,,\n"));
   EXPECT_EQ(rows_in(succeed({"visibility", "none.csv", "points.csv"})), 6);
   EXPECT_EQ(rows_in(succeed({"visibility", "walls.csv", "none.csv"})), 0);
+  EXPECT_TRUE(contains(succeed({"nearest", "none.csv", "points.csv"}), "3,-1,,,,,"));
+  EXPECT_EQ(rows_in(succeed({"visible", "none.csv", "points.csv"})), 4);
+  EXPECT_EQ(rows_in(succeed({"overlaps", "walls.csv", "none.csv"})), 0);
 }
 
 TEST_F(QueryCommands, InvalidCoordinatesAreRefusedByFileAndNumber) {
@@ -140,6 +150,7 @@ TEST_F(QueryCommands, InvalidCoordinatesAreRefusedByFileAndNumber) {
   expect_refusal({"raycast", "walls.csv", "bad.csv"}, {"bad.csv: segment 1"});
   expect_refusal({"clip", "bad.csv", "rooms.geojson", "--all"}, {"bad.csv: segment 1"});
   expect_refusal({"visibility", "walls.csv", "bad.csv"}, {"bad.csv: point 1"});
+  expect_refusal({"overlaps", "bad.csv"}, {"bad.csv: segment 1"});
 }
 
 TEST_F(QueryCommands, InputsInDifferentCrssAreRefused) {
@@ -151,6 +162,11 @@ TEST_F(QueryCommands, InputsInDifferentCrssAreRefused) {
                               {"clip", "line.geojson", "rooms.geojson", "--all"},
                               {"raycast", "rooms.geojson", "line.geojson"},
                               {"visibility", "rooms.geojson", "point.geojson"},
+                              {"visibility", "rooms.geojson", "point.geojson", "--obstacles"},
+                              {"join", "point.geojson", "rooms.geojson", "--within", "1"},
+                              {"nearest", "rooms.geojson", "point.geojson"},
+                              {"visible", "rooms.geojson", "point.geojson"},
+                              {"overlaps", "line.geojson", "rooms.geojson"},
                               {"locate", "rooms.geojson", "point.geojson"}}) {
     expect_refusal(query, {"CRS", "UTM zone 18N"});
   }

@@ -150,11 +150,35 @@ def test_batches_and_rays_map_over_chunks(client):
         (td.clip(chunked, squares, which), ts.clip(a, squares, which)),
         (td.raycast(walls, chunked, ignore=which), walls.raycast(a, ignore=which)),
         (td.any_hit(walls, chunked, start=0.5), walls.any_hit(a, start=0.5)),
+        (td.sweep(walls, chunked, 0.25, ignore=which), walls.sweep(a, 0.25, ignore=which)),
+        (td.sweep(walls, chunked, which / 8), walls.sweep(a, which / 8)),
+        (
+            td.nearest(walls, chunked[:, :2], max_distance=0.5),
+            walls.nearest(a[:, :2], max_distance=0.5),
+        ),
     ]:
         assert lazy.npartitions == 5
         found, expected = lazy.compute(scheduler=client), np.asarray(expected)
         for field in expected.dtype.names or [...]:
             assert_same(found[field], expected[field])
+
+
+def test_pairs_matrices_and_regions_keep_their_numbers_over_chunks(client):
+    points = np.random.default_rng(1).uniform(-1, 9, (50, 2))
+    chunked = da.from_array(points, (20, 1))
+    walls, index = ts.Walls(lattice_segments(6, 1)), ts.PolygonIndex([SQUARE, SQUARE + 2])
+    for lazy, expected in [
+        (td.within(walls, chunked, 1), walls.within(points, 1)),
+        (td.join(index, chunked[:, None] + SQUARE), index.join(points[:, None] + SQUARE)),
+        (td.visibility(walls, chunked, radius=0.2), walls.visibility(points, radius=0.2)),
+        (td.visibility(index, chunked, points[:7]), index.visibility(points, points[:7])),
+    ]:
+        np.testing.assert_array_equal(lazy.compute(scheduler=client), expected)
+    regions = td.visible_from(walls, chunked).compute(scheduler=client)
+    assert len(regions) == 3
+    assert_same(ts.Pieces.concatenate(regions), walls.visible_from(points))
+    with pytest.raises(ts.InvalidInput, match="distance"):
+        td.within(walls, chunked, -1)
 
 
 def test_geoparquet_holds_every_bit(client, tmp_path):

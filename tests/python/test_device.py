@@ -32,9 +32,21 @@ def calls(dtype):
         lambda put, c: ts.Walls(a[:9], context=c).raycast(put(b)),
         lambda put, c: ts.Walls(put(a[:9]), context=c).any_hit(put(b)),
         lambda put, c: ts.Walls(put(a[:3]), context=c).visibility(put(points)),
+        lambda put, c: ts.Walls(a[:3], context=c).visibility(put(points), radius=0.5),
+        lambda put, c: ts.Walls(put(a[:9]), context=c).sweep(b, 0.25, ignore=WHICH),
+        lambda put, c: ts.Walls(a[:9], context=c).sweep(b, put(b[:, 0].copy())),
+        lambda put, c: ts.Walls(a[:9], context=c).nearest(put(points), max_distance=1),
+        lambda put, c: ts.Walls(put(a[:9]), context=c).within(points, 1, limit=50),
+        lambda put, c: ts.Walls(a[:9], context=c).within(put(b), 1),
         lambda put, c: ts.ConvexIndex(squares, context=c).clip(put(a)),
         lambda put, c: ts.PolygonIndex(ELL, context=c).locate(put(points)),
         lambda put, c: ts.PolygonIndex(ELL, context=c).containing(put(points)),
+        lambda put, c: ts.PolygonIndex(ELL, context=c).visibility(put(points), points[:9]),
+        lambda put, c: ts.PolygonIndex(ELL, context=c).join(put(squares)),
+        lambda put, c: ts.PolygonIndex(ELL, context=c).join(ts.isolines(put(z), [50], context=c)),
+        lambda put, c: ts.PolygonIndex(ELL, context=c).join(
+            ts.isobands(put(z), [30, 60], context=c)
+        ),
         lambda put, c: ts.isolines(put(z), interval=10, context=c),
         lambda put, c: ts.isolines(put(z), [999], context=c),
         lambda put, c: ts.isobands(put(z), put(np.array([30, 60])), nodata=50, context=c),
@@ -75,6 +87,22 @@ def test_fields_are_views_on_the_device(gpu):
     assert_same(
         ts.among(found.records.relation, "touch"), ts.among(expected.records.relation, "touch")
     )
+
+
+def test_normals_are_a_view_of_two_columns(gpu):
+    walls, rays = lattice_segments(9, 1), lattice_segments(50, 2)
+    hits = ts.Walls(walls, context=gpu).sweep(ts.to_device(rays, context=gpu), 0.25)
+    assert hits.normal.address == hits.raw.address + 8
+    assert_same(hits.normal, ts.Walls(walls).sweep(rays, 0.25).normal)
+
+
+def test_regions_and_fields_come_to_the_host(gpu):
+    walls, lamps = lattice_segments(9, 1), np.array([[0.5, 0.25], [5.5, 3.25]])
+    on_card = ts.to_device(walls, context=gpu)
+    regions = ts.Walls(on_card, context=gpu).visible_from(ts.to_device(lamps, context=gpu))
+    assert not is_on_device(regions)
+    assert_same(regions, ts.Walls(walls).visible_from(lamps))
+    assert_same(ts.distance_field(on_card, cell=1, context=gpu), ts.distance_field(walls, cell=1))
 
 
 def test_a_traced_region_can_stay_on_the_device(gpu):

@@ -6,10 +6,10 @@
 
 #include "cli/commands/bake_output.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output/png.hpp"
 #include "cli/file_error.hpp"
 #include "cli/input/image_reader.hpp"
 #include "cli/number_text.hpp"
+#include "cli/output/png.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {

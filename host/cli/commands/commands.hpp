@@ -28,14 +28,17 @@ inline CLI::Option* add_point_columns(CLI::App& command, TableFile& file) {
                    "The columns that hold the points' coordinates");
 }
 
-inline void add_bounds_option(CLI::App& command, std::optional<Box>& bounds, const std::string& help) {
+inline void add_bounds_option(CLI::App& command, std::optional<Box>& bounds,
+                              const std::string& help) {
   const auto box = std::make_shared<Box>();
   add_numbers(command, "--bounds", "X0,Y0,X1,Y1", {&box->x0, &box->y0, &box->x1, &box->y1}, help)
       ->each([box, &bounds](const std::string&) { bounds = *box; });
 }
 
-inline void add_fill_option(CLI::App& command, Fill& fill) {
-  add_choice(command, "--fill", fill, "even-odd|non-zero", "Which points the rings enclose");
+/// For a `Fill`, or an optional one.
+template <class Rule>
+CLI::Option* add_fill_option(CLI::App& command, Rule& fill) {
+  return add_choice(command, "--fill", fill, "even-odd|non-zero", "Which points the rings enclose");
 }
 
 }  // namespace transect::cli

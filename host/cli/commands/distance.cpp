@@ -32,8 +32,10 @@ void write_pixel_rows(const DistanceField& field, Destination& destination) {
   const double* value = field.values.data();
   for (std::int64_t row = 0; row < field.rows; ++row) {
     for (std::int64_t column = 0; column < field.columns; ++column) {
-      const Point<double> at = field.transform(static_cast<double>(column), static_cast<double>(row));
-      writer->write(std::array<Value, 3>{at.x, at.y, *value++}, {GeometryKind::point, {&at, 1}}, {});
+      const Point<double> at =
+          field.transform(static_cast<double>(column), static_cast<double>(row));
+      writer->write(std::array<Value, 3>{at.x, at.y, *value++}, {GeometryKind::point, {&at, 1}},
+                    {});
     }
   }
   writer->finish();
@@ -49,23 +51,29 @@ std::string field_png(const DistanceField& field) {
   for (std::int64_t row = 0; row < field.rows; row += step) {
     for (std::int64_t column = 0; column < field.columns; column += step) {
       const double value = field.values[row * field.columns + column];
-      const std::uint32_t colour = palette::elevation(value < 0 ? shore / 2 * (1 - value / least)
-                                                                : std::lerp(shore, 1, value / most));
-      for (const unsigned shift : {16U, 8U, 0U}) pixels.push_back(static_cast<std::uint8_t>(colour >> shift));
+      const std::uint32_t colour = palette::elevation(
+          value < 0 ? shore / 2 * (1 - value / least) : std::lerp(shore, 1, value / most));
+      for (const unsigned shift : {16U, 8U, 0U})
+        pixels.push_back(static_cast<std::uint8_t>(colour >> shift));
       pixels.push_back(255);
     }
   }
-  return base64_png({pixels.data(), (field.rows + step - 1) / step, (field.columns + step - 1) / step});
+  return base64_png(
+      {pixels.data(), (field.rows + step - 1) / step, (field.columns + step - 1) / step});
 }
 
 void draw_field(const DistanceField& field, const FieldGrid& grid, const ShapeInput& input,
                 StagedOutput* file) {
   const Box covered{grid.bounds.x0, grid.bounds.y1 - static_cast<double>(field.rows) * grid.cell,
-                    grid.bounds.x0 + static_cast<double>(field.columns) * grid.cell, grid.bounds.y1};
+                    grid.bounds.x0 + static_cast<double>(field.columns) * grid.cell,
+                    grid.bounds.y1};
   SvgWriter picture(file, {},
-                    {.title = input.source.path, .low = {covered.x0, covered.y0}, .high = {covered.x1, covered.y1}});
+                    {.title = input.source.path,
+                     .low = {covered.x0, covered.y0},
+                     .high = {covered.x1, covered.y1}});
   picture.draw_image(covered, field_png(field));
-  picture.sketch({GeometryKind::line, input.coords, input.ring_offsets}, {palette::background, 1.5});
+  picture.sketch({GeometryKind::line, input.coords, input.ring_offsets},
+                 {palette::background, 1.5});
   picture.finish();
 }
 
@@ -93,11 +101,14 @@ void run_distance(const DistanceOptions& options, Destination& destination, Job&
 }  // namespace
 
 void add_distance(Program& program) {
-  auto [command, options] = program.add(
-      "distance", "A raster of distances to the nearest edge, negative inside polygons", run_distance, Writes::raster);
+  auto [command, options] =
+      program.add("distance", "A raster of distances to the nearest edge, negative inside polygons",
+                  run_distance, Writes::raster);
   command.add_option("IN", options.input.path, segments_help)->required();
   add_segment_columns(command, "segment", options.input);
-  command.add_option("--cell", options.cell, "A pixel's side")->transform(exact_number())->required();
+  command.add_option("--cell", options.cell, "A pixel's side")
+      ->transform(exact_number())
+      ->required();
   add_bounds_option(command, options.bounds, "The box to cover; by default that of the input");
   add_fill_option(command, options.fill);
 }

@@ -57,7 +57,8 @@ void write_pairs(const SegmentInput& a, const SegmentInput& b,
 }
 
 void run_join(const JoinCommandOptions& options, Destination& destination, Job& job) {
-  if (options.within) return join_within(options.a, options.b, *options.within, options.count, destination, job);
+  if (options.within)
+    return join_within(options.a, options.b, *options.within, options.count, destination, job);
   const bool alone = options.b.path.empty();
   const auto [a, other] =
       job.read_both([&] { return read_valid_segments(options.a); },
@@ -88,7 +89,8 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
 }  // namespace
 
 void add_join(Program& program) {
-  auto [command, options] = program.add("join", "Every pair of segments that meet, or are near", run_join);
+  auto [command, options] =
+      program.add("join", "Every pair of segments that meet, or are near", run_join);
   command.add_option("A", options.a.path, segments_help)->required();
   add_segment_columns(command, "a", options.a);
   command.add_option("B", options.b.path, "Other segments; by default, A is joined with itself");
@@ -102,7 +104,8 @@ void add_join(Program& program) {
       ->each([&mask = options.relations](const std::string& place) {
         mask = mask.value_or(RelationMask()) | relation_masks[std::stoul(place)];
       });
-  command.add_option("--within", options.within, "Pairs at most this far apart; A and B may be points")
+  command
+      .add_option("--within", options.within, "Pairs at most this far apart; A and B may be points")
       ->transform(non_negative_number())
       ->excludes(command.get_option("--relations"));
   command.add_flag("--count", options.count, "Print just the number of pairs")

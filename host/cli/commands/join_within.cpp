@@ -47,13 +47,16 @@ void join_within(const TableFile& a_file, const TableFile& b_file, double distan
       job.read_both([&] { return read_segments_or_points(a_file); },
                     [&] { return alone ? SegmentInput{} : read_segments_or_points(b_file); });
   const SegmentInput& b = alone ? a : other;
-  const Schema schema = answer_schema("pairs", a.are_points ? GeometryKind::point : GeometryKind::line,
-                                      distance_fields(), {"a", a.source}, {"b", b.source});
+  const Schema schema =
+      answer_schema("pairs", a.are_points ? GeometryKind::point : GeometryKind::line,
+                    distance_fields(), {"a", a.source}, {"b", b.source});
   const auto walls = job.build([&](const Context& context) { return Walls(context, b.view()); });
   const auto for_each_batch = [&](const auto& use) {
     for_each_page(
         job, walls, a.size(), destination,
-        [&](const Walls<double>& index, const Page& page) { return index.within(a.view(), distance, page); },
+        [&](const Walls<double>& index, const Page& page) {
+          return index.within(a.view(), distance, page);
+        },
         [&](const Matches<>& found) { use(wanted_pairs(found, alone)); });
   };
 
@@ -63,7 +66,8 @@ void join_within(const TableFile& a_file, const TableFile& b_file, double distan
     return print(std::to_string(total) + '\n');
   }
   const auto writer = job.write([&] { return open_over_both(destination, schema, a, other); });
-  for_each_batch([&](std::span<const Match> pairs) { write_near_pairs(job.context(), a, b, pairs, *writer); });
+  for_each_batch(
+      [&](std::span<const Match> pairs) { write_near_pairs(job.context(), a, b, pairs, *writer); });
   job.write([&] { writer->finish(); });
 }
 

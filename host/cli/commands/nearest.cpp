@@ -59,7 +59,8 @@ void run_nearest(const NearestOptions& options, Destination& destination, Job& j
 }  // namespace
 
 void add_nearest(Program& program) {
-  auto [command, options] = program.add("nearest", "The wall that is nearest to each point", run_nearest);
+  auto [command, options] =
+      program.add("nearest", "The wall that is nearest to each point", run_nearest);
   command.add_option("WALLS", options.walls.path, segments_help)->required();
   add_segment_columns(command, "wall", options.walls);
   command.add_option("POINTS", options.points.path, points_help)->required();

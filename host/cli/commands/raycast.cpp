@@ -52,7 +52,8 @@ void write_hits(const RaycastOptions& options, const SegmentInput& walls, const 
     const bool missed = hit.wall < 0;
     std::array path = ends_of(rays[i]);
     if (!missed) {
-      path[1] = of_discs ? point_at(rays[i], hit.t) : meeting_point(rays[i], hit.t, walls[hit.wall]);
+      path[1] =
+          of_discs ? point_at(rays[i], hit.t) : meeting_point(rays[i], hit.t, walls[hit.wall]);
     }
     values = {integer_value(i), std::int64_t{hit.wall}, real_value(hit.t),
               missed ? Value{} : path[1].x, missed ? Value{} : path[1].y};

@@ -51,8 +51,10 @@ inline void sketch_all(FeatureWriter& writer, std::span<const Point<double>> poi
 }
 
 /// Starts an output whose picture has a join's inputs as its background. B may be empty.
-[[nodiscard]] inline std::unique_ptr<FeatureWriter> open_over_both(Destination& destination, const Schema& schema,
-    const SegmentInput& a, const SegmentInput& b) {
+[[nodiscard]] inline std::unique_ptr<FeatureWriter> open_over_both(Destination& destination,
+                                                                   const Schema& schema,
+                                                                   const SegmentInput& a,
+                                                                   const SegmentInput& b) {
   Frame frame{.title = a.source.path + (b.source.path.empty() ? "" : " and " + b.source.path)};
   include_all(frame, a);
   include_all(frame, b);
@@ -67,10 +69,12 @@ inline void sketch_all(FeatureWriter& writer, std::span<const Point<double>> poi
 }
 
 /// For a command that pairs its inputs row by row.
-inline void require_as_many(const SegmentInput& a, const SegmentInput& b, const std::string& command) {
+inline void require_as_many(const SegmentInput& a, const SegmentInput& b,
+                            const std::string& command) {
   if (a.size() == b.size()) return;
-  throw FileError(b.source.path, "has " + std::to_string(b.size()) + " segments and " + a.source.path + " has " +
-      std::to_string(a.size()) + ", but " + command + " pairs them row by row");
+  throw FileError(b.source.path, "has " + std::to_string(b.size()) + " segments and " +
+                                     a.source.path + " has " + std::to_string(a.size()) + ", but " +
+                                     command + " pairs them row by row");
 }
 
 /// Tells the user of invalid rows, which are easy to miss in a long table.

@@ -6,8 +6,10 @@
 #include "cli/commands/segment_rows.hpp"
 #include "cli/commands/source_columns.hpp"
 #include "cli/input/point_input.hpp"
+#include "cli/input/shape_input.hpp"
 #include "cli/output/palette.hpp"
 #include "cli/run/messages.hpp"
+#include "transect/polygon_index.hpp"
 #include "transect/walls.hpp"
 
 namespace transect::cli {
@@ -17,6 +19,8 @@ struct VisibilityOptions {
   TableFile walls{};
   TableFile points{};
   double radius = 0;
+  bool obstacles = false;
+  Fill fill = Fill::even_odd;
 };
 
 Schema visibility_schema(const Source& walls, const Source& points) {
@@ -58,8 +62,9 @@ void write_block(const PointInput& input, std::size_t first, const BitMatrix<>& 
 
 /// Goes through the matrix in blocks of rows, with `look(index, points...)` for each.
 template <class Index, class Look>
-void write_visible_pairs(const OnEachBackend<Index>& index, const Look& look, const PointInput& input,
-                         FeatureWriter& writer, const Destination& destination, Job& job) {
+void write_visible_pairs(const OnEachBackend<Index>& index, const Look& look,
+                         const PointInput& input, FeatureWriter& writer,
+                         const Destination& destination, Job& job) {
   const std::span<const Point<double>> points = input.points;
   const auto pairs_among = [](std::size_t count) { return count * count / 2; };
   Progress progress("searching", destination.is_terminal() ? 0 : pairs_among(points.size()));
@@ -68,8 +73,10 @@ void write_visible_pairs(const OnEachBackend<Index>& index, const Look& look, co
     const std::span block =
         rest.first(std::clamp<std::size_t>(job.budget().page_bits() / rest.size(), 1, rest.size()));
     rest = rest.subspan(block.size());
-    const BitMatrix<> within = job.query(index, [&](const Index& built) { return look(built, block); });
-    const BitMatrix<> beyond = job.query(index, [&](const Index& built) { return look(built, block, rest); });
+    const BitMatrix<> within =
+        job.query(index, [&](const Index& built) { return look(built, block); });
+    const BitMatrix<> beyond =
+        job.query(index, [&](const Index& built) { return look(built, block, rest); });
     job.write([&] { write_block(input, first, within, beyond, writer); });
     progress.advance_to(pairs_among(points.size()) - pairs_among(rest.size()));
   }
@@ -87,7 +94,9 @@ void look_past_walls(const VisibilityOptions& options, Destination& destination,
   });
   write_visible_pairs(
       job.build([&](const Context& context) { return Walls(context, walls.view()); }),
-      [&](const Walls<double>& index, auto... points) { return index.visibility(points..., options.radius); },
+      [&](const Walls<double>& index, auto... points) {
+        return index.visibility(points..., options.radius);
+      },
       input, *writer, destination, job);
   job.write([&] {
     sketch_all(*writer, walls, {palette::first_input, 1.5});
@@ -95,8 +104,29 @@ void look_past_walls(const VisibilityOptions& options, Destination& destination,
   });
 }
 
+void look_past_obstacles(const VisibilityOptions& options, Destination& destination, Job& job) {
+  const auto [obstacles, input] = job.read_both([&] { return read_polygons(options.walls.path); },
+                                                [&] { return read_points(options.points); });
+  const auto writer = job.write([&] {
+    Frame frame{.title = options.walls.path + " and " + options.points.path};
+    frame.include(obstacles.coords);
+    frame.include(input.points);
+    auto opened = destination.open(visibility_schema(obstacles.source, input.source), frame);
+    for (std::size_t i = 0; i < obstacles.size(); ++i)
+      opened->sketch(obstacles.feature(i), {palette::first_input});
+    return opened;
+  });
+  write_visible_pairs(
+      job.build([&](const Context& context) {
+        return PolygonIndex<>(context, obstacles.features(), options.fill);
+      }),
+      [](const PolygonIndex<>& index, auto... points) { return index.visibility(points...); },
+      input, *writer, destination, job);
+  job.write([&] { writer->finish(); });
+}
+
 void run_visibility(const VisibilityOptions& options, Destination& destination, Job& job) {
-  look_past_walls(options, destination, job);
+  (options.obstacles ? look_past_obstacles : look_past_walls)(options, destination, job);
 }
 
 }  // namespace
@@ -108,8 +138,14 @@ void add_visibility(Program& program) {
   add_segment_columns(command, "wall", options.walls);
   command.add_option("POINTS", options.points.path, points_help)->required();
   add_point_columns(command, options.points);
-  command.add_option("--radius", options.radius, "Pairs between which a disc of this radius can move")
+  command
+      .add_option("--radius", options.radius, "Pairs between which a disc of this radius can move")
       ->transform(non_negative_number());
+  CLI::Option* obstacles =
+      command.add_flag("--obstacles", options.obstacles,
+                       "WALLS are polygons, and only their interior hides; a pair may graze them");
+  obstacles->excludes("--radius", "--wall-columns");
+  add_fill_option(command, options.fill)->needs(obstacles);
 }
 
 }  // namespace transect::cli

@@ -61,7 +61,8 @@ void run_visible(const VisibleOptions& options, Destination& destination, Job& j
     writer->finish();
   });
   if (blind != 0) {
-    add_notice("points that see nothing, being on a wall or outside the bounds: " + std::to_string(blind));
+    add_notice("points that see nothing, being on a wall or outside the bounds: " +
+               std::to_string(blind));
   }
 }
 

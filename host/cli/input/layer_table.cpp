@@ -25,8 +25,9 @@ TableHeader read_header(const std::string& path, LayerReader& layer,
     if (auto header = columns.find_preferred(names)) return std::move(*header);
     if (auto header = columns.find_synonyms(names)) return std::move(*header);
     if (rows == last_header_line || !layer.next()) {
-      throw WrongItems(path, (columns.are_named() ? "does not have " : "has neither geometry nor ") +
-                                columns.description());
+      throw WrongItems(path,
+                       (columns.are_named() ? "does not have " : "has neither geometry nor ") +
+                           columns.description());
     }
     std::ranges::transform(layer.values(), names.begin(), text_in);
   }

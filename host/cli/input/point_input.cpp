@@ -34,7 +34,9 @@ PointInput points_of_layer(const std::string& path, LayerReader& layer) {
 }  // namespace
 
 PointInput read_points(const TableFile& file) {
-  PointInput input = read_table_or_layer(file, 2, points_of_table, [&](LayerReader& layer) { return points_of_layer(file.path, layer); });
+  PointInput input = read_table_or_layer(file, 2, points_of_table, [&](LayerReader& layer) {
+    return points_of_layer(file.path, layer);
+  });
   for (std::size_t i = 0; i < input.points.size(); ++i) {
     if (!is_valid(input.points[i])) throw input.source.invalid_item("point", i);
   }

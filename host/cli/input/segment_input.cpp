@@ -12,7 +12,9 @@ SegmentInput read_edges(const std::string& path, LayerReader& layer) {
     std::size_t edge = 0;
     for (const LayerReader::Part& part : layer.parts()) {
       if (part.coords.size() == 1) {
-        throw WrongItems(path, "feature " + std::to_string(layer.number()) + " has a point, where lines or polygons are needed");
+        const std::string fault = "has a point, where lines or polygons are needed";
+        if (input.size() == 0) throw WrongItems(layer.error(fault));
+        throw layer.error(fault);
       }
       for (std::size_t i = 1; i < part.coords.size(); ++i) {
         const Point<double> start = part.coords[i - 1];
@@ -34,7 +36,8 @@ SegmentInput read_segments(const TableFile& file) {
   const auto from_table = [](Table table) {
     return SegmentInput{.source = std::move(table.source), .coordinates = std::move(table.numbers)};
   };
-  return read_table_or_layer(file, 4, from_table, [&](LayerReader& layer) { return read_edges(file.path, layer); });
+  return read_table_or_layer(file, 4, from_table,
+                             [&](LayerReader& layer) { return read_edges(file.path, layer); });
 }
 
 SegmentInput read_valid_segments(const TableFile& file) {
@@ -51,10 +54,16 @@ SegmentInput read_segments_or_points(const TableFile& file) {
   } catch (const WrongItems&) {
     if (!file.columns.empty()) throw;
   }
-  PointInput points = read_points(file);
+  PointInput points;
+  try {
+    points = read_points(file);
+  } catch (const WrongItems&) {
+    throw FileError(file.path, "needs geometry, or a header with x0,y0,x1,y1 or with x,y");
+  }
   SegmentInput input{.source = std::move(points.source), .are_points = true};
   input.coordinates.reserve(4 * points.points.size());
-  for (const auto [x, y] : points.points) input.coordinates.insert(input.coordinates.end(), {x, y, x, y});
+  for (const auto [x, y] : points.points)
+    input.coordinates.insert(input.coordinates.end(), {x, y, x, y});
   return input;
 }
 

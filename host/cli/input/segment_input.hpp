@@ -12,7 +12,7 @@ namespace transect::cli {
 struct SegmentInput {
   Source source;
   std::vector<double> coordinates{};  ///< x0, y0, x1, y1 of each segment in turn.
-  bool are_points = false;  ///< They were points, and so have no length.
+  bool are_points = false;            ///< They were points, and so have no length.
 
   [[nodiscard]] std::size_t size() const { return coordinates.size() / 4; }
   [[nodiscard]] Segment<double> operator[](std::size_t i) const { return view().columns()[i]; }

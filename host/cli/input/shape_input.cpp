@@ -25,7 +25,8 @@ void put_at(std::size_t place, const std::vector<double>& values, std::vector<do
   all.insert(all.end(), values.begin(), values.end());
 }
 
-ShapeInput read_shapes(const std::string& path, LayerReader& layer, std::optional<GeometryKind> kind, Keeps keeps) {
+ShapeInput read_shapes(const std::string& path, LayerReader& layer,
+                       std::optional<GeometryKind> kind, Keeps keeps) {
   layer.require_geometry();
   ShapeInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {

@@ -96,7 +96,7 @@ std::optional<Layout> find_layout(Records& records, const CoordinateColumns& col
   const std::string or_none =
       ", or no header and " + std::to_string(count) + " numbers in each row";
   throw WrongItems(records.path(), "needs a header with " + columns.description() +
-                                      (columns.are_named() ? "" : or_none));
+                                       (columns.are_named() ? "" : or_none));
 }
 
 /// Empty if there is no such file.

@@ -14,7 +14,9 @@ namespace transect::cli {
 namespace {
 
 bool can_write(GDALDriverH driver, Writes writes) {
-  const auto has = [&](const char* key) { return GDALGetMetadataItem(driver, key, nullptr) != nullptr; };
+  const auto has = [&](const char* key) {
+    return GDALGetMetadataItem(driver, key, nullptr) != nullptr;
+  };
   if (writes != Writes::raster) return has(GDAL_DCAP_VECTOR) && has(GDAL_DCAP_CREATE);
   // A VRT would only refer to the samples in memory.
   const char* types = GDALGetMetadataItem(driver, GDAL_DMD_CREATIONDATATYPES, nullptr);
@@ -35,8 +37,8 @@ std::string driver_for(const OutputOptions& options) {
   if (!options.format.empty()) {
     GDALDriverH driver = GDALGetDriverByName(options.format.c_str());
     if (driver == nullptr || extensions_of(driver, options.writes).Count() == 0) {
-      throw InvalidInput("--format " + options.format +
-                         " is not a " + (raster ? "float64 raster" : "vector") + " file format that GDAL writes");
+      throw InvalidInput("--format " + options.format + " is not a " +
+                         (raster ? "float64 raster" : "vector") + " file format that GDAL writes");
     }
     if (options.path.empty()) throw InvalidInput("--format " + options.format + " needs -o FILE");
     return options.format;
@@ -48,8 +50,10 @@ std::string driver_for(const OutputOptions& options) {
       return GDALGetDriverShortName(driver);
     }
   }
-  throw FileError(options.path, std::string("the extension names no output format; use one such as ") +
-    (raster ? ".tif, .nc" : ".gpkg, .fgb, .geojson") + ", .csv or .svg, or give --format");
+  throw FileError(options.path,
+                  std::string("the extension names no output format; use one such as ") +
+                      (raster ? ".tif, .nc" : ".gpkg, .fgb, .geojson") +
+                      ", .csv or .svg, or give --format");
 }
 
 std::string format_of(const OutputOptions& options) {
@@ -59,7 +63,8 @@ std::string format_of(const OutputOptions& options) {
   const bool own_json = format == "JSON" && options.writes == Writes::bodies;
   if (format != "CSV" && format != "SVG" && !own_json) {
     format = driver_for(options);
-    check_creation_options(GDALGetDriverByName(format.c_str()), options.creation, options.writes == Writes::raster);
+    check_creation_options(GDALGetDriverByName(format.c_str()), options.creation,
+                           options.writes == Writes::raster);
     return format;
   }
   if (!options.creation.layer.empty()) throw InvalidInput("--lco does not apply to " + format);

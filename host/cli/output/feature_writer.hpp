@@ -49,7 +49,9 @@ struct Frame {
     for (const Point<double>& p : points) include(p);
   }
   /// All zero if nothing has been included.
-  [[nodiscard]] Box box() const { return low.x > high.x ? Box{} : Box{low.x, low.y, high.x, high.y}; }
+  [[nodiscard]] Box box() const {
+    return low.x > high.x ? Box{} : Box{low.x, low.y, high.x, high.y};
+  }
 };
 
 /// How a picture draws a shape.

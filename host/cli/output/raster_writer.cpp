@@ -28,7 +28,8 @@ void write_raster(StagedOutput& output, GDALDriverH driver, const std::vector<st
 
   CPLStringList list;
   for (const std::string& option : options) list.AddString(option.c_str());
-  Dataset copy(GDALCreateCopy(driver, output.path().c_str(), view.get(), TRUE, list.List(), nullptr, nullptr));
+  Dataset copy(GDALCreateCopy(driver, output.path().c_str(), view.get(), TRUE, list.List(), nullptr,
+                              nullptr));
   check(copy != nullptr);
   copy.reset();
   check(true);

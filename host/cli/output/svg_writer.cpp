@@ -79,8 +79,9 @@ void SvgWriter::sketch(const Geometry& geometry, Pen pen) {
 void SvgWriter::sketch_disc(Point<double> centre, double radius, Pen pen) {
   // A disc that covers the picture looks the same at any larger size.
   const double units = std::fmin(radius * scale_, 2 * long_side);
-  stream_.buffer() += "<circle" + attribute("cx", place(centre).x) + attribute("cy", place(centre).y) +
-                      attribute("r", std::llround(units)) + attribute("stroke", colour_text(pen.colour)) +
+  stream_.buffer() += "<circle" + attribute("cx", place(centre).x) +
+                      attribute("cy", place(centre).y) + attribute("r", std::llround(units)) +
+                      attribute("stroke", colour_text(pen.colour)) +
                       attribute("stroke-width", std::llround(pen.width * units_per_pixel)) + "/>\n";
 }
 

@@ -58,8 +58,10 @@ template <class Record>
   return first_difference(cpu.records, cuda.records);
 }
 
-[[nodiscard]] inline std::optional<std::string> first_difference(const DistanceField& cpu, const DistanceField& cuda) {
-  return first_different_row(std::as_bytes(std::span(cpu.values)), std::as_bytes(std::span(cuda.values)), sizeof(double) * cpu.columns);
+[[nodiscard]] inline std::optional<std::string> first_difference(const DistanceField& cpu,
+                                                                 const DistanceField& cuda) {
+  return first_different_row(std::as_bytes(std::span(cpu.values)),
+                             std::as_bytes(std::span(cuda.values)), sizeof(double) * cpu.columns);
 }
 
 [[nodiscard]] inline std::string item_name(const Lines& /*batch*/) { return "line"; }

@@ -41,7 +41,11 @@ def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], N
 def shape_arrays(shapes: AnyShapes) -> tuple[NDArray[Any], ...]:
     """The two arrays of lines or segments, or the three of polygons."""
     if not isinstance(shapes, Lines | Polygons):
-        if isinstance(shapes, list | tuple) and is_list_of_rings(shapes) and any(len(ring) != 2 for ring in shapes):
+        if (
+            isinstance(shapes, list | tuple)
+            and is_list_of_rings(shapes)
+            and any(len(ring) != 2 for ring in shapes)
+        ):
             return polygon_arrays(shapes)
         given = host_numbers("shapes", shapes)
         if given.shape[1:] not in ((4,), (2, 2)):

@@ -118,7 +118,7 @@ def samples_of(z: Any, nodata: float | None) -> tuple[Any, float | None]:
 
 
 def transform_of(z: Any, given: GeoTransform | None) -> GeoTransform | None:
-    """The given geotransform, or that of a distance field or of an xarray's last two coordinates."""
+    """The given geotransform, or else that of a distance field or an xarray."""
     if given is not None and not isinstance(given, GeoTransform):
         raise TypeError("transform must be a GeoTransform; see GeoTransform.from_gdal")
     if given is None and isinstance(z, PlacedRaster):

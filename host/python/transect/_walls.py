@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from . import _core, _numbers
-from ._arguments import (AnyArray, Arguments, box_about, few_floats, host_numbers, point_rows, precision_of, require_one_each)
+from ._arguments import (
+    AnyArray,
+    Arguments,
+    box_about,
+    few_floats,
+    host_numbers,
+    point_rows,
+    precision_of,
+    require_one_each,
+)
 from ._context import Context
 from ._device import Array, DeviceArray, on_host
 from ._matches import BitMatrix, Matches, page
@@ -100,7 +109,9 @@ class Walls:
         given = arguments.read("queries", queries)
         precision = precision_of(self._segments, given)
         are_points = given.ndim <= 2 and given.shape[-1:] == (2,)
-        given = (arguments.points if are_points else arguments.segments)("queries", given, precision)
+        given = (arguments.points if are_points else arguments.segments)(
+            "queries", given, precision
+        )
         index = self._index(arguments, precision)
         reach = real("distance", distance)
         return Matches(*_core.within(arguments.context, index, given, reach, *page(first, limit)))
@@ -120,7 +131,11 @@ class Walls:
         columns = rows if others is None else arguments.points("others", columns, precision)
         index = self._index(arguments, precision)
         words = _core.visibility(
-            arguments.context, index, rows, None if others is None else columns, real("radius", radius)
+            arguments.context,
+            index,
+            rows,
+            None if others is None else columns,
+            real("radius", radius),
         )
         return BitMatrix(words, (len(rows), len(columns)))
 

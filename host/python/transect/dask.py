@@ -210,7 +210,9 @@ def visible_from(walls: Walls, points: Any, *, bounds: AnyArray | None = None) -
     """
     rows = _in_whole_rows("points", points)
     if bounds is None:
-        corners = dask.compute(da.nanmin(rows, axis=0), da.nanmax(rows, axis=0)) if len(rows) else ()
+        corners = (
+            dask.compute(da.nanmin(rows, axis=0), da.nanmax(rows, axis=0)) if len(rows) else ()
+        )
         bounds = box_about(on_host(walls._segments), *corners)
     walls.visible_from(_no_rows(rows), bounds=bounds)  # This shows bad arguments at once.
     return dask.bag.from_delayed(_each_chunk(partial(_regions_of_chunk, bounds), walls, rows))
