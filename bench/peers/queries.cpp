@@ -7,6 +7,7 @@
 #include "peers/query_peers.hpp"
 #include "support/polygon_layer.hpp"
 #include "support/polygon_slice.hpp"
+#include "support/scenes.hpp"
 
 namespace transect::bench {
 namespace {
@@ -48,6 +49,25 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
   });
 }
 
+void add_visible_region_rows() {
+  const Work<ViewInput> work("regions-e1m5", 618, [] {
+    return ViewInput{test::read_level<double>("e1m5-walls"),
+                     test::read_level_points("e1m5"),
+                     {-8192, -8192, 8192, 8192}};
+  });
+  for (const auto& [contender, threads] : {std::pair{one_thread, 1}, {all_threads, 0}}) {
+    work.add({contender}, [context = Context::cpu(threads)](const ViewInput& input) {
+      return timed([walls = Walls(context, input.walls), &input] {
+        return walls.visible_from(input.points, input.bounds);
+      });
+    });
+  }
+  work.add(peer("CGAL", 3), [](const ViewInput& input) {
+    return prepare_cgal_visibility(
+        input, Walls(Context::cpu(), input.walls).visible_from(input.points, input.bounds));
+  });
+}
+
 }  // namespace
 
 void require_same_hits(const RayInput& input, const Buffer<float>& theirs, float radius) {
@@ -72,6 +92,7 @@ void add_query_peer_rows() {
   add_rows(borders, run_join);
   add_join_peers(borders, 3, 0);
 
+  add_visible_region_rows();
   rays_level.add(peer("Embree", 2), prepare_embree);
   const auto box2d = [](float radius) {
     return [=](const RayInput& input) { return prepare_box2d(input, radius); };

@@ -9,6 +9,7 @@
 #include "cli/file_error.hpp"
 #include "cli/input/image_reader.hpp"
 #include "cli/number_text.hpp"
+#include "cli/output/png.hpp"
 #include "cli/run/messages.hpp"
 
 namespace transect::cli {
@@ -157,7 +158,7 @@ void run_bake(const BakeCommandOptions& options, Destination& destination, Job& 
 
 void add_bake(Program& program) {
   auto [command, options] =
-      program.add("bake", "Convex collision pieces from sprites", run_bake, JsonMeans::bodies);
+      program.add("bake", "Convex collision pieces from sprites", run_bake, Writes::bodies);
   BakeOptions& bake = options.bake;
   command.add_option("IMAGE", options.images, "Images that GDAL reads, or folders of them")
       ->required();
