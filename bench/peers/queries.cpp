@@ -7,6 +7,7 @@
 #include "peers/query_peers.hpp"
 #include "support/polygon_layer.hpp"
 #include "support/polygon_slice.hpp"
+#include "support/scenes.hpp"
 
 namespace transect::bench {
 namespace {
@@ -48,11 +49,30 @@ void add_join_peers(const Work<JoinInput<double>>& work, double cgal_target,
   });
 }
 
+void add_visible_region_rows() {
+  const Work<ViewInput> work("regions-e1m5", 618, [] {
+    return ViewInput{test::read_level<double>("e1m5-walls"),
+                     test::read_level_points("e1m5"),
+                     {-8192, -8192, 8192, 8192}};
+  });
+  for (const auto& [contender, threads] : {std::pair{one_thread, 1}, {all_threads, 0}}) {
+    work.add({contender}, [context = Context::cpu(threads)](const ViewInput& input) {
+      return timed([walls = Walls(context, input.walls), &input] {
+        return walls.visible_from(input.points, input.bounds);
+      });
+    });
+  }
+  work.add(peer("CGAL", 3), [](const ViewInput& input) {
+    return prepare_cgal_visibility(
+        input, Walls(Context::cpu(), input.walls).visible_from(input.points, input.bounds));
+  });
+}
+
 }  // namespace
 
-void require_same_hits(const RayInput& input, const Buffer<float>& theirs) {
+void require_same_hits(const RayInput& input, const Buffer<float>& theirs, float radius) {
   const Context context = Context::cpu();
-  const auto ours = run_raycast(context, *to_host(context, input));
+  const auto ours = run_sweep(radius)(context, *to_host(context, input));
   std::size_t differing = 0;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     differing += std::abs((ours[i].wall < 0 ? 2 : ours[i].t) - theirs[i]) > 1e-3 ? 1 : 0;
@@ -72,13 +92,18 @@ void add_query_peer_rows() {
   add_rows(borders, run_join);
   add_join_peers(borders, 3, 0);
 
+  add_visible_region_rows();
   rays_level.add(peer("Embree", 2), prepare_embree);
-  rays_level.add(peer("Box2D", 20), prepare_box2d);
+  const auto box2d = [](float radius) {
+    return [=](const RayInput& input) { return prepare_box2d(input, radius); };
+  };
+  rays_level.add(peer("Box2D", 20), box2d(0));
+  sweeps_level.add(peer("Box2D", 10), box2d(agent_radius));
   const Work<RayInput> rays("rays-countries", 1'000'000,
                             [] { return with_rays(country_edges<float>(), 36); });
   add_rows(rays, run_raycast);
   rays.add(peer("Embree", 2), prepare_embree);
-  rays.add(peer("Box2D"), prepare_box2d);
+  rays.add(peer("Box2D"), box2d(0));
 
   const Work<RayInput> index("index-countries", edges,
                              [] { return RayInput{country_edges<float>(), {}}; });
