@@ -14,11 +14,11 @@ namespace {
 
 using rules::CellLink;
 
-/// What a point in the cell costs, in edges.
-std::size_t cost_of(const Cell& cell) { return cell.edges + 2 * cell.runs.size(); }
+/// What a point in the cell costs, in edges. Each run lies elsewhere in memory.
+std::size_t cost_of(const Cell& cell) { return cell.edges + 16 * cell.runs.size(); }
 
 /// Smaller leaves gain less in a query than they take to build.
-constexpr std::size_t leaf_cost = 192;
+constexpr std::size_t leaf_cost = 320;
 /// Ends the division round a point where many edges meet.
 constexpr int deepest_cell = 64;
 constexpr std::size_t edges_per_task = 1 << 14;

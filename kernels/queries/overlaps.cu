@@ -67,7 +67,7 @@ class Witnesses {
 /// The shapes of the pairs of chains that overlap, without most repeats.
 Scratch<Match> overlapping(Executor& executor, rules::Chains queries, rules::Chains index,
                            Pairs candidates) {
-  constexpr int lanes = executor_memory == Memory::host ? 4 : 1;
+  constexpr int lanes = executor_memory == Memory::host ? 4 : 2;
   constexpr std::uint32_t apart = ~std::uint32_t{0};
   const auto array = tabulate<Match>(executor, candidates.size, [=] TRANSECT_STEP(std::size_t i) {
     // An index's chains lie anywhere in memory. Each load here needs the one before.

@@ -123,7 +123,7 @@ TRANSECT_RULE bool chains_overlap(const ChainView& a, const ChainView& b) {
 /// it. Also a predicate like those of candidates.hpp.
 class ChainProbe {
  public:
-  static constexpr std::uint32_t lowest_item = 0;
+  std::uint32_t lowest_item = 0;
 
   ChainProbe() = default;
   /// The strip pays only for a chain whose box has a width and height of over `small` together.
