@@ -9,10 +9,12 @@
 namespace transect::detail {
 namespace {
 
+/// So many take about 6 MB with their tree, whatever the size of the input.
+constexpr std::size_t affordable_chains = 1 << 16;
+
 /// Where the boxes of a few chains lie many deep, as those of nested rings with long edges do, the
-/// length of shorter chains that take a few megabytes.
+/// length of the shortest chains that are affordable.
 std::optional<double> shorter_reach(const Buffer<Segment<double>>& boxes) {
-  constexpr std::size_t affordable_chains = 1 << 16;
   constexpr double tolerable_depth = 16;
   if (boxes.empty() || boxes.size() > affordable_chains / 2) return std::nullopt;
   Segment<double> all = rules::empty_box<double>();
@@ -39,8 +41,11 @@ ChainedShapes<Memory::host> chains_of(QueryBackEnds& back_ends, const PolygonVie
     return back_ends.steps<Memory::host>().answer(MakeChains<Memory::host>{shapes, reach});
   };
   auto made = make(rules::endless<double>);
-  if (made.has_divided_polygons) {
-    if (const auto reach = shorter_reach(made.boxes.items)) made = make(*reach);
+  if (const auto reach =
+          made.has_divided_polygons ? shorter_reach(made.boxes.items) : std::nullopt) {
+    // Edges that zigzag are longer than their chains' boxes show.
+    auto shorter = make(*reach);
+    if (shorter.chains.size() <= 2 * affordable_chains) made = std::move(shorter);
   }
   require_indexable(made.chains.size(), "chains of edges");
   return made;

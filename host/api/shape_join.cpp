@@ -15,6 +15,7 @@ ChainedShapes<Side> chains_on(PolygonIndexState& index, FlatShapes shapes) {
   if constexpr (Where == Side) {
     return make();
   } else {
+    if (shapes.paths == 0) return {};
     const auto move_to_card = [&](auto*& array, std::size_t size) {
       auto copy = upload(index.context(), std::span(array, array != nullptr ? size : 0));
       if (array != nullptr) array = copy.data();

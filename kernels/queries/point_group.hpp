@@ -83,11 +83,12 @@ class PointGroup {
   }
 
  private:
-  TRANSECT_STEP void load_edges(std::uint32_t border) const {
-    for (const rules::EdgeRun run : {tree_.runs[tree_.borders[border].first_run],
-                                     tree_.runs[tree_.borders[border + 1].first_run - 1]}) {
-      prefetch(tree_.vertices[run.first]);
-      prefetch(tree_.vertices[run.last]);
+  /// GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] TRANSECT_STEP void load_edges(std::uint32_t border) const {
+    const rules::Border* const own = tree_.borders + border;
+    for (std::uint32_t i = own[0].first_run; i < own[1].first_run; ++i) {
+      prefetch(tree_.vertices[tree_.runs[i].first]);
+      prefetch(tree_.vertices[tree_.runs[i].last]);
     }
   }
 

@@ -103,6 +103,17 @@ TEST_P(Overlaps, ShapesInTheHolesOfASieveMissIt) {
   EXPECT_TRUE(same_bytes(join(runner(), specks, holed).pairs, held));
 }
 
+TEST_P(Overlaps, SpecksAmongNestedAnnuliAgreeWithRationalArithmetic) {
+  Random random(1);
+  PolygonBuilder specks;
+  for (int i = 0; i < 20; ++i) {
+    specks.add(blob(random, 5, {random.real(-50, 50), random.real(-50, 50)}, random.real(0.1, 2)));
+  }
+  const PolygonBuilder annuli = bench::concentric_rings(60, 20, true);
+  check_overlaps(runner(), annuli, specks);
+  check_overlaps(runner(), specks, annuli);
+}
+
 TEST_P(Overlaps, LongThinQueriesFindWhatTheyOnlyTouch) {
   PolygonBuilder squares;
   for (int i = 0; i < 900; ++i) {
