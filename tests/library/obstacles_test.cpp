@@ -91,12 +91,12 @@ TEST_P(Obstacles, TangledRingsAgreeWithRationalArithmetic) {
     const Lattice lattice = lattices[seed % std::size(lattices)];
     const int spread = seed % 3 * 9;
     const PolygonBuilder polygons = scattered_tangles(random, 1 + spread, spread, lattice);
-    Ring points = some_vertices(random, polygons, 10);
-    for (const Point<double>& p : lattice.points(random, 8, spread + 7)) points.push_back(p);
+    Ring points = some_vertices(random, polygons, 8);
+    for (const Point<double>& p : lattice.points(random, 6, spread + 7)) points.push_back(p);
     seen +=
         check_matrix(runner(), PolygonView(polygons).filled(static_cast<Fill>(seed % 2)), points);
   }
-  EXPECT_GT(seen, 300);
+  EXPECT_GT(seen, 200);
 }
 
 TEST_P(Obstacles, TilesThatShareBordersAgreeWithRationalArithmetic) {

@@ -1,7 +1,7 @@
 #include "oracle/overlaps.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
 
 #include "oracle/rational.hpp"
 
@@ -28,20 +28,38 @@ bool boxes_are_apart(const Segment<double>& a, const Segment<double>& b) {
   return are_apart(&Point<double>::x) || are_apart(&Point<double>::y);
 }
 
+/// The side of a point that is within `blur` of `p` on each axis, if there is a wide margin; or 0.
+/// This spares most rationals, whose allocations are slow under a sanitizer.
+int plain_side(const Segment<double>& edge, const Point<double>& p, double blur) {
+  const Point<double> step{edge.end.x - edge.start.x, edge.end.y - edge.start.y};
+  const double left = step.x * (p.y - edge.start.y);
+  const double right = step.y * (p.x - edge.start.x);
+  const double doubt =
+      1e-9 * (std::abs(left) + std::abs(right)) + blur * (std::abs(step.x) + std::abs(step.y));
+  return std::abs(left - right) <= doubt ? 0 : left > right ? 1 : -1;
+}
+
 int side_of_edge(const Segment<double>& edge, const Vector& p) {
-  return sgn(cross(exact(edge.end) - exact(edge.start), p - exact(edge.start)));
+  const Point<double> rough{p.x.get_d(), p.y.get_d()};
+  const int side =
+      plain_side(edge, rough, 0x1p-51 * std::max(std::abs(rough.x), std::abs(rough.y)));
+  return side != 0 ? side : sgn(cross(exact(edge.end) - exact(edge.start), p - exact(edge.start)));
+}
+
+int side_of_edge(const Segment<double>& edge, const Point<double>& p) {
+  const int side = plain_side(edge, p, 0);
+  return side != 0 ? side : side_of_edge(edge, exact(p));
 }
 
 bool edges_meet(const Segment<double>& a, const Segment<double>& b) {
-  return !boxes_are_apart(a, b) &&
-         side_of_edge(a, exact(b.start)) * side_of_edge(a, exact(b.end)) <= 0 &&
-         side_of_edge(b, exact(a.start)) * side_of_edge(b, exact(a.end)) <= 0;
+  return !boxes_are_apart(a, b) && side_of_edge(a, b.start) * side_of_edge(a, b.end) <= 0 &&
+         side_of_edge(b, a.start) * side_of_edge(b, a.end) <= 0;
 }
 
 /// Counts the edges that pass above the point.
 bool edges_hold(const Edges& edges, Fill fill, const Vector& p) {
   const double rough_x = p.x.get_d();
-  const double slack = std::abs(rough_x) * 1e-9 + 1e-300;
+  const double slack = std::abs(rough_x) * 0x1p-51;
   int winding = 0;
   for (const Segment<double>& edge : edges) {
     const auto [left, right] = std::minmax(edge.start.x, edge.end.x);
@@ -55,10 +73,21 @@ bool edges_hold(const Edges& edges, Fill fill, const Vector& p) {
   return (fill == Fill::even_odd ? winding % 2 : winding) != 0;
 }
 
+Segment<double> box_of(const Edges& edges) {
+  Segment<double> box{{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}};
+  for (const auto& [p, q] : edges) {
+    box = {{std::min(box.start.x, p.x), std::min(box.start.y, p.y)},
+           {std::max(box.end.x, p.x), std::max(box.end.y, p.y)}};
+  }
+  return box;
+}
+
 bool any_edge_meets(const Edges& edges, Fill fill, const Edges& others) {
+  const Segment<double> box = box_of(edges);
   return std::ranges::any_of(others, [&](const Segment<double>& other) {
     return std::ranges::any_of(edges, [&](const auto& edge) { return edges_meet(edge, other); }) ||
-           edges_hold(edges, fill, exact(other.start));
+           (!boxes_are_apart(box, {other.start, other.start}) &&
+            edges_hold(edges, fill, exact(other.start)));
   });
 }
 

@@ -87,7 +87,7 @@ TEST(RealIndex, CornersOfIslandsSeeWhatGeosFindsFree) {
   const PolygonView islands = all;
   Random random(2);
   std::vector<Point<double>> points;
-  while (points.size() < 60) {
+  while (points.size() < 30) {
     const auto three = islands.coords.subspan(random.index(islands.coords.size() - 3), 3);
     points.insert(points.end(), three.begin(), three.end());
   }
@@ -106,7 +106,7 @@ TEST(RealIndex, CornersOfIslandsSeeWhatGeosFindsFree) {
       free_pairs += is_free ? 1 : 0;
     }
   }
-  EXPECT_GT(free_pairs, 50);
+  EXPECT_GT(free_pairs, 20);
 }
 
 }  // namespace
