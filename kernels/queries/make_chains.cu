@@ -23,8 +23,8 @@ struct GivenPath {
 
   TRANSECT_RULE Point<double> operator[](std::uint32_t i) const { return coords[i < size ? i : 0]; }
 
-  /// For a path with an edge, judging by a few of them.
-  [[nodiscard]] TRANSECT_RULE std::uint32_t edges_per_chain(double reach) const {
+  /// For a path with an edge: about how many of them make a length, judging by a few.
+  [[nodiscard]] TRANSECT_RULE double edges_within(double reach) const {
     constexpr std::uint32_t samples = 4;
     double length = rules::smallest_normal<double>;
     for (std::uint64_t sample = 0; sample < samples; ++sample) {
@@ -32,13 +32,23 @@ struct GivenPath {
       length +=
           std::fabs((*this)[i + 1].x - coords[i].x) + std::fabs((*this)[i + 1].y - coords[i].y);
     }
+    return samples * reach / length;
+  }
+
+  /// Whether a polygon of this one ring is better as one chain. All that lies within is then a
+  /// candidate, which for a ring of 64 times the reach may be thousands of chains.
+  [[nodiscard]] TRANSECT_RULE bool is_small(double reach) const {
+    return edges > 0 && edges <= Chain::most_edges && edges <= edges_within(64 * reach);
+  }
+
+  [[nodiscard]] TRANSECT_RULE std::uint32_t edges_per_chain(double reach) const {
     return static_cast<std::uint32_t>(
-        rules::clamped<double>(samples * reach / length, 1, +Chain::usual_edges));
+        rules::clamped<double>(edges_within(reach), 1, +Chain::usual_edges));
   }
 };
 
 /// Sets each path's `shape` and `is_polygon`.
-void assign_paths(Executor& executor, detail::FlatShapes shapes, Chain* paths) {
+void assign_paths(Executor& executor, detail::FlatShapes shapes, double reach, Chain* paths) {
   const std::int64_t* offsets = shapes.polygon_offsets;
   if (offsets == nullptr) {
     return for_each(executor, shapes.paths, [=] TRANSECT_STEP(std::size_t i) {
@@ -49,7 +59,7 @@ void assign_paths(Executor& executor, detail::FlatShapes shapes, Chain* paths) {
                [=] TRANSECT_STEP(std::size_t polygon, std::size_t first, std::size_t last) {
                  for (std::size_t i = first - offsets[0]; i < last - offsets[0]; ++i) {
                    const bool is_whole = offsets[polygon + 1] - offsets[polygon] == 1 &&
-                                         GivenPath(shapes, i).edges <= Chain::most_edges;
+                                         GivenPath(shapes, i).is_small(reach);
                    paths[i] = {0, 0, static_cast<std::uint32_t>(polygon), is_whole ? 1U : 0U};
                  }
                });
@@ -81,7 +91,7 @@ detail::ChainedShapes<executor_memory> answer(Executor& executor,
   if (shapes.paths == 0) return made;
   made.paths = result<Chain>(executor, shapes.paths);
   Chain* paths = made.paths.data();
-  assign_paths(executor, shapes, paths);
+  assign_paths(executor, shapes, reach, paths);
 
   Scratch<std::uint32_t> vertex_numbers = scratch<std::uint32_t>(executor, shapes.paths + 1);
   Scratch<std::uint32_t> chain_numbers = scratch<std::uint32_t>(executor, shapes.paths + 1);

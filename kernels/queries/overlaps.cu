@@ -124,11 +124,12 @@ bool add_overlapping_chains(Executor& executor, const ShapeJoin& join, Witnesses
 /// Adds the paths of one operand that start in a polygon of the other. False if there are too many.
 bool add_held_paths(Executor& executor, const ShapeJoin::Operand& inner,
                     const ShapeJoin::Operand& outer, bool inner_is_query, Witnesses& witnesses) {
-  if (!outer.regions || inner.shapes.paths.size() == 0) return true;
+  const std::size_t count = inner.shapes.paths.size();
+  if (!outer.regions || count == 0) return true;
   const rules::Chain* paths = inner.shapes.paths.data();
   const Point<double>* vertices = inner.shapes.vertices.data();
   const Box bounds = outer.regions->bounds;
-  const Selection near(executor, inner.shapes.paths.size(), [=] TRANSECT_STEP(std::size_t i) {
+  const Selection near(executor, count, [=] TRANSECT_STEP(std::size_t i) {
     return paths[i].first < paths[i].last &&
            rules::PlainPoint{vertices[paths[i].first]}.is_within(bounds);
   });

@@ -114,6 +114,17 @@ TEST_P(Overlaps, SpecksAmongNestedAnnuliAgreeWithRationalArithmetic) {
   check_overlaps(runner(), specks, annuli);
 }
 
+TEST_P(Overlaps, VastTrianglesFindTheSpecksWithin) {
+  Random random(2);
+  PolygonBuilder specks;
+  for (int i = 0; i < 200; ++i) {
+    specks.add(blob(random, 4, {random.real(0, 100), random.real(0, 100)}, 0.01));
+  }
+  PolygonBuilder triangles;
+  for (int i = 0; i < 20; ++i) triangles.add(Lattice{}.points(random, 3, 100));
+  check_overlaps(runner(), specks, triangles);
+}
+
 TEST_P(Overlaps, LongThinQueriesFindWhatTheyOnlyTouch) {
   PolygonBuilder squares;
   for (int i = 0; i < 900; ++i) {

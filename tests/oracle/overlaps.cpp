@@ -154,9 +154,8 @@ bool overlap(const PolygonView& polygon, const PolygonView& other) {
 }
 
 bool enters_union(const PolygonView& polygons, const Segment<double>& segment) {
-  std::vector<Edges> each;
-  for (std::size_t i = 0; i < polygons.size(); ++i)
-    each.push_back(edges_in(test::slice(polygons, i)));
+  std::vector<Edges> each(polygons.size());
+  for (std::size_t i = 0; i < polygons.size(); ++i) each[i] = edges_in(test::slice(polygons, i));
   const auto is_held_towards = [&](const Vector& p, const Vector& way) {
     // Far less than the distance from a crossing of such edges to another edge.
     const Vector beside = moved_by(p, Rational(0x1p-400), way);

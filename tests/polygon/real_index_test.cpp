@@ -29,6 +29,7 @@ PolygonBuilder north_east(const char* map) {
 
 std::vector<GeosShape> geos_shapes(const PolygonView& polygons) {
   std::vector<GeosShape> shapes;
+  shapes.reserve(polygons.size());
   for (std::size_t i = 0; i < polygons.size(); ++i) shapes.emplace_back(slice(polygons, i));
   return shapes;
 }
