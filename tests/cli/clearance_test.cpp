@@ -64,6 +64,8 @@ TEST_F(ClearanceCommands, ADiscThatJustFitsADoorTouchesIt) {
             "ray,wall,t,x,y,normal_x,normal_y,side\n0,0,0.5,4,0,0,1,south\n");
   EXPECT_TRUE(contains(succeed({"raycast", "door.csv", "ray.csv", "--radius", just_under_1}),
                        "\n0,-1,,,,,,\n"));
+  EXPECT_TRUE(contains(succeed({"raycast", "door.csv", "ray.csv", "--radius", "1", "-f", "svg"}),
+                       "<circle"));
   EXPECT_EQ(succeed({"visibility", "door.csv", "ends.csv", "--radius", "1"}), "a,b\n");
   EXPECT_EQ(succeed({"visibility", "door.csv", "ends.csv", "--radius", just_under_1}),
             "a,b\n0,1\n");

@@ -169,6 +169,7 @@ def test_pairs_matrices_and_regions_keep_their_numbers_over_chunks(client):
     walls, index = ts.Walls(lattice_segments(6, 1)), ts.PolygonIndex([SQUARE, SQUARE + 2])
     for lazy, expected in [
         (td.within(walls, chunked, 1), walls.within(points, 1)),
+        (td.join(walls, da.hstack([chunked, -chunked])), walls.join(np.c_[points, -points])),
         (td.join(index, chunked[:, None] + SQUARE), index.join(points[:, None] + SQUARE)),
         (td.visibility(walls, chunked, radius=0.2), walls.visibility(points, radius=0.2)),
         (td.visibility(index, chunked, points[:7]), index.visibility(points, points[:7])),

@@ -19,6 +19,9 @@ class ProgressWriter final : public FeatureWriter {
     progress_.advance_to(++written_);
   }
   void sketch(const Geometry& geometry, Pen pen) override { writer_->sketch(geometry, pen); }
+  void sketch_disc(Point<double> centre, double radius, Pen pen) override {
+    writer_->sketch_disc(centre, radius, pen);
+  }
   void finish() override { writer_->finish(); }
 
  private:

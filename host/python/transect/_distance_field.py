@@ -16,7 +16,7 @@ class DistanceField(PlacedRaster):
     """
 
     def _repr_svg_(self) -> str:
-        interval = float(abs(self.values).max()) / 12
+        interval = float(abs(self.values).max()) / 6
         drawable = 0 < interval < float("inf")
         return isobands(self, interval=interval if drawable else 1)._repr_svg_()
 

@@ -45,6 +45,8 @@ def picture(
         note = f"the {len(shown):,} largest of {len(sizes):,}"
         elements.append(f'<text y="24" font-size="26" fill="#d22" stroke="none">{note}</text>')
     style = 'fill-rule="evenodd" stroke="#2238"' if filled else 'fill="none" stroke-width="2"'
+    if filled and values is None:
+        style += ' fill-opacity=".6"'  # Unlike bands, these may overlap.
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width // 2 + 4}" '
         f'height="{height // 2 + 4}" viewBox="-4 -4 {width + 8} {height + 8}" '

@@ -58,13 +58,13 @@ class Walls:
             start: For each ray or for all, the t within [0, 1] from which points count.
             ignore: For each ray, a wall that it passes through; -1 for none.
         """
-        return RayHits(_core.cast_rays(*self._rays(rays, start, ignore), False))
+        return RayHits(_core.cast_rays(*self._rays(rays, start, ignore, None)[:5], False))
 
     def any_hit(
         self, rays: AnyArray, *, start: AnyArray | None = None, ignore: AnyArray | None = None
     ) -> Array:
         """Whether each ray meets any wall. The options are those of `raycast`."""
-        return _core.cast_rays(*self._rays(rays, start, ignore), True)
+        return _core.cast_rays(*self._rays(rays, start, ignore, None)[:5], True)
 
     def sweep(
         self,
@@ -83,7 +83,10 @@ class Walls:
             radius: One for all rays, or one for each.
         """
         if is_one_number(radius):
-            return SweepHits(_core.sweep(*self._rays(rays, start, ignore), real("radius", radius)))
+            arguments = self._rays(rays, start, ignore, None)[:5]
+            return SweepHits(_core.sweep(*arguments, real("radius", radius)))
+        if radius is None:
+            raise TypeError("radius must be a number or an array, not None")
         return SweepHits(_core.sweep(*self._rays(rays, start, ignore, radius)))
 
     def nearest(self, points: AnyArray, *, max_distance: float | None = None) -> NearestWalls:
@@ -215,32 +218,28 @@ class Walls:
         return arguments.context, self._index(arguments, precision), given
 
     def _rays(
-        self, rays: AnyArray, start: AnyArray | None, ignore: AnyArray | None, *radii: AnyArray
-    ) -> tuple[Any, ...]:
+        self,
+        rays: AnyArray,
+        start: AnyArray | None,
+        ignore: AnyArray | None,
+        radii: AnyArray | None,
+    ) -> tuple[Context, _core.Walls, Array, Any, Any, Any]:
         """The context, the index and those arrays, as the library reads them."""
-        arguments = Arguments(self._context, self._segments, rays, start, ignore, *radii)
+        arguments = Arguments(self._context, self._segments, rays, start, ignore, radii)
         given = arguments.read("rays", rays)
-        starts = [] if start is None else [arguments.read("start", start)]
-        sizes = [arguments.read("radius", each) for each in radii]
-        precision = precision_of(self._segments, given, *starts, *sizes)
+        named = (("start", start), ("radius", radii))
+        reals = {name: arguments.read(name, value) for name, value in named if value is not None}
+        precision = precision_of(self._segments, given, *reals.values())
         given = arguments.segments("rays", given, precision)
-
-        def one_each(name: str, array: Array) -> Array:
-            if array.ndim == 0:
-                array = np.repeat(on_host(array), len(given))
-            require_one_each(name, array, len(given))
-            return arguments.floats(name, array, precision)
-
+        for name, each in reals.items():
+            if each.ndim == 0:
+                each = np.repeat(on_host(each), len(given))
+            require_one_each(name, each, len(given))
+            reals[name] = arguments.floats(name, each, precision)
         if ignore is not None:
             ignore = arguments.indices("ignore", arguments.read("ignore", ignore), len(given))
-        return (
-            arguments.context,
-            self._index(arguments, precision),
-            given,
-            one_each("start", starts[0]) if starts else None,
-            ignore,
-            *(one_each("radius", each) for each in sizes),
-        )
+        index = self._index(arguments, precision)
+        return arguments.context, index, given, reals.get("start"), ignore, reals.get("radius")
 
 
 def is_one_number(value: Any) -> bool:

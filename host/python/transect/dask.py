@@ -172,7 +172,7 @@ def nearest(walls: Walls, points: Any, *, max_distance: float | None = None) -> 
 
 
 def visibility(
-    index: Walls | PolygonIndex, points: Any, others: Any = None, **options: float
+    index: Walls | PolygonIndex, points: Any, others: Any = None, **options: Any
 ) -> da.Array:
     """The index's `visibility`, as booleans, in blocks of a chunk of points by one of others.
 
