@@ -16,8 +16,10 @@ struct DistancesOptions {
 };
 
 void run_distances(const DistancesOptions& options, Destination& destination, Job& job) {
-  const auto [a, b] = job.read_both([&] { return read_segments(options.a); },
+  const auto inputs = job.read_both([&] { return read_segments(options.a); },
                                     [&] { return read_segments(options.b); });
+  const SegmentInput& a = inputs.first;
+  const SegmentInput& b = inputs.second;
   require_as_many(a, b, "distances");
   const Schema schema = answer_schema("distances", GeometryKind::line, distance_fields(),
                                       {"a", a.source}, {"b", b.source});

@@ -60,9 +60,11 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
   if (options.within)
     return join_within(options.a, options.b, *options.within, options.count, destination, job);
   const bool alone = options.b.path.empty();
-  const auto [a, other] =
+  const auto inputs =
       job.read_both([&] { return read_valid_segments(options.a); },
                     [&] { return alone ? SegmentInput{} : read_valid_segments(options.b); });
+  const SegmentInput& a = inputs.first;
+  const SegmentInput& other = inputs.second;
   const SegmentInput& b = alone ? a : other;
   const Schema schema = join_schema(a.source, b.source);
   const RelationMask mask = options.relations.value_or(relations::meet);

@@ -43,9 +43,11 @@ void write_near_pairs(const Context& context, const SegmentInput& a, const Segme
 void join_within(const TableFile& a_file, const TableFile& b_file, double distance, bool count,
                  Destination& destination, Job& job) {
   const bool alone = b_file.path.empty();
-  const auto [a, other] =
+  const auto inputs =
       job.read_both([&] { return read_segments_or_points(a_file); },
                     [&] { return alone ? SegmentInput{} : read_segments_or_points(b_file); });
+  const SegmentInput& a = inputs.first;
+  const SegmentInput& other = inputs.second;
   const SegmentInput& b = alone ? a : other;
   const Schema schema =
       answer_schema("pairs", a.are_points ? GeometryKind::point : GeometryKind::line,

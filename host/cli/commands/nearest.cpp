@@ -18,8 +18,10 @@ struct NearestOptions {
 };
 
 void run_nearest(const NearestOptions& options, Destination& destination, Job& job) {
-  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
-                                            [&] { return read_points(options.points); });
+  const auto inputs = job.read_both([&] { return read_valid_segments(options.walls); },
+                                    [&] { return read_points(options.points); });
+  const SegmentInput& walls = inputs.first;
+  const PointInput& input = inputs.second;
   const Schema schema = answer_schema("nearest", GeometryKind::line,
                                       {{"point", FieldType::integer},
                                        {"wall", FieldType::integer},

@@ -45,9 +45,11 @@ class AsPolygons {
 
 void run_overlaps(const OverlapsOptions& options, Destination& destination, Job& job) {
   const bool alone = options.b.path.empty();
-  const auto [a, other] =
+  const auto inputs =
       job.read_both([&] { return read_outlines(options.a); },
                     [&] { return alone ? ShapeInput{} : read_outlines(options.b); });
+  const ShapeInput& a = inputs.first;
+  const ShapeInput& other = inputs.second;
   const ShapeInput& b = alone ? a : other;
   Schema schema =
       answer_schema("overlaps", a.kind, {{"a", FieldType::integer}, {"b", FieldType::integer}},

@@ -74,8 +74,10 @@ void write_hits(const RaycastOptions& options, const SegmentInput& walls, const 
 }
 
 void run_raycast(const RaycastOptions& options, Destination& destination, Job& job) {
-  const auto [walls, rays] = job.read_both([&] { return read_valid_segments(options.walls); },
-                                           [&] { return read_valid_segments(options.rays); });
+  const auto inputs = job.read_both([&] { return read_valid_segments(options.walls); },
+                                    [&] { return read_valid_segments(options.rays); });
+  const SegmentInput& walls = inputs.first;
+  const SegmentInput& rays = inputs.second;
   const Schema schema = ray_schema(walls.source, rays.source, options);
   const auto write = [&](const auto& hits) {
     job.write([&] { write_hits(options, walls, rays, schema, hits, destination); });

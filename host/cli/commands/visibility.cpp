@@ -84,8 +84,10 @@ void write_visible_pairs(const OnEachBackend<Index>& index, const Look& look,
 }
 
 void look_past_walls(const VisibilityOptions& options, Destination& destination, Job& job) {
-  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
-                                            [&] { return read_points(options.points); });
+  const auto inputs = job.read_both([&] { return read_valid_segments(options.walls); },
+                                    [&] { return read_points(options.points); });
+  const SegmentInput& walls = inputs.first;
+  const PointInput& input = inputs.second;
   const auto writer = job.write([&] {
     Frame frame{.title = options.walls.path + " and " + options.points.path};
     include_all(frame, walls);
@@ -105,8 +107,10 @@ void look_past_walls(const VisibilityOptions& options, Destination& destination,
 }
 
 void look_past_obstacles(const VisibilityOptions& options, Destination& destination, Job& job) {
-  const auto [obstacles, input] = job.read_both([&] { return read_polygons(options.walls.path); },
-                                                [&] { return read_points(options.points); });
+  const auto inputs = job.read_both([&] { return read_polygons(options.walls.path); },
+                                    [&] { return read_points(options.points); });
+  const ShapeInput& obstacles = inputs.first;
+  const PointInput& input = inputs.second;
   const auto writer = job.write([&] {
     Frame frame{.title = options.walls.path + " and " + options.points.path};
     frame.include(obstacles.coords);

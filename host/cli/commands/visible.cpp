@@ -19,8 +19,10 @@ struct VisibleOptions {
 };
 
 void run_visible(const VisibleOptions& options, Destination& destination, Job& job) {
-  const auto [walls, input] = job.read_both([&] { return read_valid_segments(options.walls); },
-                                            [&] { return read_points(options.points); });
+  const auto inputs = job.read_both([&] { return read_valid_segments(options.walls); },
+                                    [&] { return read_points(options.points); });
+  const SegmentInput& walls = inputs.first;
+  const PointInput& input = inputs.second;
   const std::span<const Point<double>> points = input.points;
   Schema schema{.layer_name = "regions",
                 .fields = {{"source", FieldType::integer}},
