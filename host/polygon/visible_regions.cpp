@@ -6,10 +6,13 @@
 #include <optional>
 #include <vector>
 
+#include "polygon/box_about.hpp"
 #include "polygon/region_writer.hpp"
 
 namespace transect::polygon {
 namespace {
+
+double longer_side(const Box& box) { return std::max(box.x1 - box.x0, box.y1 - box.y0); }
 
 /// Whether the walls that are seen lie wholly within `reach` of the eye along both axes.
 bool stay_within(const WallMesh& mesh, std::span<const Stretch> stretches, const Vertex& eye,
@@ -69,8 +72,9 @@ Pieces visible_regions(const Workers& workers, WallSpan walls, Path points, cons
   constexpr double walls_per_point = 16;
   const double share = walls_per_point / static_cast<double>(inside.size() + 1);
   if (static_cast<double>(points.size()) * share < 0.125) {
-    double reach = share * std::max(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0);
-    // By the time that it has grown by the number of walls, it spans the bounds.
+    const Box starts = box_about(inside, &Segment<double>::start);
+    double reach = share * std::min(longer_side(bounds), longer_side(starts));
+    // By the time that it has grown by the number of walls, it spans them.
     for (std::size_t growth = 1, tried = 0; growth < inside.size(); growth *= 4, reach *= 4) {
       const Array<Segment<double>> near = viewpoints.walls_near(inside, reach);
       if (near.size() > inside.size() / 2) break;

@@ -129,7 +129,7 @@ TEST(Rounding, RebuildingGivesTheDelaunayTriangles) {
   Random random(10);
   const PolygonBuilder polygons = lattice_polygons(random, scaled_count(100));
   const Pieces pieces = polygon::read_interiors<polygon::Nothing>(
-      Workers(1, InstructionSet::baseline), polygons, Fill::even_odd,
+      Workers(1, InstructionSet::baseline), polygons,
       [](polygon::Nothing, polygon::Interior& interior, polygon::PieceList& list) {
         polygon::rebuild_delaunay(interior.points(), interior.mesh());
         list.add_triangles(interior);

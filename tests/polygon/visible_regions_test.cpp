@@ -159,8 +159,9 @@ TEST(VisibleFrom, SeesThroughLongFences) {
 
 TEST(VisibleFrom, OnePointAmongWallsWithBillionsOfCrossingsNeedsOnlyThoseNearIt) {
   Random random(6);
-  expect_regions_match_visibility(scattered<double>(random, 100'000, 1), {{0.4, 0.6}},
-                                  {0, 0, 1, 1});
+  const WallList walls = scattered<double>(random, 100'000, 1);
+  expect_regions_match_visibility(walls, {{0.4, 0.6}}, {0, 0, 1, 1});
+  EXPECT_EQ(regions_seen(walls, {{0.4, 0.6}}, {-1e9, -1e9, 1e9, 1e9}).size(), 1);
 }
 
 TEST(VisibleFrom, GivesTheSameBytesAloneInABatchAndOnAnyThreads) {
