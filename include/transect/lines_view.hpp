@@ -13,7 +13,7 @@ struct Polylines {
   Buffer<Point<double>> coords;
   Buffer<std::int64_t> offsets;  ///< Line i is `coords[offsets[i]]` up to `coords[offsets[i + 1]]`.
 
-  [[nodiscard]] std::size_t size() const { return offsets.size() == 0 ? 0 : offsets.size() - 1; }
+  [[nodiscard]] std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
 };
 
 /// Such a batch in the caller's memory. Use `LinesView` or `DeviceLinesView`. Calls refuse offsets
