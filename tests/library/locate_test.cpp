@@ -91,7 +91,8 @@ TEST_P(PointLocation, LongRingsAgreeWithRationalArithmetic) {
 TEST_P(PointLocation, BandsAndNestedDiscsAreBuiltInManyParts) {
   Random random(3);
   const Grid<float> grid = make_grid<float>(24, 24, [&](int, int) { return random.real(0, 20); });
-  const Bands bands = isobands(Runner::plainest().context(), grid.raster(), even_levels(0, 0.5, 41));
+  const Bands bands =
+      isobands(Runner::plainest().context(), grid.raster(), even_levels(0, 0.5, 41));
   ASSERT_GT(bands.coords.size(), 20'000U);
   check_by_every_edge(runner(), bands, points_about(random, bands, 300));
   for (const bool as_annuli : {false, true}) {
