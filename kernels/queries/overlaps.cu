@@ -28,7 +28,6 @@ class Witnesses {
  public:
   explicit Witnesses(std::size_t most) : most_(most) {}
 
-  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t room() const { return most_ - size_; }
 
   /// False if there are then too many.
