@@ -35,8 +35,8 @@ Buffer<std::uint8_t> contains_each(const Context& context, const PolygonView& on
   const Rings rings = polygon::rings_of(one, 0);
   const Workers& workers = detail::workers_of(context);
   Buffer<std::uint8_t> inside(points.size());
-  // Indexing a polygon costs as much as reading it a few times, and a look-up as 100 vertices do.
-  if (points.size() > 16 && rings.vertices().size() > 128) {
+  // Indexing a polygon costs as much as reading it some 30 times, and a look-up as 100 vertices do.
+  if (points.size() > 32 && rings.vertices().size() > 128) {
     Buffer<std::int32_t> found(points.size());
     const Context on_cpu({Backend::cpu, workers.threads(), workers.instruction_set()});
     PolygonIndex(on_cpu, one).locate(points, found);

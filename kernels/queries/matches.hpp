@@ -81,13 +81,13 @@ Scratch<std::uint64_t> number_wall_matches(Executor& executor, rules::Duplicates
 }
 
 /// How many queries of a pass fit its room, and their matches, of which candidate i has those from
-/// `starts[i]` on. Waits.
+/// `numbers[i]` on. Waits.
 struct PassEnd {
   std::size_t queries;
   std::uint64_t matches;
 };
 [[nodiscard]] PassEnd end_of_pass(Executor& executor, const detail::Pass& pass, Pairs candidates,
-                                  const Scratch<std::uint64_t>& starts);
+                                  const Scratch<std::uint64_t>& numbers);
 
 /// The first `count` of those matches, among so many items.
 [[nodiscard]] Result<Match> list_matches(Executor& executor, const detail::Pass& pass,

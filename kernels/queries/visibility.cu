@@ -6,8 +6,7 @@ namespace transect::TRANSECT_EXECUTOR {
 template <class T>
 void answer(Executor& executor, const detail::WallVisibility<T, executor_memory>& query) {
   fill_matrix(
-      executor, query.matrix,
-      [&](const SegmentColumns<T>& rays, std::size_t size, std::uint8_t* blocked) {
+      executor, query.matrix, [&](const SegmentColumns<T>& rays, std::size_t size, auto blocked) {
         if (query.radius == 0) {
           answer(executor, detail::CastRays<T, executor_memory>{
                                query.walls, {rays, size, nullptr, nullptr, nullptr, blocked}});
