@@ -13,27 +13,38 @@
 namespace transect {
 namespace {
 
-DistanceField field_for(const FieldGrid& grid) {
+std::int64_t cells_along(double side, const FieldGrid& grid) {
   const auto [x0, y0, x1, y1] = grid.bounds;
-  const double cell = grid.cell;
-  if (!(cell > 0 && std::isfinite(cell))) throw InvalidInput("the cell must be a positive number");
+  if (!(grid.cell > 0 && std::isfinite(grid.cell)))
+    throw InvalidInput("the cell must be a positive number");
   if (!(x0 < x1 && y0 < y1) || !rules::valid<double>({{x0, y0}, {x1, y1}})) {
     throw InvalidInput("the bounds must be finite, and have x0 < x1 and y0 < y1");
   }
   // A side of 1.1 has 11 cells of 0.1, though the quotient is a little more.
-  const auto cells = [&](double side) {
-    return std::max(std::ceil(side / cell * (1 - 0x1p-40)), 1.0);
-  };
-  const double rows = cells(y1 - y0);
-  const double columns = cells(x1 - x0);
-  if (rows * columns > 0x1p32) {
+  const double cells = std::max(std::ceil(side / grid.cell * (1 - 0x1p-40)), 1.0);
+  if (cells >= 0x1p31) {
+    throw InvalidInput(
+        "a distance field has under 2^31 pixels each way; take a larger cell or smaller bounds");
+  }
+  return static_cast<std::int64_t>(cells);
+}
+
+/// With the whole grid's transform.
+DistanceField field_for(const FieldGrid& grid) {
+  if (grid.first_row < 0 || grid.first_row > grid.rows() || grid.most_rows < 0) {
+    throw InvalidInput("a strip must start within the field's " + std::to_string(grid.rows()) +
+                       " rows");
+  }
+  const std::int64_t rows = std::min(grid.most_rows, grid.rows() - grid.first_row);
+  if (rows * grid.columns() > std::int64_t{1} << 32) {
     throw InvalidInput(
         "a distance field has up to 2^32 pixels; take a larger cell or smaller bounds");
   }
-  return {Buffer<double>(static_cast<std::size_t>(rows * columns)),
-          static_cast<std::int64_t>(rows),
-          static_cast<std::int64_t>(columns),
-          {x0 + cell / 2, cell, 0, y1 - cell / 2, 0, -cell}};
+  const double cell = grid.cell;
+  return {Buffer<double>(rows * grid.columns()),
+          rows,
+          grid.columns(),
+          {grid.bounds.x0 + cell / 2, cell, 0, grid.bounds.y1 - cell / 2, 0, -cell}};
 }
 
 /// A path of one vertex is a point.
@@ -49,8 +60,8 @@ std::vector<Segment<double>> edges_along(const polygon::Rings& paths, bool close
   return edges;
 }
 
-DistanceField measured(const Context& context, DistanceField field, const Walls<double>& walls,
-                       const PolygonIndex<>* inside = nullptr) {
+DistanceField measured(const Context& context, DistanceField field, std::int64_t first_row,
+                       const Walls<double>& walls, const PolygonIndex<>* inside = nullptr) {
   // Enough to fill a GPU.
   const std::size_t per_pass = std::min(field.values.size(), std::size_t{1} << 20);
   Buffer<Point<double>> points(per_pass);
@@ -62,7 +73,7 @@ DistanceField measured(const Context& context, DistanceField field, const Walls<
     const std::size_t size = std::min(per_pass, field.values.size() - first);
     workers.for_ranges(size, 4096, [&](std::size_t i, std::size_t end) {
       for (; i < end; ++i) {
-        const std::size_t row = (first + i) / columns;
+        const std::size_t row = first_row + (first + i) / columns;
         const Point<double> at =
             field.transform(static_cast<double>((first + i) % columns), static_cast<double>(row));
         points[i] = {rules::flushed(at.x), rules::flushed(at.y)};
@@ -78,10 +89,14 @@ DistanceField measured(const Context& context, DistanceField field, const Walls<
       }
     });
   }
+  field.transform.y0 = field.transform(0, static_cast<double>(first_row)).y;
   return field;
 }
 
 }  // namespace
+
+std::int64_t FieldGrid::rows() const { return cells_along(bounds.y1 - bounds.y0, *this); }
+std::int64_t FieldGrid::columns() const { return cells_along(bounds.x1 - bounds.x0, *this); }
 
 Raster DistanceField::raster() const {
   return {.samples = values.data(), .rows = rows, .columns = columns, .transform = transform};
@@ -90,7 +105,7 @@ Raster DistanceField::raster() const {
 DistanceField distance_field(const Context& context, const Segments<double>& walls,
                              const FieldGrid& grid) {
   DistanceField field = field_for(grid);
-  return measured(context, std::move(field), Walls(context, walls));
+  return measured(context, std::move(field), grid.first_row, Walls(context, walls));
 }
 
 DistanceField distance_field(const Context& context, const LinesView& lines,
@@ -105,7 +120,7 @@ DistanceField distance_field(const Context& context, const PolygonView& polygons
   DistanceField field = field_for(grid);
   const PolygonIndex inside(context, polygons);
   return measured(
-      context, std::move(field),
+      context, std::move(field), grid.first_row,
       Walls(context, edges_along(polygon::rings_of(polygons, 0, polygons.size()), true)), &inside);
 }
 

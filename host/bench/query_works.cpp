@@ -41,9 +41,11 @@ std::vector<Segment<T>> walls_in(Layout layout, std::size_t count) {
 
 template <Memory Where, class Copy>
 IndexedPoints<Where> indexed(const Context& context, const PointInput& input, const Copy& copy) {
-  const Pieces pieces = decompose_convex(context, simplify(context, input.polygons, 0.001));
+  const PolygonBuilder none;
+  const PolygonBuilder& to_clip = input.segments.empty() ? none : input.polygons;
+  const Pieces pieces = decompose_convex(context, simplify(context, to_clip, 0.001));
   return {Walls(context, copy(segments_in<double>(Layout::random, 1000, 0.003, 0, 1))),
-          {context, input.polygons},
+          {context, input.points.empty() ? none : input.polygons},
           {context, ConvexPolygons<double>(pieces.coords, pieces.ring_offsets)},
           copy(input.points),
           copy(input.segments)};
@@ -127,14 +129,14 @@ IndexedPoints<Memory::device> to_device(const Context& context, const PointInput
 }
 
 Work<PointInput> points(const std::string& name, std::size_t items, std::size_t point_count,
-                        std::size_t segment_count) {
+                        std::size_t segment_count, bool with_polygons) {
   const auto make = [=] {
     Random random(4);
     PointInput input{segments_in<double>(Layout::random, segment_count, 0.01, 0, 2),
                      std::vector<Point<double>>(point_count),
                      {}};
     for (Point<double>& p : input.points) p = {random.real(0, 1), random.real(0, 1)};
-    for (int row = 0; row < 100; ++row) {
+    for (int row = 0; with_polygons && row < 100; ++row) {
       for (int column = 0; column < 100; ++column) {
         input.polygons.add(blob(random, 50, {column / 100.0, row / 100.0}, 0.005));
       }

@@ -122,6 +122,6 @@ Work<JoinInput<T>> joins(const std::string& name, std::size_t count, Layout layo
 Work<RayInput> rays(const std::string& name, std::size_t count, Layout layout,
                     double length = 0.25);
 Work<PointInput> points(const std::string& name, std::size_t items, std::size_t point_count,
-                        std::size_t segment_count);
+                        std::size_t segment_count, bool with_polygons = true);
 
 }  // namespace transect::bench

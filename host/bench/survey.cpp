@@ -96,17 +96,18 @@ void add_query_series() {
   add_series(
       "visibility", 1,
       [](Name name, std::size_t n) {
-        return points(name, n, std::lround(std::sqrt(2 * n) + 0.5), 0);
+        return points(name, n, std::lround(std::sqrt(2 * n) + 0.5), 0, false);
       },
       [](const Context&, const auto& input) { return input.walls.visibility(input.points).words; });
   const auto random_points = [](Name name, std::size_t n) { return points(name, n, n, 0); };
-  add_series("nearest", 140, random_points,
+  const auto near_walls = [](Name name, std::size_t n) { return points(name, n, n, 0, false); };
+  add_series("nearest", 140, near_walls,
              []<Memory Where>(const Context& context, const IndexedPoints<Where>& input) {
                auto found = allocate<Where, NearestWall<double>>(context, input.points.size());
                input.walls.nearest(input.points, found);
                return found;
              });
-  add_series("within", 100, random_points, [](const Context&, const auto& input) {
+  add_series("within", 100, near_walls, [](const Context&, const auto& input) {
     return input.walls.within(input.points, 0.015).pairs;
   });
   add_series("locate", 60, random_points,

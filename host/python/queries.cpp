@@ -252,17 +252,17 @@ nb::object obstacle_visibility(const Context& context, const AnyPolygonIndex& an
   return std::visit(look, any.any);
 }
 
-/// The samples in one row, their shape and the transform.
+/// A strip's samples in one row, the whole grid's shape, and the strip's transform.
 nb::tuple measure_field(const Context& context, const nb::tuple& arrays, bool non_zero,
-                        std::array<double, 4> box, double cell) {
+                        std::array<double, 4> box, double cell, std::int64_t first_row,
+                        std::int64_t most_rows) {
+  const FieldGrid grid{{box[0], box[1], box[2], box[3]}, cell, first_row, most_rows};
   DistanceField field = visit_shapes(arrays, fill_of(non_zero), [&](const auto& shapes) {
-    return call(context, many_items, [&] {
-      return distance_field(context, shapes, {{box[0], box[1], box[2], box[3]}, cell});
-    });
+    return call(context, many_items, [&] { return distance_field(context, shapes, grid); });
   });
   const GeoTransform& t = field.transform;
   return nb::make_tuple(
-      to_python<double>(context, field.values), nb::make_tuple(field.rows, field.columns),
+      to_python<double>(context, field.values), nb::make_tuple(grid.rows(), field.columns),
       nb::make_tuple(t.x0, t.x_per_column, t.x_per_row, t.y0, t.y_per_column, t.y_per_row));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "transect/box.hpp"
 #include "transect/lines_view.hpp"
@@ -11,11 +12,17 @@
 // A raster of distances to the nearest edge, each as `Walls::nearest` gives it.
 namespace transect {
 
-/// Square pixels that cover the bounds, starting from their top left corner (x0, y1). There are at
-/// most 2^32.
+/// Square pixels that cover the bounds, starting from their top left corner (x0, y1).
 struct FieldGrid {
   Box bounds;
   double cell;
+  /// The strip of rows to measure, of at most 2^32 pixels. Its values are those of the whole grid.
+  std::int64_t first_row = 0;
+  std::int64_t most_rows = std::numeric_limits<std::int64_t>::max();
+
+  /// Of the whole grid. Each is under 2^31.
+  [[nodiscard]] std::int64_t rows() const;
+  [[nodiscard]] std::int64_t columns() const;
 };
 
 /// The distances at the pixels' centres, row by row from the top.

@@ -28,6 +28,18 @@ TEST_P(DistanceFields, OfASquareIsItsSignedDistanceAtEachPixelsCentre) {
   EXPECT_EQ(isolines(runner().context(), field.raster(), std::vector{0.0}).size(), 1);
 }
 
+TEST_P(DistanceFields, AStripHasTheWholeFieldsValuesAndItsOwnPlace) {
+  const std::vector<Segment<double>> wall{{{0.1, 0.2}, {0.7, 0.3}}};
+  const DistanceField whole = distance_field(runner().context(), wall, {{0, 0, 1, 1}, 0.1});
+  const DistanceField strip = distance_field(runner().context(), wall, {{0, 0, 1, 1}, 0.1, 7, 5});
+  EXPECT_EQ(strip.rows, 3);
+  EXPECT_TRUE(std::ranges::equal(strip.values, std::span(whole.values).subspan(70)));
+  EXPECT_EQ(strip.transform.y0, whole.transform(0, 7).y);
+  EXPECT_TRUE(
+      refuses([&] { return distance_field(runner().context(), wall, {{0, 0, 1, 1}, 0.1, 11}); },
+              "10 rows"));
+}
+
 TEST_P(DistanceFields, LinesHaveNoInsideAndNoClosingEdge) {
   const std::vector<Point<double>> coords{{0, 0}, {4, 0}, {4, 4}, {0, 4}, {9, 2}};
   const std::vector<std::int64_t> offsets{0, 4, 4, 5};

@@ -20,9 +20,9 @@ TEST(Survey, ComparesEveryOperationBetweenTheProcessors) {
   bench::add_survey_rows();
   const Results results = run_on_twin("@1000/");
   EXPECT_EQ(results.failures(), std::vector<std::string>{});
-  EXPECT_EQ(results.series().size(), 18);
+  EXPECT_EQ(results.series().size(), 21);
   for (const Comparison& comparison : results.comparisons) EXPECT_EQ(comparison.rows.size(), 4);
-  EXPECT_NE(summary(results).find("On all 18 inputs, the GPU gave the same bytes"),
+  EXPECT_NE(summary(results).find("On all 21 inputs, the GPU gave the same bytes"),
             std::string::npos);
 }
 

@@ -259,3 +259,14 @@ def test_segment_distances_chunk_by_chunk():
     b = np.array([[7, 4, 9, 9], [0, 4, 4, 0], [1, 1, 2, 2]], np.float32)
     found = td.segment_distances(da.from_array(a, (2, 4)), da.from_array(b, (2, 4))).compute()
     assert_same(found, np.array([5, 0, np.nan], np.float32))
+
+
+def test_distance_field_in_strips_has_the_same_values_and_contours():
+    ring = ts.regular_polygon(3, 7)
+    expected = ts.distance_field(ring, bounds=(-4, -4, 4, 4), cell=0.1)
+    field = td.distance_field(ring, bounds=(-4, -4, 4, 4), cell=0.1, chunk_rows=33)
+    assert field.values.chunks == ((33, 33, 14), (80,))
+    assert np.array_equal(field, expected)
+    assert np.array_equal(
+        td.isolines(field, [0.5]).compute().coords, ts.isolines(expected, [0.5]).coords
+    )

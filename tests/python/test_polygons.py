@@ -181,3 +181,8 @@ def test_other_geometries_are_refused():
         ts.Polygons.from_shapely([shapely.box(0, 0, 1, 1), shapely.Point(0, 0)])
     with pytest.raises(TypeError, match="from_shapely"):
         ts.areas([shapely.box(0, 0, 1, 1)])
+
+
+def test_own_lines_need_no_level():
+    lines = ts.Lines(np.array([[0.0, 0], [1, 0.01], [2, 0]]), np.array([0, 3]))
+    assert ts.simplify(lines, 0.1).coords.tolist() == [[0, 0], [2, 0]]

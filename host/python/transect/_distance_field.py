@@ -1,5 +1,7 @@
 """Rasters of distances to the nearest edge."""
 
+from typing import Any
+
 from . import _core
 from ._arguments import AnyArray, box_about, few_floats
 from ._context import DEFAULT, Context
@@ -36,9 +38,22 @@ def distance_field(
         bounds: x0, y0, x1, y1; by default the box of the shapes.
         cell: The side of a pixel. Pixels start at (x0, y1), and cover the bounds.
     """
+    return strip(field_arguments(shapes, bounds, cell, fill), context, 0, 2**31)[0]
+
+
+def field_arguments(
+    shapes: AnyShapes, bounds: AnyArray | None, cell: float, fill: Fill
+) -> tuple[Any, ...]:
     arrays = shape_arrays(shapes)
     box = box_about(arrays[0]) if bounds is None else few_floats("bounds", bounds, 4)
-    values, shape, transform = _core.distance_field(
-        context or DEFAULT, arrays, is_non_zero(fill), box, real("cell", cell)
+    return arrays, is_non_zero(fill), box, real("cell", cell)
+
+
+def strip(
+    arguments: tuple[Any, ...], context: Context | None, first_row: int, most_rows: int
+) -> tuple[DistanceField, int]:
+    """Some rows of a field, and how many it has in all."""
+    values, (rows, columns), transform = _core.distance_field(
+        context or DEFAULT, *arguments, first_row, most_rows
     )
-    return DistanceField(values.reshape(shape), GeoTransform(*transform))
+    return DistanceField(values.reshape(-1, columns), GeoTransform(*transform)), rows

@@ -40,12 +40,12 @@ class GeoTransform(NamedTuple):
 class PlacedRaster:
     """Samples of shape (rows, columns), and where they lie."""
 
-    values: NDArray[np.float64]
+    values: Any
     transform: GeoTransform
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.values.shape
+        return tuple(self.values.shape)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)

@@ -148,17 +148,21 @@ class Lines(_Contours):
     Attributes:
         coords: The vertices, of shape (n, 2).
         offsets: Line i is `coords[offsets[i]:offsets[i + 1]]`.
-        level: One for each line.
+        level: One for each line; 0 if left out.
         raster_offsets: For a stack, where each raster's lines start, then their end.
     """
 
     coords: Any
     offsets: Any
-    level: Any
+    level: Any = None
     raster_offsets: Any = None
 
     _offsets = ("offsets",)
     _columns = ("level",)
+
+    def __post_init__(self) -> None:
+        if self.level is None:
+            self.level = np.zeros(max(len(self.offsets) - 1, 0))
 
     @staticmethod
     def from_shapely(geometries: Any) -> "Lines":
@@ -175,7 +179,7 @@ class Lines(_Contours):
         if given.size and given.shape[1:] not in ((4,), (2, 2)):
             raise InvalidInput(f"segments has shape {given.shape}, not (n, 4) or (n, 2, 2)")
         coords = _numbers.floats("segments", given).reshape(-1, 2)
-        return Lines(coords, np.arange(0, len(coords) + 1, 2), np.zeros(len(given)))
+        return Lines(coords, np.arange(0, len(coords) + 1, 2))
 
     def to_shapely(self) -> NDArray[np.object_]:
         """An array with one LineString for each line."""

@@ -19,10 +19,12 @@ from ._chunk_graph import Job, Partition, contour_chunks
 from ._clip import ConvexPolygons
 from ._context import Context
 from ._device import on_host
+from ._distance_field import DistanceField, field_arguments, strip
 from ._errors import InvalidInput
 from ._indexes import PolygonIndex
+from ._options import whole
 from ._partitioned import Partitioned
-from ._polygons import AnyPolygons
+from ._polygons import AnyPolygons, AnyShapes, Fill
 from ._rasters import GeoTransform, samples_of, transform_of
 from ._shapes import Bands, Lines, Pieces
 from ._walls import Walls, is_one_number
@@ -32,6 +34,7 @@ __all__ = [
     "any_hit",
     "classify",
     "clip",
+    "distance_field",
     "intersect",
     "isobands",
     "isolines",
@@ -216,6 +219,39 @@ def visible_from(walls: Walls, points: Any, *, bounds: AnyArray | None = None) -
         bounds = box_about(on_host(walls._segments), *corners)
     walls.visible_from(_no_rows(rows), bounds=bounds)  # This shows bad arguments at once.
     return dask.bag.from_delayed(_each_chunk(partial(_regions_of_chunk, bounds), walls, rows))
+
+
+def distance_field(
+    shapes: AnyShapes,
+    *,
+    bounds: AnyArray | None = None,
+    cell: float,
+    fill: Fill = "even-odd",
+    chunk_rows: int | None = None,
+    context: Context | None = None,
+) -> DistanceField:
+    """`transect.distance_field`, whose `values` are a Dask array in strips of `chunk_rows` rows.
+
+    By default a strip has about 16 million pixels. Each strip indexes the shapes again.
+    """
+    arguments = field_arguments(shapes, bounds, cell, fill)
+    empty, rows = strip(arguments, context, 0, 0)
+    columns = empty.shape[1]
+    step = max(2**24 // columns if chunk_rows is None else whole("chunk_rows", chunk_rows, 31), 1)
+    shared = dask.delayed(arguments, traverse=False)
+    strips = [
+        da.from_delayed(
+            dask.delayed(_values_of_strip)(shared, context, first, step),
+            (min(step, rows - first), columns),
+            meta=empty.values,
+        )
+        for first in range(0, rows, step)
+    ]
+    return DistanceField(da.concatenate(strips), empty.transform)
+
+
+def _values_of_strip(*arguments: Any) -> Any:
+    return strip(*arguments)[0].values
 
 
 def _regions_of_chunk(bounds: AnyArray, walls: Walls, points: Any, first: int) -> list[Pieces]:
