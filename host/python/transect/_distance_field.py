@@ -1,5 +1,6 @@
 """Rasters of distances to the nearest edge."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from . import _core
@@ -9,6 +10,9 @@ from ._contours import isobands
 from ._options import real
 from ._polygons import AnyShapes, Fill, is_non_zero, shape_arrays
 from ._rasters import GeoTransform, PlacedRaster
+
+# The shapes' arrays, whether they fill by the non-zero rule, the bounds, and the cell.
+FieldArguments = tuple[Any, bool, Sequence[float], float]
 
 
 class DistanceField(PlacedRaster):
@@ -43,14 +47,14 @@ def distance_field(
 
 def field_arguments(
     shapes: AnyShapes, bounds: AnyArray | None, cell: float, fill: Fill
-) -> tuple[Any, ...]:
+) -> FieldArguments:
     arrays = shape_arrays(shapes)
     box = box_about(arrays[0]) if bounds is None else few_floats("bounds", bounds, 4)
     return arrays, is_non_zero(fill), box, real("cell", cell)
 
 
 def strip(
-    arguments: tuple[Any, ...], context: Context | None, first_row: int, most_rows: int
+    arguments: FieldArguments, context: Context | None, first_row: int, most_rows: int
 ) -> tuple[DistanceField, int]:
     """Some rows of a field, and how many it has in all."""
     values, (rows, columns), transform = _core.distance_field(
