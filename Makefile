@@ -13,7 +13,7 @@ export CMAKE_CUDA_COMPILER_LAUNCHER ?= ccache
 
 # PACKAGE:PROGRAM is satisfied by that program, wherever it came from.
 library_packages := g++:c++ cmake:cmake ninja-build:ninja ccache:ccache libtbb-dev
-cli_packages := libgdal-dev libcli11-dev
+cli_packages := libgdal-dev libcli11-dev libexpat1-dev
 test_packages := libgtest-dev libgmp-dev libgeos-dev libbox2d-dev
 python_packages := python3-venv python3-dev
 pack_packages := dpkg-dev file:file

@@ -3,6 +3,7 @@
 #include "api/lengths.hpp"
 #include "api/paging.hpp"
 #include "api/point_matrix.hpp"
+#include "api/point_records.hpp"
 #include "api/shape_join.hpp"
 
 namespace transect {
@@ -31,20 +32,12 @@ void PolygonIndex<Where>::locate(Points points, SpanIn<Where, std::int32_t> out)
       rays_per_point * points.size(),
       static_cast<double>(points.size() * (sizeof(Point<double>) + sizeof(std::int32_t))),
       [&]<Memory Side>() {
-        using Query = detail::LocatePoints<Side>;
         const rules::LocationTree regions = state_->regions<Side>();
-        if constexpr (Side == Where) {
-          state_->steps<Side>().answer(Query{regions, points.data(), points.size(), out.data()});
-        } else {
-          const detail::HostColumn inputs[] = {{sizeof(Point<double>), points.data()}};
-          state_->context().state().bus().run_in_chunks(
-              points.size(), inputs, out.data(), sizeof(std::int32_t),
-              [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
-                gpu.query_steps()->answer(Query{regions,
-                                                static_cast<const Point<double>*>(chunk.inputs[0]),
-                                                chunk.size, static_cast<std::int32_t*>(chunk.out)});
-              });
-        }
+        detail::fill_records<Where, Side>(
+            *state_, points.data(), points.size(), out.data(),
+            [&](const Point<double>* own, std::size_t size, auto* found) {
+              return detail::LocatePoints<Side>{regions, own, size, found};
+            });
       });
 }
 

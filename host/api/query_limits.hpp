@@ -22,9 +22,9 @@ inline void require_indexable(std::size_t count, const char* items) {
                      " has a coordinate that is NaN, infinite or out of range" + other_causes);
 }
 
-/// A distance or radius as the rules take it. No two valid points are farther apart than 2^202.
+/// A distance or radius as the rules take it.
 inline double checked_length(double length, const char* name) {
-  if (rules::is_valid_length(length)) return rules::lesser(length + 0, 0x1p202);
+  if (rules::is_valid_length(length)) return rules::lesser(length + 0, rules::longest_distance);
   throw InvalidInput(
       "the " + std::string(name) +
       (length > 0 ? " must be 0 or at least 2^-200" : " must be a number, and not negative"));

@@ -63,8 +63,7 @@ Shapes simplified_stack(const Context& context, const Stack& stack, double toler
 Array<std::uint8_t> vertices_to_keep(const Context& context, const Paths& paths, double tolerance,
                                      const SimplifyOptions& options) {
   if (!(tolerance >= 0)) throw InvalidInput("the tolerance must be a number, and not negative");
-  // No two valid points are farther apart than this.
-  tolerance = rules::flushed(std::min(tolerance, 0x1p202));
+  tolerance = rules::flushed(std::min(tolerance, rules::longest_distance));
   check_pins(options, paths.coords);
   Array<std::uint8_t> kept(paths.vertices().size(), 0);
   if (kept.empty()) return kept;

@@ -6,6 +6,7 @@
 #include "api/lengths.hpp"
 #include "api/paging.hpp"
 #include "api/point_matrix.hpp"
+#include "api/point_records.hpp"
 
 namespace transect {
 namespace {
@@ -183,20 +184,11 @@ void Walls<T, Where>::nearest(Points points, SpanIn<Where, NearestWall<T>> out,
       2 * points.size(),
       static_cast<double>(points.size() * (sizeof(Point<T>) + sizeof(NearestWall<T>))),
       [&]<Memory Side>(const Index<T, Side>& walls) {
-        using Query = detail::NearestWalls<T, Side>;
-        if constexpr (Side == Where) {
-          state_->template steps<Side>().answer(
-              Query{walls, points.data(), points.size(), limit, out.data()});
-        } else {
-          const detail::HostColumn inputs[] = {{sizeof(Point<T>), points.data()}};
-          state_->context().state().bus().run_in_chunks(
-              points.size(), inputs, out.data(), sizeof(NearestWall<T>),
-              [&](detail::Gpu& gpu, const detail::Chunk& chunk) {
-                gpu.query_steps()->answer(
-                    Query{walls, static_cast<const Point<T>*>(chunk.inputs[0]), chunk.size, limit,
-                          static_cast<NearestWall<T>*>(chunk.out)});
-              });
-        }
+        detail::fill_records<Where, Side>(
+            *state_, points.data(), points.size(), out.data(),
+            [&](const Point<T>* own, std::size_t size, NearestWall<T>* found) {
+              return detail::NearestWalls<T, Side>{walls, own, size, limit, found};
+            });
       });
 }
 

@@ -123,10 +123,14 @@ AreaChange reshape_to_load(std::vector<Piece>& pieces, const PieceLimits& limits
   AreaChange change;
   std::vector<Piece> reshaped;
   for (const Piece& piece : pieces) {
+    if (fits(piece)) {
+      reshaped.push_back(piece);
+      continue;
+    }
     const Profile base(piece);
     const bool is_shared = edges.contains({base.end.x, base.end.y, base.start.x, base.start.y});
     double growth = -signed_area(piece);
-    for (Piece& part : fits(piece) ? std::vector(1, piece) : remade(piece, is_shared, limits)) {
+    for (Piece& part : remade(piece, is_shared, limits)) {
       growth += signed_area(part);
       reshaped.push_back(std::move(part));
     }

@@ -23,7 +23,7 @@ template <class Name>
 void check_vertices(Path points, const Name& name) {
   if (all_in_range(points)) return;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (rules::in_exact_range(points[i].x) & rules::in_exact_range(points[i].y)) continue;
+    if (rules::valid(points[i])) continue;
     throw InvalidInput(std::string(name(i)) +
                        " has a coordinate that is NaN, infinite or out of range");
   }

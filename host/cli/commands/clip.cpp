@@ -122,8 +122,7 @@ void run_clip(const ClipOptions& options, Destination& destination, Job& job) {
 
 void add_clip(Program& program) {
   auto [command, options] = program.add("clip", "Clip segments to convex polygons", run_clip);
-  command.add_option("SEGMENTS", options.segments.path, segments_help)->required();
-  add_segment_columns(command, "segment", options.segments);
+  add_segments_input(command, "SEGMENTS", "segment", options.segments);
   command
       .add_option("POLYGONS", options.polygons,
                   "A layer of one polygon, or of one for each segment")

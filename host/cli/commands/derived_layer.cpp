@@ -8,7 +8,7 @@
 namespace transect::cli {
 
 DerivedLayer::Shapes DerivedLayer::features_of(const ShapeInput& input) {
-  return {input.size(), std::ranges::any_of(input.forms, &ShapeInput::Form::multi)};
+  return {input.size(), input.has_multi()};
 }
 
 DerivedLayer::DerivedLayer(const std::string& name, const ShapeInput& input,

@@ -104,8 +104,7 @@ void add_distance(Program& program) {
   auto [command, options] =
       program.add("distance", "A raster of distances to the nearest edge, negative inside polygons",
                   run_distance, Writes::raster);
-  command.add_option("IN", options.input.path, segments_help)->required();
-  add_segment_columns(command, "segment", options.input);
+  add_segments_input(command, "IN", "segment", options.input);
   command.add_option("--cell", options.cell, "A pixel's side")
       ->transform(exact_number())
       ->required();

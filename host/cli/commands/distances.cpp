@@ -53,10 +53,8 @@ void run_distances(const DistancesOptions& options, Destination& destination, Jo
 void add_distances(Program& program) {
   auto [command, options] =
       program.add("distances", "The distance from segment i of A to segment i of B", run_distances);
-  command.add_option("A", options.a.path, segments_help)->required();
-  add_segment_columns(command, "a", options.a);
-  command.add_option("B", options.b.path, "As many segments again")->required();
-  add_segment_columns(command, "b", options.b);
+  add_segments_input(command, "A", "a", options.a);
+  add_segments_input(command, "B", "b", options.b, "As many segments again");
 }
 
 }  // namespace transect::cli

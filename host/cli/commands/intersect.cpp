@@ -32,10 +32,8 @@ void run_intersect(const IntersectOptions& options, Destination& destination, Jo
 void add_intersect(Program& program) {
   auto [command, options] =
       program.add("intersect", "How segment i of A meets segment i of B", run_intersect);
-  command.add_option("A", options.a.path, segments_help)->required();
-  add_segment_columns(command, "a", options.a);
-  command.add_option("B", options.b.path, "As many segments again")->required();
-  add_segment_columns(command, "b", options.b);
+  add_segments_input(command, "A", "a", options.a);
+  add_segments_input(command, "B", "b", options.b, "As many segments again");
 }
 
 std::vector<Field> pair_fields() {

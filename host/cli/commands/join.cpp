@@ -93,10 +93,8 @@ void run_join(const JoinCommandOptions& options, Destination& destination, Job& 
 void add_join(Program& program) {
   auto [command, options] =
       program.add("join", "Every pair of segments that meet, or are near", run_join);
-  command.add_option("A", options.a.path, segments_help)->required();
-  add_segment_columns(command, "a", options.a);
-  command.add_option("B", options.b.path, "Other segments; by default, A is joined with itself");
-  add_segment_columns(command, "b", options.b)->needs(command.get_option("B"));
+  add_segments_input(command, "A", "a", options.a);
+  add_optional_b(command, options.b, "Other segments; by default, A is joined with itself");
   command.add_option("--relations")
       ->description(std::string("Only pairs that meet in these ways: ") + relation_words)
       ->type_name("A,B")

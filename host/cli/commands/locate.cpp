@@ -90,8 +90,7 @@ void add_locate(Program& program) {
   auto [command, options] =
       program.add("locate", "The polygon that contains each point", run_locate);
   command.add_option("POLYGONS", options.polygons, layer_help)->required();
-  command.add_option("POINTS", options.points.path, points_help)->required();
-  add_point_columns(command, options.points);
+  add_points_input(command, options.points);
   command.add_flag("--all", options.all,
                    "A row for every polygon that contains a point, not the first");
   add_fill_option(command, options.fill);

@@ -63,10 +63,8 @@ void run_nearest(const NearestOptions& options, Destination& destination, Job& j
 void add_nearest(Program& program) {
   auto [command, options] =
       program.add("nearest", "The wall that is nearest to each point", run_nearest);
-  command.add_option("WALLS", options.walls.path, segments_help)->required();
-  add_segment_columns(command, "wall", options.walls);
-  command.add_option("POINTS", options.points.path, points_help)->required();
-  add_point_columns(command, options.points);
+  add_segments_input(command, "WALLS", "wall", options.walls);
+  add_points_input(command, options.points);
   command.add_option("--max-distance", options.max_distance, "Only walls at most this far away")
       ->transform(non_negative_number());
 }

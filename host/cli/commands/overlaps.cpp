@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <vector>
 
 #include "cli/commands/commands.hpp"
@@ -54,7 +53,7 @@ void run_overlaps(const OverlapsOptions& options, Destination& destination, Job&
   Schema schema =
       answer_schema("overlaps", a.kind, {{"a", FieldType::integer}, {"b", FieldType::integer}},
                     {"a", a.source}, {"b", b.source});
-  schema.multi = std::ranges::any_of(a.forms, &ShapeInput::Form::multi);
+  schema.multi = a.has_multi();
   const auto writer = job.write([&] {
     Frame frame{.title = alone ? options.a.path : options.a.path + " and " + options.b.path};
     frame.include(a.coords);
@@ -92,10 +91,8 @@ void run_overlaps(const OverlapsOptions& options, Destination& destination, Job&
 void add_overlaps(Program& program) {
   auto [command, options] = program.add(
       "overlaps", "Every pair of lines or polygons that have a common point", run_overlaps);
-  command.add_option("A", options.a.path, segments_help)->required();
-  add_segment_columns(command, "a", options.a);
-  command.add_option("B", options.b.path, "Other shapes; by default, A is compared with itself");
-  add_segment_columns(command, "b", options.b)->needs(command.get_option("B"));
+  add_segments_input(command, "A", "a", options.a);
+  add_optional_b(command, options.b, "Other shapes; by default, A is compared with itself");
   add_fill_option(command, options.fill);
 }
 

@@ -51,8 +51,8 @@ void write_each_piece(const char* name, const ShapeInput& input, const Pieces& p
 
 void write_each_feature(const char* name, const ShapeInput& input, const Pieces& pieces,
                         Destination& destination) {
-  const bool multi = DerivedLayer::features_of(input).multi ||
-                     std::ranges::adjacent_find(pieces.source) != pieces.source.end();
+  const bool multi =
+      input.has_multi() || std::ranges::adjacent_find(pieces.source) != pieces.source.end();
   DerivedLayer layer(name, input, {}, {input.size(), multi, pieces.coords}, destination);
   for (std::size_t i = 0, end = 0; i < input.size(); ++i) {
     const std::size_t first = end;

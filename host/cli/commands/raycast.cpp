@@ -102,11 +102,9 @@ void run_raycast(const RaycastOptions& options, Destination& destination, Job& j
 void add_raycast(Program& program) {
   auto [command, options] =
       program.add("raycast", "The first wall that each ray meets", run_raycast);
-  command.add_option("WALLS", options.walls.path, segments_help)->required();
-  add_segment_columns(command, "wall", options.walls);
-  command.add_option("RAYS", options.rays.path, "Segments too, each from its start to its end")
-      ->required();
-  add_segment_columns(command, "ray", options.rays);
+  add_segments_input(command, "WALLS", "wall", options.walls);
+  add_segments_input(command, "RAYS", "ray", options.rays,
+                     "Segments too, each from its start to its end");
   command.add_flag("--side", options.side, "Add the side of the wall that the ray comes from");
   command.add_option("--radius", options.radius, "Move a disc of this radius along each ray")
       ->transform(non_negative_number())

@@ -138,10 +138,8 @@ void run_visibility(const VisibilityOptions& options, Destination& destination, 
 void add_visibility(Program& program) {
   auto [command, options] = program.add(
       "visibility", "Every pair of points that no wall hides from each other", run_visibility);
-  command.add_option("WALLS", options.walls.path, segments_help)->required();
-  add_segment_columns(command, "wall", options.walls);
-  command.add_option("POINTS", options.points.path, points_help)->required();
-  add_point_columns(command, options.points);
+  add_segments_input(command, "WALLS", "wall", options.walls);
+  add_points_input(command, options.points);
   command
       .add_option("--radius", options.radius, "Pairs between which a disc of this radius can move")
       ->transform(non_negative_number());

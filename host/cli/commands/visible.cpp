@@ -72,10 +72,8 @@ void run_visible(const VisibleOptions& options, Destination& destination, Job& j
 
 void add_visible(Program& program) {
   auto [command, options] = program.add("visible", "The region that each point sees", run_visible);
-  command.add_option("WALLS", options.walls.path, segments_help)->required();
-  add_segment_columns(command, "wall", options.walls);
-  command.add_option("POINTS", options.points.path, points_help)->required();
-  add_point_columns(command, options.points);
+  add_segments_input(command, "WALLS", "wall", options.walls);
+  add_points_input(command, options.points);
   add_bounds_option(command, options.bounds, "Where sight ends; by default the box of both inputs");
 }
 

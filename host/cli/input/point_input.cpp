@@ -38,7 +38,7 @@ PointInput read_points(const TableFile& file) {
     return points_of_layer(file.path, layer);
   });
   for (std::size_t i = 0; i < input.points.size(); ++i) {
-    if (!is_valid(input.points[i])) throw input.source.invalid_item("point", i);
+    if (!rules::valid(input.points[i])) throw input.source.invalid_item("point", i);
   }
   return input;
 }

@@ -15,7 +15,9 @@ const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind) {
   if (part.kind != kind) {
     return kind == GeometryKind::line ? "is a polygon among lines" : "is a line, not a polygon";
   }
-  return std::ranges::all_of(part.coords, is_valid) ? nullptr : invalid_coordinate;
+  return std::ranges::all_of(part.coords, [](Point<double> p) { return rules::valid(p); })
+             ? nullptr
+             : invalid_coordinate;
 }
 
 /// Vertices before `place` that have no value get 0.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct ShapeInput {
   std::vector<double> measures{};  ///< Likewise.
 
   [[nodiscard]] std::size_t size() const { return forms.size(); }
+  [[nodiscard]] bool has_multi() const { return std::ranges::any_of(forms, &Form::multi); }
   [[nodiscard]] Geometry feature(std::size_t i) const;
   [[nodiscard]] PolygonView parts() const { return {coords, ring_offsets, part_offsets}; }
   /// Each feature as one polygon, with the rings of all its parts.

@@ -23,10 +23,6 @@ struct Origin {
 inline constexpr const char* invalid_coordinate =
     "has a coordinate that is NaN, infinite or out of range";
 
-[[nodiscard]] inline bool is_valid(Point<double> p) {
-  return rules::in_exact_range(p.x) && rules::in_exact_range(p.y);
-}
-
 /// What an input file says about its items, besides their coordinates.
 ///
 /// Name the type where it is initialised within other braces. If a later member then throws, GCC 12

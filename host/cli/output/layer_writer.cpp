@@ -42,12 +42,6 @@ constexpr std::size_t most_feature_bytes = 500'000'000;
 // GDAL's objects for a vertex and its numbers take 600 bytes. The rest is for copies of the text.
 constexpr std::size_t json_vertex_bytes = 800;
 
-CPLStringList list_of(const std::vector<std::string>& options) {
-  CPLStringList list;
-  for (const std::string& option : options) list.AddString(option.c_str());
-  return list;
-}
-
 CPLStringList options_for(const FormatTraits& format, const std::vector<std::string>& chosen) {
   CPLStringList options = list_of(chosen);
   // Of two options with one name, GDAL takes the first.

@@ -7,6 +7,7 @@
 
 #include "cli/gdal/dataset.hpp"
 #include "cli/gdal/errors.hpp"
+#include "cli/output/creation_options.hpp"
 
 namespace transect::cli {
 
@@ -26,10 +27,8 @@ void write_raster(StagedOutput& output, GDALDriverH driver, const std::vector<st
   GDALSetGeoTransform(view.get(), corner.data());
   if (crs) GDALSetSpatialRef(view.get(), crs.get());
 
-  CPLStringList list;
-  for (const std::string& option : options) list.AddString(option.c_str());
-  Dataset copy(GDALCreateCopy(driver, output.path().c_str(), view.get(), TRUE, list.List(), nullptr,
-                              nullptr));
+  Dataset copy(GDALCreateCopy(driver, output.path().c_str(), view.get(), TRUE,
+                              list_of(options).List(), nullptr, nullptr));
   check(copy != nullptr);
   copy.reset();
   check(true);

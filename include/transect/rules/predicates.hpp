@@ -54,6 +54,9 @@ TRANSECT_RULE bool valid(const Segment<T>& s) {
   return valid(s.start) & valid(s.end);
 }
 
+/// No two valid points are farther apart than this.
+inline constexpr double longest_distance = 0x1p202;
+
 /// For a distance, a radius or a parameter. Infinity is one.
 TRANSECT_RULE bool is_valid_length(double length) { return (length == 0) | (length >= 0x1p-200); }
 

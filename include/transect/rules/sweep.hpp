@@ -16,8 +16,8 @@ class Sweep : public FirstHit<T, SweepHit<T>, DiscContact<T>, DiscProbe<T>, Widt
 
   TRANSECT_RULE void begin(const Batch& batch, std::size_t i, const Segment<T>& ray,
                            TraversalStack<Width>& stack) {
-    // No two valid points are farther apart than this.
-    radius_ = lesser(batch.radii != nullptr ? double{batch.radii[i]} : batch.radius, 0x1p202);
+    radius_ =
+        lesser(batch.radii != nullptr ? double{batch.radii[i]} : batch.radius, +longest_distance);
     this->set_out(batch, i, {ray, batch.start_of(i), radius_}, stack);
   }
 
