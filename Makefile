@@ -145,8 +145,10 @@ bench:
 	TRANSECT_PYTHON=$(BUILD)/peers-venv/bin/python $(BUILD)/bench/transect_bench \
 	  $(BUILD)/bench/report '$(ONLY)'
 
+# pyclipr builds from source, for the first Python on the path.
 bench-python: python
-	@$(call python_environment,$(BUILD)/venv,bench/python/requirements.txt)
+	@export PATH=$(dir $(python)):$$PATH && \
+	  $(call python_environment,$(BUILD)/venv,bench/python/requirements.txt)
 	PYTHONPATH=$(BUILD)/python $(python) bench/python/main.py '$(ONLY)'
 
 gpu-check: override TRANSECT_CUDA := ON

@@ -8,10 +8,12 @@ making that is not timed. The output is Markdown.
 
 import re
 import sys
+from itertools import chain
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "peers"))
 
+import boolean_races
 import clearance_races
 import hard_input
 import polygon_races
@@ -37,15 +39,16 @@ def print_row(*cells: str) -> None:
 def print_races(pattern: str) -> None:
     print("| Call | Input | Transect | Peer | Its time | Times as fast |")
     print("|---|---|--:|---|--:|--:|")
-    for family in (segment_races, clearance_races, raster_races, polygon_races):
-        for sizes in zip(family.races(large=False), family.races(large=True), strict=True):
-            for race in sizes:
-                if not re.search(pattern, race.call):
-                    continue
-                race.check()
-                ours, *theirs = race.seconds()
-                peer = [duration(theirs[0]), factor(theirs[0] / ours)] if theirs else ["", ""]
-                print_row(f"`{race.call}`", race.input, duration(ours), race.peer, *peer)
+    flatten = chain.from_iterable
+    families = segment_races, clearance_races, raster_races, polygon_races, boolean_races
+    sizes = (zip(each.races(large=False), each.races(large=True), strict=True) for each in families)
+    for race in chain(flatten(flatten(sizes)), boolean_races.map_races()):
+        if not re.search(pattern, race.call):
+            continue
+        race.check()
+        ours, *theirs = race.seconds()
+        peer = [duration(theirs[0]), factor(theirs[0] / ours)] if theirs else ["", ""]
+        print_row(f"`{race.call}`", race.input, duration(ours), race.peer, *peer)
 
 
 def print_hard_input(cases: hard_input.Cases, pattern: str) -> None:

@@ -1,5 +1,7 @@
 #include "polygon/batch.hpp"
 
+#include <numeric>
+
 #include "polygon/widest.hpp"
 
 namespace transect::polygon {
@@ -60,6 +62,11 @@ void check(const PolygonView& polygons) {
 void check_lines(const Rings& lines) {
   check_ranges(lines.offsets, 0, lines.size(), lines.coords.size(), "line", "vertices");
   for (std::size_t i = 0; i < lines.size(); ++i) check_item(lines[i], "line", i);
+}
+
+LinesAsRings::LinesAsRings(const LinesView& lines) : lines_(lines), each_(lines.size() + 1) {
+  check_lines({lines.coords, lines.offsets});
+  std::iota(each_.begin(), each_.end(), 0);
 }
 
 }  // namespace transect::polygon

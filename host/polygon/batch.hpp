@@ -8,6 +8,7 @@
 #include "polygon/rings.hpp"
 #include "runtime/workers.hpp"
 #include "transect/error.hpp"
+#include "transect/lines_view.hpp"
 
 // Checking a batch, and sharing it out among threads.
 namespace transect::polygon {
@@ -29,29 +30,52 @@ void check_vertices(Path points, const Name& name) {
   }
 }
 
+/// Checked lines, as polygons of one ring each.
+class LinesAsRings {
+ public:
+  explicit LinesAsRings(const LinesView& lines);
+  [[nodiscard]] PolygonView view() const { return {lines_.coords, lines_.offsets, each_}; }
+
+ private:
+  LinesView lines_;
+  Buffer<std::int64_t> each_;
+};
+
 /// For work that needs no scratch memory, or has no output.
 struct Nothing {};
 
-/// Checks the batch, and calls `work(scratch, output, i)` for each polygon. Returns outputs that
-/// hold consecutive polygons or none, in order. The first polygon's failure is rethrown.
-template <class Scratch, class Output, class Work>
-std::vector<Output> for_each_polygon(const Workers& workers, const PolygonView& polygons,
-                                     const Work& work) {
-  check(polygons);
+/// Scratch that shares out work of its own is given the workers.
+template <class Scratch>
+Scratch new_scratch(const Workers& workers) {
+  if constexpr (std::is_aggregate_v<Scratch> || !std::is_constructible_v<Scratch, const Workers&>) {
+    return Scratch();
+  } else {
+    return Scratch(workers);
+  }
+}
+
+/// Calls `work(scratch, output, i)` for each of `count` items, whose sizes are `vertices(i)`.
+/// Returns outputs that hold consecutive items or none, in order. The first item's failure is
+/// rethrown, after its `noun` and number if it has a noun.
+template <class Scratch, class Output, class Vertices, class Work>
+std::vector<Output> for_each_item(const Workers& workers, std::size_t count,
+                                  const Vertices& vertices, const char* noun, const Work& work) {
   constexpr std::size_t vertices_per_task = 4096;
   // Where one thread takes them, so that the output is large enough for pages that are used again.
   constexpr std::size_t tasks_per_output = 128;
   Array<std::size_t> starts{0};
-  for (std::size_t i = 1; i <= polygons.size(); ++i) {
-    const std::size_t vertices = rings_of(polygons, starts.back(), i).vertices().size();
-    if (vertices >= vertices_per_task || i == polygons.size()) starts.push_back(i);
+  for (std::size_t i = 0, sum = 0; i < count; ++i) {
+    sum += vertices(i);
+    if (sum < vertices_per_task && i + 1 < count) continue;
+    starts.push_back(i + 1);
+    sum = 0;
   }
   std::vector<Output> outputs(starts.size() - 1);
   std::mutex mutex;
-  std::size_t first_refused = polygons.size();
+  std::size_t first_refused = count;
   std::string refusal;
   workers.for_ranges(outputs.size(), 1, [&](std::size_t first, std::size_t last) {
-    Scratch scratch;
+    auto scratch = new_scratch<Scratch>(workers);
     for (std::size_t task = first; task < last; ++task) {
       std::size_t i = starts[task];
       Output& output = outputs[std::max(first, task - task % tasks_per_output)];
@@ -59,14 +83,25 @@ std::vector<Output> for_each_polygon(const Workers& workers, const PolygonView& 
         for (; i < starts[task + 1]; ++i) work(scratch, output, i);
       } catch (const InvalidInput& error) {
         const std::scoped_lock lock(mutex);
-        first_refused = std::min(first_refused, i);
-        if (i == first_refused) refusal = "polygon " + std::to_string(i) + " " + error.what();
+        if (i < first_refused) {
+          refusal = (noun == nullptr ? "" : noun + (" " + std::to_string(i)) + " ") + error.what();
+          first_refused = i;
+        }
         return;
       }
     }
   });
   if (!refusal.empty()) throw InvalidInput(refusal);
   return outputs;
+}
+
+/// The same for a batch of polygons, which this checks.
+template <class Scratch, class Output, class Work>
+std::vector<Output> for_each_polygon(const Workers& workers, const PolygonView& polygons,
+                                     const Work& work) {
+  check(polygons);
+  const auto vertices = [&](std::size_t i) { return rings_of(polygons, i).vertices().size(); };
+  return for_each_item<Scratch, Output>(workers, polygons.size(), vertices, "polygon", work);
 }
 
 /// One value for each polygon: `measure(scratch, rings)`.

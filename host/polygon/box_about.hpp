@@ -22,6 +22,8 @@ Box box_about(const Items& items, const PointOf& point_of = {}) {
   return {low[0], low[1], high[0], high[1]};
 }
 
+inline Vertex centre_of(const Box& box) { return {(box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2}; }
+
 /// In magnitude.
 inline double largest_coordinate(Path points) {
   const Box box = box_about(points);

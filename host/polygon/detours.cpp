@@ -1,8 +1,8 @@
 #include "polygon/detours.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "polygon/meeting_points.hpp"
 #include "runtime/bucket_sort.hpp"
 
 namespace transect::polygon {
@@ -31,13 +31,9 @@ Array<Detours::Stop> in_order_along_edges(const PlaneGraph& graph,
 
   for (Detours::Stop* first = sorted.begin(); first != sorted.end();) {
     Detours::Stop* const last = sorted.begin() + ends[first->edge];
-    const auto [low, high] = graph.segment(first->edge);
-    const double heading = high.x < low.x ? -1 : 1;
-    const bool steep = high.y - low.y > std::fabs(high.x - low.x);
-    std::ranges::sort(std::exchange(first, last), last, {}, [=](const Detours::Stop& stop) {
-      const Vertex& p = stop.point;
-      return steep ? std::pair(p.y, heading * p.x) : std::pair(heading * p.x, p.y);
-    });
+    const auto place = place_along(graph.segment(first->edge));
+    std::ranges::sort(std::exchange(first, last), last, {},
+                      [&](const Detours::Stop& stop) { return place(stop.point); });
   }
   return sorted;
 }

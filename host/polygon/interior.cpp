@@ -4,41 +4,17 @@
 #include "transect/error.hpp"
 
 namespace transect::polygon {
-namespace {
-
-/// Fails unless a region's boundary is one ring that passes no vertex twice.
-bool read_only_ring(const PlaneGraph& boundary, Array<Vertex>& ring) {
-  if (boundary.edges.empty()) return false;
-  Array<Index> next(boundary.points.size(), none);
-  for (const auto [low, high, weight] : boundary.edges) {
-    if (std::exchange(next[weight > 0 ? low : high], weight > 0 ? high : low) != none) return false;
-  }
-  const Index lowest = boundary.edges[0].low;
-  ring.assign(1, boundary.points[lowest]);
-  for (Index v = next[lowest]; v != lowest; v = next[v]) ring.push_back(boundary.points[v]);
-  return ring.size() == boundary.edges.size();
-}
-
-}  // namespace
 
 void Interior::triangulate_noded() {
   if (!sweep_.run(graph_, mesh_)) throw Error("internal fault: edges still meet after noding");
 }
 
-void Interior::load(const Rings& rings, Inside rule) {
-  builder_.build(rings, graph_);
+void Interior::load(const Rings& rings, Inside rule, std::span<const int> weights) {
+  builder_.build(rings, graph_, weights);
   // Most polygons are valid, and for them one sweep is both the proof and the work.
   if (rule == Inside::odd && sweep_.run(graph_, mesh_)) return;
   reduce_to_boundary(graph_, rule);
   triangulate_noded();
-}
-
-bool Interior::load_unless_one_ring(const Rings& rings, Inside rule, Array<Vertex>& ring) {
-  builder_.build(rings, graph_);
-  reduce_to_boundary(graph_, rule);
-  if (read_only_ring(graph_, ring)) return false;
-  triangulate_noded();
-  return true;
 }
 
 void Interior::add_wall(Path wall) {

@@ -8,10 +8,8 @@ namespace transect::polygon {
 /// The region of one polygon after another, as a triangle mesh, from which everything else is read.
 class Interior {
  public:
-  void load(const Rings& rings, Inside rule);
-  /// A region that one ring bounds needs no mesh to be written. For such a one this returns false,
-  /// and gives that ring: open, counter-clockwise and from its lowest vertex on.
-  bool load_unless_one_ring(const Rings& rings, Inside rule, Array<Vertex>& ring);
+  /// Each ring has the weight 1 unless there are `weights`.
+  void load(const Rings& rings, Inside rule, std::span<const int> weights = {});
   /// Cuts the mesh along an open path. The region is then fit only to be read.
   void add_wall(Path wall);
 

@@ -14,6 +14,14 @@ struct PieceList {
   Array<std::int64_t> ring_ends;  ///< By piece.
   Array<std::int64_t> source;     ///< By piece; filled in after each polygon.
 
+  [[nodiscard]] std::size_t size() const { return ring_ends.size(); }
+  /// Those of the pieces from `first` up to `last`.
+  [[nodiscard]] Rings rings_of(std::size_t first, std::size_t last) const {
+    return {list.coords, std::span(list.offsets)
+                             .first(ring_ends[last - 1] + 1)
+                             .subspan(first == 0 ? 0 : ring_ends[first - 1])};
+  }
+
   void clear() {
     list.clear();
     ring_ends.clear();
@@ -40,6 +48,34 @@ struct PieceList {
 
 Pieces concatenate(const Workers& workers, std::vector<PieceList> lists);
 
+/// Lets `work(scratch, pieces, i)` give the source i to the pieces that it writes.
+template <class Work>
+auto with_sources(const Work& work) {
+  return [&work](auto& scratch, PieceList& pieces, std::size_t i) {
+    work(scratch, pieces, i);
+    pieces.source.resize(pieces.size(), static_cast<std::int64_t>(i));
+  };
+}
+
+/// `for_each_item` and `for_each_polygon`, for work that writes pieces.
+template <class Scratch, class Vertices, class Work>
+std::vector<PieceList> make_pieces(const Workers& workers, std::size_t count,
+                                   const Vertices& vertices, const char* noun, const Work& work) {
+  return for_each_item<Scratch, PieceList>(workers, count, vertices, noun, with_sources(work));
+}
+template <class Scratch, class Work>
+std::vector<PieceList> make_pieces(const Workers& workers, const PolygonView& polygons,
+                                   const Work& work) {
+  return for_each_polygon<Scratch, PieceList>(workers, polygons, with_sources(work));
+}
+/// The same for lines.
+template <class Scratch, class Work>
+std::vector<PieceList> make_pieces(const Workers& workers, const Rings& lines, const Work& work) {
+  check_lines(lines);
+  const auto vertices = [&](std::size_t i) { return lines[i].size(); };
+  return make_pieces<Scratch>(workers, lines.size(), vertices, "line", work);
+}
+
 /// Gathers the pieces that `write(reader, interior, pieces)` reads off each polygon's interior.
 template <class Reader, class Write>
 Pieces read_interiors(const Workers& workers, const PolygonView& polygons, const Write& write) {
@@ -50,9 +86,8 @@ Pieces read_interiors(const Workers& workers, const PolygonView& polygons, const
   const auto work = [&](Scratch& scratch, PieceList& pieces, std::size_t i) {
     scratch.interior.load(rings_of(polygons, i), inside_of(polygons.fill));
     write(scratch.reader, scratch.interior, pieces);
-    pieces.source.resize(pieces.ring_ends.size(), static_cast<std::int64_t>(i));
   };
-  return concatenate(workers, for_each_polygon<Scratch, PieceList>(workers, polygons, work));
+  return concatenate(workers, make_pieces<Scratch>(workers, polygons, work));
 }
 
 }  // namespace transect::polygon

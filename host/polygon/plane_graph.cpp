@@ -97,10 +97,10 @@ void GraphBuilder::finish(PlaneGraph& graph) {
   }
 }
 
-void GraphBuilder::build(const Rings& rings, PlaneGraph& graph) {
+void GraphBuilder::build(const Rings& rings, PlaneGraph& graph, std::span<const int> weights) {
   start(rings.vertices(), graph);
   for (std::size_t i = 0; i < rings.size(); ++i) {
-    connect_path(rings.start_of(i), rings[i].size(), true, 1);
+    connect_path(rings.start_of(i), rings[i].size(), true, weights.empty() ? 1 : weights[i]);
   }
   finish(graph);
 }

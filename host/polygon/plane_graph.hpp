@@ -54,8 +54,8 @@ class GraphBuilder {
   void connect_path(std::size_t first, std::size_t count, bool closed, int weight);
   void finish(PlaneGraph& graph);
 
-  /// All the steps for closed rings, each of weight 1.
-  void build(const Rings& rings, PlaneGraph& graph);
+  /// All the steps for closed rings, each of weight 1 unless there are `weights`.
+  void build(const Rings& rings, PlaneGraph& graph, std::span<const int> weights = {});
 
  private:
   SweepSorter sorter_;

@@ -52,6 +52,17 @@ void append_corners(Path ring, Array<Vertex>& corners) {
   }
 }
 
+std::size_t lowest_of(Path path) {
+  double bottom = path[0].y;
+  for (const Vertex& p : path) bottom = std::min(bottom, p.y);
+  std::size_t lowest = 0;
+  while (path[lowest].y != bottom) ++lowest;
+  for (std::size_t i = lowest + 1; i < path.size(); ++i) {
+    if (path[i].y == bottom && path[i].x < path[lowest].x) lowest = i;
+  }
+  return lowest;
+}
+
 bool is_monotone(Path ring) {
   int changes = 0;
   int heading = 0;

@@ -90,6 +90,9 @@ double signed_area(Path ring);
 /// Appends a ring's vertices, but not repeats, nor those through which it goes straight on.
 void append_corners(Path ring, Array<Vertex>& corners);
 
+/// The place of the first vertex that `sweeps_before` all others. There is one.
+std::size_t lowest_of(Path path);
+
 /// Whether a ring changes between rising and falling at most twice.
 bool is_monotone(Path ring);
 

@@ -66,6 +66,7 @@ Detours snap_round(const PlaneGraph& graph, const Meetings& meetings) {
       return false;
     });
     check_graph_size(detours.stops.size());
+    if (edge % 256 == 0) check_interrupt();
   }
   return detours;
 }

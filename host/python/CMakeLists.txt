@@ -4,6 +4,7 @@ endif()
 nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS ${nanobind_mode}
   array.cpp
   bake.cpp
+  booleans.cpp
   call.cpp
   chunks.cpp
   context.cpp

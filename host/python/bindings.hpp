@@ -6,6 +6,7 @@
 namespace transect::python {
 
 void bind_bake(nanobind::module_& core);
+void bind_booleans(nanobind::module_& core);
 void bind_chunks(nanobind::module_& core);
 void bind_context(nanobind::module_& core);
 void bind_contours(nanobind::module_& core);

@@ -41,6 +41,7 @@ NB_MODULE(_core, core) {
   import_numpy();
   remember_main_thread();
   bind_bake(core);
+  bind_booleans(core);
   bind_chunks(core);
   bind_context(core);
   bind_contours(core);

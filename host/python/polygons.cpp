@@ -80,10 +80,6 @@ void bind_pieces(nb::module_& core) {
         return cut(context, view, {{b[0], b[1]}, {b[2], b[3]}},
                    {static_cast<Reach>(reach), fill_of(non_zero)});
       });
-  bind_maker<double, double, bool>(
-      core, "inflate", [](In context, View view, double by, double mitre_limit, bool non_zero) {
-        return inflate(context, view, by, {mitre_limit, fill_of(non_zero)});
-      });
   bind_maker<std::array<double, 6>>(
       core, "transformed", [](In context, View view, std::array<double, 6> m) {
         return transformed(context, view, {m[0], m[1], m[2], m[3], m[4], m[5]});

@@ -40,19 +40,20 @@ nb::list arrays_of(const Context& context, Shapes shapes) {
     arrays.append(to_python<Number>(context, buffer));
   };
   add(double{}, shapes.coords);
-  if constexpr (requires { shapes.level; }) {
+  if constexpr (requires { shapes.offsets; }) {
     add(std::int64_t{}, shapes.offsets);
-    add(double{}, shapes.level);
   } else {
     add(std::int64_t{}, shapes.ring_offsets);
     add(std::int64_t{}, shapes.polygon_offsets);
   }
+  if constexpr (requires { shapes.level; }) add(double{}, shapes.level);
   if constexpr (requires { shapes.low; }) {
     add(double{}, shapes.low);
     add(double{}, shapes.high);
   }
   if constexpr (requires { shapes.tile; }) add(std::int32_t{}, shapes.tile);
   if constexpr (requires { shapes.source; }) add(std::int64_t{}, shapes.source);
+  if constexpr (requires { shapes.other; }) add(std::int64_t{}, shapes.other);
   if constexpr (requires { shapes.raster_offsets; }) add(std::int64_t{}, shapes.raster_offsets);
   return arrays;
 }

@@ -5,6 +5,7 @@
 
 #include "transect/box.hpp"
 #include "transect/context.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
 
 // Facts about each polygon of a batch. These calls run on the CPU.
@@ -18,6 +19,15 @@ namespace transect {
 /// far quicker. It is the area of a valid polygon whose shell is counter-clockwise and whose holes
 /// are clockwise, as in all results.
 [[nodiscard]] Buffer<double> signed_areas(const Context& context, const PolygonView& polygons);
+
+/// The length of each line, or of each polygon's rings once they are closed.
+[[nodiscard]] Buffer<double> lengths(const Context& context, const PolygonView& polygons);
+[[nodiscard]] Buffer<double> lengths(const Context& context, const LinesView& lines);
+
+/// The centre of mass of each polygon's region. Without an area it is that of the edges, as for a
+/// line; without a length, that of the vertices; and without vertices, NaN.
+[[nodiscard]] Buffer<Point<double>> centroids(const Context& context, const PolygonView& polygons);
+[[nodiscard]] Buffer<Point<double>> centroids(const Context& context, const LinesView& lines);
 
 enum class Winding : std::int8_t { clockwise = -1, none = 0, counter_clockwise = 1 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transect/bake.hpp"
+#include "transect/booleans.hpp"
 #include "transect/clip.hpp"
 #include "transect/context.hpp"
 #include "transect/decompose.hpp"

@@ -22,6 +22,10 @@ class GeosShape {
   /// One polygon, or a collection of any other number. The rings are closed.
   explicit GeosShape(const PolygonView& polygons) : GeosShape(convert(polygons)) {}
 
+  [[nodiscard]] static GeosShape multipolygon(const PolygonView& polygons) {
+    return GeosShape(collect(polygons, GEOS_MULTIPOLYGON));
+  }
+
   [[nodiscard]] const GEOSGeometry* get() const { return shape_.get(); }
   [[nodiscard]] bool valid() const {
     return get() != nullptr && GEOSisValid_r(geos_context(), get()) == 1;
@@ -44,14 +48,17 @@ class GeosShape {
   }
 
  private:
+  static GEOSGeometry* collect(const PolygonView& polygons, int type) {
+    std::vector<GEOSGeometry*> parts;
+    for (std::size_t i = 0; i < polygons.size(); ++i)
+      parts.push_back(convert(test::slice(polygons, i)));
+    return GEOSGeom_createCollection_r(geos_context(), type, parts.data(), parts.size());
+  }
+
   static GEOSGeometry* convert(const PolygonView& polygons) {
+    if (polygons.size() != 1) return collect(polygons, GEOS_GEOMETRYCOLLECTION);
     GEOSContextHandle_t geos = geos_context();
     std::vector<GEOSGeometry*> parts;
-    if (polygons.size() != 1) {
-      for (std::size_t i = 0; i < polygons.size(); ++i)
-        parts.push_back(convert(test::slice(polygons, i)));
-      return GEOSGeom_createCollection_r(geos, GEOS_GEOMETRYCOLLECTION, parts.data(), parts.size());
-    }
     for (const test::RingSpan ring : test::rings_in(polygons)) {
       parts.push_back(GEOSGeom_createLinearRing_r(
           geos, GEOSCoordSeq_copyFromBuffer_r(geos, &ring.front().x, ring.size(), 0, 0)));

@@ -1,7 +1,10 @@
 add_executable(polygon_tests
   bake_test.cpp
+  boolean_checks.cpp
+  booleans_test.cpp
   decompose_test.cpp
   measure_test.cpp
+  offsets_test.cpp
   piece_checks.cpp
   reshape_test.cpp
   rounding_test.cpp

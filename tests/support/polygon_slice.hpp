@@ -17,6 +17,7 @@ inline PolygonView slice(const PolygonView& all, std::size_t first, std::size_t 
 /// Of all the view's polygons, as stored.
 inline std::vector<RingSpan> rings_in(const PolygonView& view) {
   std::vector<RingSpan> rings;
+  if (view.size() == 0) return rings;
   for (auto r = view.polygon_offsets.front(); r < view.polygon_offsets.back(); ++r) {
     rings.push_back(
         view.coords.subspan(view.ring_offsets[r], view.ring_offsets[r + 1] - view.ring_offsets[r]));

@@ -7,6 +7,15 @@ the CPU and on a GPU. `transect.dask` spreads the work over a cluster.
 from . import _core
 from ._arguments import to_device
 from ._bake import Baked, bake
+from ._booleans import (
+    crop,
+    difference,
+    dissolve,
+    intersection,
+    overlay,
+    symmetric_difference,
+    union,
+)
 from ._clip import ConvexPolygons, clip
 from ._context import Context, CudaDevice, CudaSupport, GpuCounts, cuda_support, instruction_sets
 from ._contours import isobands, isolines, levels_at_interval, value_range
@@ -16,7 +25,17 @@ from ._distance_field import DistanceField, distance_field
 from ._errors import Error, ExpressionError, InvalidInput, OutOfDeviceMemory, Unavailable
 from ._indexes import ConvexIndex, PolygonIndex
 from ._matches import BitMatrix, Matches
-from ._measure import areas, bounds, contains, extreme_vertices, inspect, signed_areas, windings
+from ._measure import (
+    areas,
+    bounds,
+    centroids,
+    contains,
+    extreme_vertices,
+    inspect,
+    lengths,
+    signed_areas,
+    windings,
+)
 from ._pairs import classify, intersect, segment_distances
 from ._polygons import rectangle, regular_polygon
 from ._rasters import GeoTransform
@@ -33,8 +52,8 @@ from ._records import (
     SweepHits,
 )
 from ._relations import Relation, among
-from ._reshape import cut, inflate, simplify, transformed
-from ._shapes import Bands, Lines, Pieces, Polygons, Region, Triangles
+from ._reshape import convex_hull, cut, inflate, minkowski_sum, simplify, transformed
+from ._shapes import Bands, LinePieces, Lines, OverlayPieces, Pieces, Polygons, Region, Triangles
 from ._streaming import RasterStream
 from ._trace import Expression, trace
 from ._walls import Walls, join
@@ -111,4 +130,17 @@ __all__ = [
     "triangulate",
     "value_range",
     "windings",
+    "crop",
+    "difference",
+    "dissolve",
+    "intersection",
+    "overlay",
+    "symmetric_difference",
+    "union",
+    "centroids",
+    "lengths",
+    "convex_hull",
+    "minkowski_sum",
+    "LinePieces",
+    "OverlayPieces",
 ]

@@ -9,7 +9,7 @@ from ._arguments import (
     host_points,
 )
 from ._context import DEFAULT, Context
-from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
+from ._polygons import AnyPolygons, AnyShapes, Fill, is_non_zero, polygon_arrays, shape_arrays
 from ._records import Classes
 
 
@@ -27,6 +27,22 @@ def signed_areas(polygons: AnyPolygons, *, context: Context | None = None) -> ND
     on valid polygons with counter-clockwise shells and clockwise holes, as all results have.
     """
     return _core.signed_areas(context or DEFAULT, polygon_arrays(polygons))
+
+
+def lengths(shapes: AnyShapes, *, context: Context | None = None) -> NDArray[np.float64]:
+    """The length of each line or segment, or of each polygon's rings once they are closed."""
+    return _core.lengths(context or DEFAULT, shape_arrays(shapes))
+
+
+def centroids(
+    shapes: AnyShapes, *, fill: Fill = "even-odd", context: Context | None = None
+) -> NDArray[np.float64]:
+    """Rows of x, y: the centre of mass of each polygon's region, or of each line.
+
+    A polygon without an area counts as its edges, and a shape without a length as its vertices.
+    One without vertices gives NaN.
+    """
+    return _core.centroids(context or DEFAULT, shape_arrays(shapes), is_non_zero(fill))
 
 
 def windings(polygons: AnyPolygons, *, context: Context | None = None) -> NDArray[np.int8]:

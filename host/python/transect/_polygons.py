@@ -38,7 +38,7 @@ def polygon_arrays(polygons: AnyPolygons) -> tuple[NDArray[Any], NDArray[Any], N
     return _numbers.floats("polygons", coords), offsets, np.arange(len(offsets))
 
 
-def shape_arrays(shapes: AnyShapes) -> tuple[NDArray[Any], ...]:
+def shape_arrays(shapes: AnyShapes, pairs_are_rings: bool = False) -> tuple[NDArray[Any], ...]:
     """The two arrays of lines or segments, or the three of polygons."""
     if not isinstance(shapes, Lines | Polygons):
         if (
@@ -48,7 +48,7 @@ def shape_arrays(shapes: AnyShapes) -> tuple[NDArray[Any], ...]:
         ):
             return polygon_arrays(shapes)
         given = host_numbers("shapes", shapes)
-        if given.shape[1:] not in ((4,), (2, 2)):
+        if given.shape[1:] != (4,) and (pairs_are_rings or given.shape[1:] != (2, 2)):
             return polygon_arrays(given)
         shapes = Lines.from_segments(given)
     if isinstance(shapes, Lines):

@@ -13,8 +13,9 @@ from ._arguments import (
     require_one_each,
 )
 from ._context import DEFAULT, Context
+from ._errors import InvalidInput
 from ._options import choice, real
-from ._polygons import AnyPolygons, Fill, is_non_zero, polygon_arrays
+from ._polygons import AnyPolygons, AnyShapes, Fill, is_non_zero, polygon_arrays, shape_arrays
 from ._shapes import Bands, Lines, Pieces, Polygons, Region
 
 LinesOrPolygons = TypeVar("LinesOrPolygons", bound=Lines | Polygons)
@@ -132,18 +133,64 @@ def cut(
 
 
 def inflate(
-    polygons: AnyPolygons,
+    polygons: AnyShapes,
     distance: float,
     *,
+    join: Literal["mitre", "round", "bevel"] | None = None,
+    cap: Literal["round", "square", "flat"] | None = None,
+    tolerance: float | None = None,
     mitre_limit: float = 5.0,
     fill: Fill = "even-odd",
     context: Context | None = None,
 ) -> Pieces:
-    """Moves each boundary outwards, or inwards for a negative distance, with mitre joins.
+    """Moves each boundary outwards, or inwards for a negative distance.
 
-    A mitre is cut square at `mitre_limit` distances from its corner. Parts of one polygon may
-    merge, divide or vanish, but different polygons do not merge. A segment, as in an array of
-    shape (n, 2, 2), grows into a rectangle.
+    Parts of one shape may merge, divide or vanish, but different shapes do not merge.
+
+    Args:
+        polygons: Also `Lines`, segments of shape (n, 4) or (n, 2, 2), or points of shape (n, 1, 2).
+        join: What fills the gap at a corner. By default "round" for `Lines` and segments of shape
+            (n, 4), and otherwise "mitre".
+        cap: How a line ends, or what a point becomes. By default "round" for those, and for round
+            joins; otherwise "square".
+        tolerance: How far a round join or cap may lie outside the true arc; it is never inside. By
+            default 1/200 of the distance, which gives a circle 32 edges.
+        mitre_limit: A mitre is cut square at so many distances from its corner.
     """
-    options = real("distance", distance), real("mitre_limit", mitre_limit), is_non_zero(fill)
-    return Pieces(*_core.inflate(context or DEFAULT, polygon_arrays(polygons), *options))
+    return Pieces(
+        *_core.inflate(
+            context or DEFAULT,
+            shape_arrays(polygons, pairs_are_rings=True),
+            is_non_zero(fill),
+            real("distance", distance),
+            real("mitre_limit", mitre_limit),
+            None if join is None else choice("join", join, ("mitre", "round", "bevel")),
+            None if cap is None else choice("cap", cap, ("round", "square", "flat")),
+            None if tolerance is None else real("tolerance", tolerance),
+        )
+    )
+
+
+def minkowski_sum(
+    polygons: AnyPolygons,
+    convex: AnyPolygons,
+    *,
+    fill: Fill = "even-odd",
+    context: Context | None = None,
+) -> Pieces:
+    """All sums of a point of each polygon and a point of one convex ring.
+
+    With `-body`, these are the places at which a body would collide with the polygon.
+    """
+    coords, rings, rows = polygon_arrays(convex)
+    if len(rows) != 2 or rows[1] - rows[0] != 1 or not 0 <= rows[0] < len(rings) - 1:
+        raise InvalidInput("convex must be one ring")
+    ring = coords[rings[rows[0]] : rings[rows[1]]]
+    return Pieces(
+        *_core.minkowski_sum(context or DEFAULT, polygon_arrays(polygons), is_non_zero(fill), ring)
+    )
+
+
+def convex_hull(shapes: AnyShapes, *, context: Context | None = None) -> Pieces:
+    """The smallest convex polygon about each shape. One that lies on a line gives no piece."""
+    return Pieces(*_core.convex_hull(context or DEFAULT, shape_arrays(shapes)))

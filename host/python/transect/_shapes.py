@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ class Shapes:
     coords: Any
     # The names of the offset arrays from the innermost out, and of those with a row per shape.
     _offsets: tuple[str, ...]
-    _columns: tuple[str, ...] = ()
+    _columns: ClassVar[tuple[str, ...]] = ()
 
     def to_host(self: AnyShapes) -> AnyShapes:
         """The same shapes in NumPy arrays, after a check that those fit one another."""
@@ -158,7 +158,7 @@ class Lines(_Contours):
     raster_offsets: Any = None
 
     _offsets = ("offsets",)
-    _columns = ("level",)
+    _columns: ClassVar[tuple[str, ...]] = ("level",)
 
     def __post_init__(self) -> None:
         if self.level is None:
@@ -330,7 +330,25 @@ class Pieces(Polygons):
 
     source: Any
 
-    _columns = ("source",)
+    _columns: ClassVar[tuple[str, ...]] = ("source",)
+
+
+@dataclass(eq=False, repr=False)
+class OverlayPieces(Pieces):
+    """Pieces of two layers. `source` is a row of the first and `other` of the second, or -1."""
+
+    other: Any
+
+    _columns = ("source", "other")
+
+
+@dataclass(eq=False, repr=False)
+class LinePieces(Lines):
+    """Parts of lines. `source` is the number of the line that each came from."""
+
+    source: Any = field(kw_only=True)
+
+    _columns = ("level", "source")
 
 
 @dataclass(eq=False, repr=False)
