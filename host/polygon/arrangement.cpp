@@ -50,8 +50,36 @@ void Arrangement::cut_into_arcs(const RingNoder& noder, const Workers* workers) 
   });
 }
 
+/// The usual node, without a jump. Fails if two of its four half-arcs may have one direction.
+inline bool Arrangement::sort_round_crossing(std::span<Index> halves) {
+  const Vertex& centre = start_of(halves[0]);
+  std::array<Vertex, 4> ends{};
+  for (int i = 0; i < 4; ++i) ends[i] = second_of(halves[i]);
+  const std::array<Index, 4> given{halves[0], halves[1], halves[2], halves[3]};
+  std::array<int, 4> place{};
+  bool is_clear = true;
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) {
+#pragma GCC unroll 4
+    for (int j = i + 1; j < 4; ++j) {
+      const bool rises = sweeps_before(centre, ends[i]);
+      const bool same_half = rises == sweeps_before(centre, ends[j]);
+      const auto turn = rules::quick_cross(centre, ends[i], centre, ends[j]);
+      const bool is_before = (same_half & (turn.value > 0)) | (!same_half & rises);
+      is_clear &= !same_half | turn.sign_known();
+      place[i] += !is_before;
+      place[j] += is_before;
+    }
+  }
+  if (!is_clear) return false;
+  for (int i = 0; i < 4; ++i) halves[place[i]] = given[i];
+  for (int i = 0; i < 4; ++i) halves_[halves[i]].clockwise = halves[(i + 3) % 4];
+  return true;
+}
+
 /// Sorts counter-clockwise from the right, links the half-arcs and marks the copies of an edge.
 bool Arrangement::sort_round_node(std::span<Index> halves) {
+  if (halves.size() == 4 && sort_round_crossing(halves)) return true;
   const Vertex& centre = start_of(halves[0]);
   bool overlap = false;
   const auto is_before = [&](Index g, Index h) {

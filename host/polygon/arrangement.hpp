@@ -51,6 +51,7 @@ class Arrangement {
   void cut_into_arcs(const RingNoder& noder, const Workers* workers);
   bool sort_round_nodes(const Workers* workers);
   bool sort_round_node(std::span<Index> halves);
+  bool sort_round_crossing(std::span<Index> halves);
   void flood_components();
   bool place_components(const EdgeTree& tree, const Workers* workers);
   void trace_loops(Inside rule);
@@ -58,12 +59,14 @@ class Arrangement {
   void find_parts(std::size_t shells);
   void copy_loop(const Loop& loop, Vertex* out) const;
 
-  [[nodiscard]] const Vertex& start_of(Index h) const {
-    return coords_[h % 2 == 0 ? arcs_[h / 2].first : arcs_[h / 2].last];
+  [[nodiscard]] Index first_vertex(Index h) const {
+    const Arc& arc = arcs_[h >> 1];
+    return arc.first + (h & 1) * (arc.last - arc.first);
   }
+  [[nodiscard]] const Vertex& start_of(Index h) const { return coords_[first_vertex(h)]; }
   /// The vertex after that.
   [[nodiscard]] const Vertex& second_of(Index h) const {
-    return coords_[h % 2 == 0 ? arcs_[h / 2].first + 1 : arcs_[h / 2].last - 1];
+    return coords_[first_vertex(h) + 1 - 2 * (h & 1)];
   }
   [[nodiscard]] bool is_copy(Index h) const { return arcs_[h / 2].same_as != h - h % 2; }
 

@@ -100,18 +100,15 @@ void Arrangement::copy_loop(const Loop& loop, Vertex* out) const {
     out = h % 2 == 0 ? std::copy(coords_.data() + from, coords_.data() + to, out)
                      : std::reverse_copy(coords_.data() + to + 1, coords_.data() + from + 1, out);
   };
-  const auto vertex_at_start = [&](Index h) {
-    return static_cast<Index>(&start_of(h) - coords_.data());
-  };
   const Index first = loop_halves_[loop.first];
   const Index lowest =
-      start_of(first) == loop.lowest ? vertex_at_start(first) : arcs_[first / 2].lowest;
-  copy(first, lowest, vertex_at_start(first ^ 1));
+      start_of(first) == loop.lowest ? first_vertex(first) : arcs_[first / 2].lowest;
+  copy(first, lowest, first_vertex(first ^ 1));
   for (Index i = loop.first + 1; i < loop.last; ++i) {
     const Index h = loop_halves_[i];
-    copy(h, vertex_at_start(h), vertex_at_start(h ^ 1));
+    copy(h, first_vertex(h), first_vertex(h ^ 1));
   }
-  copy(first, vertex_at_start(first), lowest);
+  copy(first, first_vertex(first), lowest);
   *out = loop.lowest;
 }
 

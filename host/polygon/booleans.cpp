@@ -85,7 +85,7 @@ Pieces dissolve(const Workers& workers, const PolygonView& polygons,
       workers, make_pieces<Combiner>(
                    workers, found.size(), [&](std::size_t i) { return found[i].vertices; }, "group",
                    [&](Combiner& combiner, PieceList& list, std::size_t i) {
-                     unite(combiner, found[i].members, list);
+                     unite(combiner, found[i].members, Borders::shared, list);
                    }));
   for (std::int64_t& source : pieces.source) source = found[source].first;
   return pieces;

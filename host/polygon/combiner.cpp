@@ -22,7 +22,7 @@ void write_by_sweep(std::span<const WeightedRing> rings, Inside rule, PieceList&
 }  // namespace
 
 bool Combiner::write(Inside rule, bool even_if_crowded, PieceList& pieces) {
-  const RingNoder::Outcome outcome = noder_.run(rings_, workers_);
+  const RingNoder::Outcome outcome = noder_.run(rings_, !even_if_crowded, workers_);
   const bool gives_up = outcome == RingNoder::Outcome::crowded && !even_if_crowded;
   if (outcome == RingNoder::Outcome::noded && arrangement_.build(noder_, workers_)) {
     arrangement_.write_polygons(rule, workers_, pieces);

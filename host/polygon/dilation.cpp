@@ -15,16 +15,6 @@ std::vector<Rings> each_ring(const Rings& rings, std::size_t first) {
   return shapes;
 }
 
-void append(const PieceList& from, PieceList& to) {
-  const std::int64_t vertices = std::ssize(to.list.coords);
-  const std::int64_t rings = std::ssize(to.list.offsets) - 1;
-  to.list.coords.append(from.list.coords);
-  for (const std::int64_t end : std::span(from.list.offsets).subspan(1)) {
-    to.list.offsets.push_back(vertices + end);
-  }
-  for (const std::int64_t end : from.ring_ends) to.ring_ends.push_back(rings + end);
-}
-
 }  // namespace
 
 void Dilation::use(const Brush& brush) {
@@ -101,54 +91,86 @@ void Dilation::move_crowded_ring(const Outline& outline, bool is_hole, PieceList
   combiner_.write(is_hole ? Inside::first_only : Inside::positive, pieces);
 }
 
-/// The first outline is a shell. To shrink a part is to grow what surrounds it.
-void Dilation::move_part(std::span<const Outline> outlines, bool shrinks, PieceList& pieces) {
-  if (outlines.size() == 1) return move_ring(outlines[0], shrinks, pieces);
-  shell_.clear();
-  move_ring(outlines[0], shrinks, shell_);
-  if (shell_.size() == 0) return;
-  const std::span<const Outline> inner = outlines.subspan(1);
-  const ShapeRows holes(share(
-                            inner.size(), [&](std::size_t i) { return inner[i].ring.size(); },
-                            [&](Dilation& other, PieceList& out, std::size_t i) {
-                              other.move_ring(inner[i], !shrinks, out);
-                            }),
-                        inner.size());
-  if (std::ranges::all_of(holes.rows(), [](const Rings& hole) { return hole.size() == 0; })) {
-    return append(shell_, pieces);
-  }
-  PieceList united;
-  if (shrinks) {
-    unite(combiner_, holes.rows(), united);
-    combiner_.add(united.list.rings(), second_weight);
-  } else {
-    for (const Rings& hole : holes.rows()) combiner_.add(hole, second_weight);
-  }
-  combiner_.add(shell_.list.rings()).write(Inside::first_only, pieces);
+/// Writes the union of what the rings grow into.
+void Dilation::grow_rings(std::span<const Outline> outlines, PieceList& pieces) {
+  if (outlines.size() == 1) return move_ring(outlines[0], false, pieces);
+  const auto vertices = [&](std::size_t i) { return outlines[i].ring.size(); };
+  const auto grow_one = [&](Dilation& other, PieceList& out, std::size_t i) {
+    other.move_ring(outlines[i], false, out);
+  };
+  const ShapeRows grown(share(outlines.size(), vertices, grow_one), outlines.size());
+  unite(combiner_, grown.rows(), Borders::apart, pieces);
 }
 
-void Dilation::move_parts(const Rings& given, Fill fill, bool shrinks) {
-  valid_.clear();
+/// The first outline is of a hole, and the others of the islands in it.
+void Dilation::shrink_face(std::span<const Outline> outlines, PieceList& pieces) {
+  if (outlines.size() == 1) return move_ring(outlines[0], true, pieces);
+  PieceList hole;
+  move_ring(outlines[0], true, hole);
+  if (hole.size() == 0) return;
+  PieceList islands;
+  grow_rings(outlines.subspan(1), islands);
+  combiner_.add(hole.list.rings()).add(islands.list.rings(), second_weight);
+  combiner_.write(Inside::first_only, pieces);
+}
+
+/// Gives `result_` the islands of the outer face, grown, without what is left of the other faces.
+/// If there are no such islands, it gets what is left.
+void Dilation::move_faces() {
+  const auto face = [&](std::size_t i) {
+    return std::span(outlines_).first(face_ends_[i + 1]).subspan(face_ends_[i]);
+  };
+  const std::span<const Outline> islands = std::span(outlines_).first(face_ends_[0]);
+  const std::size_t faces = face_ends_.size() - 1;
+  if (faces == 0) return grow_rings(islands, result_);
+  if (faces == 1 && islands.empty()) return shrink_face(face(0), result_);
+  const auto vertices = [&](std::size_t i) { return face(i)[0].ring.size(); };
+  const auto shrink_one = [&](Dilation& other, PieceList& out, std::size_t i) {
+    other.shrink_face(face(i), out);
+  };
+  const std::vector<PieceList> rests = share(faces, vertices, shrink_one);
+  PieceList grown;
+  if (!islands.empty()) grow_rings(islands, grown);
+  if (std::ranges::all_of(rests, [](const PieceList& rest) { return rest.size() == 0; })) {
+    result_ = std::move(grown);
+    return;
+  }
+  for (const PieceList& rest : rests) combiner_.add(rest.list.rings(), second_weight);
+  combiner_.add(grown.list.rings());
+  combiner_.write(islands.empty() ? Inside::positive : Inside::first_only, result_);
+}
+
+void Dilation::start(const Brush& brush) {
+  use(brush);
   outlines_.clear();
+  face_ends_.clear();
   result_.clear();
-  combiner_.add(given).write(inside_of(fill), valid_);
+}
+
+/// Takes the rings of `valid_` from `first` on as outlines.
+void Dilation::add_outlines(std::size_t first, bool reversed) {
   const Rings rings = valid_.list.rings();
-  for (std::size_t i = 0; i < rings.size(); ++i) {
-    Vertex* const first = &valid_.list.coords[rings.start_of(i)];
-    if (shrinks) std::reverse(first, first + rings[i].size());
+  for (std::size_t i = first; i < rings.size(); ++i) {
+    Vertex* const start = &valid_.list.coords[rings.start_of(i)];
+    if (reversed) std::reverse(start, start + rings[i].size());
     outlines_.push_back({opened(rings[i])});
   }
-  if (valid_.size() == 0) return;
-  if (valid_.size() == 1) return move_part(outlines_, shrinks, result_);
-  const ShapeRows parts(
-      share(
-          valid_.size(), [&](std::size_t i) { return valid_.rings_of(i, i + 1).vertices().size(); },
-          [&](Dilation& other, PieceList& out, std::size_t i) {
-            const auto up_to_last = std::span(outlines_).first(valid_.ring_ends[i]);
-            other.move_part(up_to_last.last(valid_.rings_of(i, i + 1).size()), shrinks, out);
-          }),
-      valid_.size());
-  unite(combiner_, parts.rows(), result_);
+}
+
+/// Parts that touch enclose faces between them, most of which may just vanish.
+void Dilation::add_faces_between_parts() {
+  const PieceList parts = std::exchange(valid_, {});
+  const double far = 2 * largest_coordinate(parts.list.coords);
+  const std::array<Vertex, 4> frame{{{-far, -far}, {far, -far}, {far, far}, {-far, far}}};
+  combiner_.add(frame).add(parts.list.rings(), second_weight).write(Inside::first_only, valid_);
+  add_outlines(1, true);
+  for (const std::int64_t end : valid_.ring_ends) face_ends_.push_back(end - 1);
+}
+
+/// Each outline but the first is a face of its own.
+void Dilation::move_island_with_holes() {
+  for (std::size_t i = 1; i <= outlines_.size(); ++i) face_ends_.push_back(i);
+  move_faces();
 }
 
 void Dilation::write_corners(PieceList& pieces) const {
@@ -165,24 +187,38 @@ void Dilation::write_corners(PieceList& pieces) const {
 }
 
 void Dilation::grow(const Rings& rings, Fill fill, const Brush& brush, PieceList& pieces) {
-  use(brush);
-  move_parts(rings, fill, false);
-  if (valid_.size() > 0 || rings.size() != 1) return write_corners(pieces);
-  Array<Vertex> corners;
-  append_corners(rings[0], corners);
-  if (corners.size() <= 2) grow_line(corners, brush, pieces);
+  start(brush);
+  valid_.clear();
+  combiner_.add(rings).write(inside_of(fill), valid_);
+  if (valid_.size() == 1) {
+    add_outlines(0, false);
+    move_island_with_holes();
+  } else if (valid_.size() > 1) {
+    add_faces_between_parts();
+    move_faces();
+  } else if (rings.size() == 1) {
+    Array<Vertex> corners;
+    append_corners(rings[0], corners);
+    if (corners.size() <= 2) return grow_line(corners, brush, pieces);
+  }
+  write_corners(pieces);
 }
 
 void Dilation::shrink(const Rings& rings, Fill fill, const Brush& brush, PieceList& pieces) {
-  use(brush);
-  move_parts(rings, fill, true);
+  start(brush);
+  valid_.clear();
+  combiner_.add(rings).write(inside_of(fill), valid_);
+  if (valid_.size() == 0) return;
+  add_outlines(0, true);
+  face_ends_.push_back(0);
+  face_ends_.append(valid_.ring_ends);
+  move_faces();
   write_corners(pieces);
 }
 
 void Dilation::grow_line(Path line, const Brush& brush, PieceList& pieces) {
   if (line.empty()) return;
-  use(brush);
-  result_.clear();
+  start(brush);
   faces_.load(line);
   if (faces_.size() == 0) {
     drawn_.clear();
@@ -190,9 +226,8 @@ void Dilation::grow_line(Path line, const Brush& brush, PieceList& pieces) {
     check_vertices(drawn_.coords, [](std::size_t) { return "once inflated"; });
     combiner_.add(drawn_.rings()).write(Inside::positive, result_);
   } else {
-    outlines_.clear();
     for (std::size_t i = 0; i < faces_.size(); ++i) outlines_.push_back(faces_[i]);
-    move_part(outlines_, false, result_);
+    move_island_with_holes();
   }
   write_corners(pieces);
 }

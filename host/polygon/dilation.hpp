@@ -6,8 +6,10 @@
 
 namespace transect::polygon {
 
-/// Grows or shrinks one shape after another by a brush. Each ring is moved on its own, and then the
-/// regions are combined, so that rings never cross each other far from the result's boundary.
+/// Grows or shrinks one shape after another by a brush. Either way, the *faces* that are being
+/// drawn over shrink: those about the shape, or its own parts. Each ring is moved on its own, and
+/// then the regions are combined, so that rings never cross each other far from the result's
+/// boundary.
 class Dilation {
  public:
   explicit Dilation(const Workers& workers) : combiner_(workers) {}
@@ -24,8 +26,13 @@ class Dilation {
   void draw(const Outline& outline, bool is_hole);
   void move_ring(const Outline& outline, bool is_hole, PieceList& pieces);
   void move_crowded_ring(const Outline& outline, bool is_hole, PieceList& pieces);
-  void move_part(std::span<const Outline> outlines, bool shrinks, PieceList& pieces);
-  void move_parts(const Rings& given, Fill fill, bool shrinks);
+  void grow_rings(std::span<const Outline> outlines, PieceList& pieces);
+  void shrink_face(std::span<const Outline> outlines, PieceList& pieces);
+  void move_faces();
+  void start(const Brush& brush);
+  void add_outlines(std::size_t first, bool reversed);
+  void add_faces_between_parts();
+  void move_island_with_holes();
   void write_corners(PieceList& pieces) const;
 
   Combiner combiner_;
@@ -33,8 +40,8 @@ class Dilation {
   PieceList valid_;
   LineFaces faces_;
   Array<Outline> outlines_;
+  Array<std::size_t> face_ends_;  ///< Among those. The first face is the outer one.
   RingList drawn_;
-  PieceList shell_;
   PieceList result_;
 };
 

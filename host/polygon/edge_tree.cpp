@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
+
+#include "polygon/widest.hpp"
 
 namespace transect::polygon {
 namespace {
 
-using Bits [[gnu::vector_size(16)]] = std::uint32_t;
+using Floats [[gnu::vector_size(16)]] = float;
+using Sides = std::array<float, EdgeTree::width>;
+using Bits [[gnu::vector_size(16)]] = std::int32_t;
 
 constexpr float no_side = std::numeric_limits<float>::quiet_NaN();
 constexpr float endless = std::numeric_limits<float>::infinity();
@@ -16,25 +21,42 @@ constexpr float endless = std::numeric_limits<float>::infinity();
 constexpr auto lesser = [](auto a, auto b) { return b < a ? b : a; };
 constexpr auto greater = [](auto a, auto b) { return b > a ? b : a; };
 
-template <class Halves, class Pick>
-float extreme_of(const Halves& sides, float start, const Pick& pick) {
-  const auto four = pick(pick(start + typename Halves::value_type{}, sides[0]), sides[1]);
+Floats half_of(const Sides& sides, std::size_t half) {
+  Floats four;
+  std::memcpy(&four, &sides[4 * half], sizeof four);
+  return four;
+}
+
+void set_half(Sides& sides, std::size_t half, Floats four) {
+  std::memcpy(&sides[4 * half], &four, sizeof four);
+}
+
+template <class Pick>
+float extreme_of(const Sides& sides, float start, const Pick& pick) {
+  const auto four = pick(pick(start + Floats{}, half_of(sides, 0)), half_of(sides, 1));
   const auto two = pick(four, __builtin_shufflevector(four, four, 2, 3, 0, 1));
   return pick(two[0], two[1]);
 }
 
-/// In some lane, the bit of each box that meets the one given.
+/// Bit 8 i + j says whether box i of one node meets box j of the other.
 template <class Node>
-Bits meeting_bits(const Node& node, float x0, float y0, float x1, float y1) {
-  const auto half = [&](int i) {
-    return Bits((node.x0[i] <= x1) & (node.x1[i] >= x0) & (node.y0[i] <= y1) & (node.y1[i] >= y0));
-  };
-  return (half(0) & Bits{1, 2, 4, 8}) | (half(1) & Bits{16, 32, 64, 128});
-}
-
-std::uint32_t any_lane(Bits bits) {
-  bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
-  return bits[0] | bits[1];
+std::uint64_t all_overlaps(const Node& a, const Node& b) {
+  using Words [[gnu::vector_size(32)]] = std::uint32_t;
+  using Bytes [[gnu::vector_size(8)]] = std::uint8_t;
+  std::array<std::uint32_t, 8> rows{};
+  // The outer loop is the one to vectorise.
+#pragma GCC unroll 1
+  for (int i = 0; i < 8; ++i) {
+#pragma GCC unroll 8
+    for (int j = 0; j < 8; ++j) {
+      const bool meet =
+          (a.x0[i] <= b.x1[j]) & (a.x1[i] >= b.x0[j]) & (a.y0[i] <= b.y1[j]) & (a.y1[i] >= b.y0[j]);
+      rows[i] |= meet ? 1U << j : 0;
+    }
+  }
+  Words words;
+  std::memcpy(&words, &rows, sizeof words);
+  return std::bit_cast<std::uint64_t>(__builtin_convertvector(words, Bytes));
 }
 
 /// For edges from left to right that pass one vertical line, and meet at most at their ends.
@@ -71,24 +93,23 @@ inline void EdgeTree::fill_leaf(Index leaf) {
     const Floats y = __builtin_shufflevector(low, high, 1, 3, 5, 7);
     const Floats end_x = __builtin_shufflevector(x, next, 1, 2, 3, 4);
     const Floats end_y = __builtin_shufflevector(y, next, 1, 2, 3, 5);
-    boxes.x0[half] = lesser(x, end_x);
-    boxes.y0[half] = lesser(y, end_y);
-    boxes.x1[half] = greater(x, end_x);
-    boxes.y1[half] = greater(y, end_y);
+    set_half(boxes.x0, half, lesser(x, end_x));
+    set_half(boxes.y0, half, lesser(y, end_y));
+    set_half(boxes.x1, half, greater(x, end_x));
+    set_half(boxes.y1, half, greater(y, end_y));
   }
 }
 
 inline void EdgeTree::fill_parent(int level, Index parent) {
   Node& boxes = nodes_[starts_[level] + parent];
-  const Floats empty = no_side + Floats{};
-  boxes = {{empty, empty}, {empty, empty}, {empty, empty}, {empty, empty}};
+  for (Sides* sides : {&boxes.x0, &boxes.y0, &boxes.x1, &boxes.y1}) sides->fill(no_side);
   const Index children = std::min(width, starts_[level] - starts_[level - 1] - width * parent);
   for (Index i = 0; i < children; ++i) {
     const Node& child = node(level - 1, width * parent + i);
-    boxes.x0[i / 4][i % 4] = extreme_of(child.x0, endless, lesser);
-    boxes.y0[i / 4][i % 4] = extreme_of(child.y0, endless, lesser);
-    boxes.x1[i / 4][i % 4] = extreme_of(child.x1, -endless, greater);
-    boxes.y1[i / 4][i % 4] = extreme_of(child.y1, -endless, greater);
+    boxes.x0[i] = extreme_of(child.x0, endless, lesser);
+    boxes.y0[i] = extreme_of(child.y0, endless, lesser);
+    boxes.x1[i] = extreme_of(child.x1, -endless, greater);
+    boxes.y1[i] = extreme_of(child.y1, -endless, greater);
   }
 }
 
@@ -105,7 +126,7 @@ void EdgeTree::build(const RingList& rings, const Workers* workers) {
   const auto erase_box = [&](std::int64_t edge) {
     Node& leaf = nodes_[edge / width];
     for (auto* side : {&leaf.x0, &leaf.y0, &leaf.x1, &leaf.y1}) {
-      (*side)[edge % width / 4][edge % 4] = no_side;
+      (*side)[edge % width] = no_side;
     }
   };
   // Leaves are filled together with their parents, while they are in the cache.
@@ -140,7 +161,13 @@ void EdgeTree::watch_only(std::span<const Index> edges) {
 }
 
 unsigned EdgeTree::overlapping(const Node& node, const RoundedBox& box) {
-  return any_lane(meeting_bits(node, box.x0, box.y0, box.x1, box.y1));
+  const auto half = [&](int i) {
+    return (half_of(node.x0, i) <= box.x1) & (half_of(node.x1, i) >= box.x0) &
+           (half_of(node.y0, i) <= box.y1) & (half_of(node.y1, i) >= box.y0);
+  };
+  Bits bits = (half(0) & Bits{1, 2, 4, 8}) | (half(1) & Bits{16, 32, 64, 128});
+  bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
+  return bits[0] | bits[1];
 }
 
 bool EdgeTree::may_meet(int level, Index i, const RoundedBox& box) const {
@@ -150,23 +177,15 @@ bool EdgeTree::may_meet(int level, Index i, const RoundedBox& box) const {
   return false;
 }
 
-/// Bit 8 i + j is for child i of one node and child j of the other.
 std::uint64_t EdgeTree::overlapping_pairs(const NodePair& pair) const {
   constexpr std::uint64_t each_row = 0x0101010101010101;
   constexpr std::uint64_t j_from_i = 0x80c0e0f0f8fcfeff;
   constexpr std::uint64_t j_from_i_plus_2 = 0x000080c0e0f0f8fc;
   constexpr std::uint64_t last_with_first = std::uint64_t{1} << 56;
-  const Node& a = node(pair.level, pair.a);
-  const Node& b = node(pair.level, pair.b);
-  const auto four_rows = [&](int half) -> std::uint64_t {
-    Bits bits{};
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; ++i) {
-      bits |= meeting_bits(b, a.x0[half][i], a.y0[half][i], a.x1[half][i], a.y1[half][i]) << 8 * i;
-    }
-    return any_lane(bits);
-  };
-  std::uint64_t pairs = four_rows(0) | four_rows(1) << 32;
+  std::uint64_t pairs = 0;
+  with_widest_instructions([&, a = &node(pair.level, pair.a), b = &node(pair.level, pair.b)] {
+    pairs = all_overlaps(*a, *b);
+  });
   const std::uint64_t within_one = pair.level == 0 ? j_from_i_plus_2 : j_from_i;
   pairs &= pair.a == pair.b ? within_one : ~std::uint64_t{0};
   pairs &= (pair.level == 0) & (pair.a + 1 == pair.b) ? ~last_with_first : ~std::uint64_t{0};
@@ -189,7 +208,7 @@ struct EdgeTree::Ray {
 
 void EdgeTree::descend(int level, Index i, Ray& ray) const {
   const Node& boxes = node(level, i);
-  const auto top = [&](int child) { return boxes.y1[child / 4][child % 4]; };
+  const auto top = [&](int child) { return boxes.y1[child]; };
   for (unsigned left = overlapping(boxes, ray.reach); left != 0; ++ray.steps) {
     int highest = std::countr_zero(left);
     for (unsigned rest = left & (left - 1); rest != 0; rest &= rest - 1) {
@@ -213,7 +232,7 @@ void EdgeTree::descend(int level, Index i, Ray& ray) const {
     if (side <= 0 || (ray.best != none && !is_above(edge, ray.best_edge))) continue;
     ray.best = child;
     ray.best_edge = edge;
-    ray.reach.y0 = std::max(ray.reach.y0, boxes.y0[highest / 4][highest % 4]);
+    ray.reach.y0 = std::max(ray.reach.y0, boxes.y0[highest]);
   }
 }
 

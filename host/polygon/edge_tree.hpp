@@ -36,9 +36,7 @@ class EdgeTree {
   template <class Visit>
   void for_each_pair(const NodePair& pair, int lowest, std::int64_t& budget,
                      const Visit& visit) const {
-    std::uint64_t pairs = overlapping_pairs(pair);
-    budget -= 1 + std::popcount(pairs);
-    for (; pairs != 0 && budget >= 0; pairs &= pairs - 1) {
+    for (auto pairs = overlapping_pairs(pair); pairs != 0 && --budget >= 0; pairs &= pairs - 1) {
       const int bit = std::countr_zero(pairs);
       const Index i = width * pair.a + bit / width;
       const Index j = width * pair.b + bit % width;
@@ -68,10 +66,9 @@ class EdgeTree {
                                  std::int64_t& budget) const;
 
  private:
-  using Floats [[gnu::vector_size(16)]] = float;
   /// Sides that are NaN make a box that meets nothing.
   struct Node {
-    std::array<Floats, 2> x0, y0, x1, y1;
+    std::array<float, width> x0, y0, x1, y1;
   };
   struct RoundedBox {
     float x0, y0, x1, y1;

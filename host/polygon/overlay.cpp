@@ -64,7 +64,7 @@ class Overlayer {
     std::vector<Rings> others;
     for (const RowPair& pair : pairs) others.push_back(b[pair.*other]);
     PieceList united;
-    unite(combiner_, others, united);
+    unite(combiner_, others, Borders::shared, united);
     combiner_.add(a[i]).add(united.list.rings(), second_weight).write(Inside::first_only, pieces);
   }
 

@@ -7,6 +7,7 @@
 #include "polygon/hilbert_order.hpp"
 #include "polygon/meeting_points.hpp"
 #include "polygon/plane_graph.hpp"
+#include "polygon/widest.hpp"
 #include "runtime/bucket_sort.hpp"
 
 namespace transect::polygon {
@@ -63,46 +64,84 @@ void RingNoder::load(std::span<const WeightedRing> given, const Workers* workers
 inline void RingNoder::Found::test(const Vertex* coords, Index i, Index j) {
   const Segment<double> a{coords[i], coords[i + 1]};
   const Segment<double> b{coords[j], coords[j + 1]};
-  const auto stop_if_on = [&](Index number, const Segment<double>& edge, const Vertex& p) {
-    if (lies_between(edge, p) && orientation(edge.start, edge.end, p) == 0) {
-      stops.push_back({number, p});
-    }
+  const auto is_end = [](const Segment<double>& edge, const Vertex& p) {
+    return same_place(p, edge.start) | same_place(p, edge.end);
   };
-  const bool same_start = same_place(a.start, b.start);
-  const bool b_starts_at_an_end = same_start | same_place(a.end, b.start);
-  const bool b_ends_at_an_end = same_place(a.start, b.end) | same_place(a.end, b.end);
-  if (b_starts_at_an_end | b_ends_at_an_end) {
-    if (same_start) twins.push_back({i, j});
-    if (b_starts_at_an_end & b_ends_at_an_end) return;
-    const bool shares_a_start = same_start | same_place(a.start, b.end);
-    stop_if_on(i, a, b_starts_at_an_end ? b.end : b.start);
-    stop_if_on(j, b, shares_a_start ? a.end : a.start);
-    return;
-  }
+  const auto sides = [](const Segment<double>& edge, const Segment<double>& other) {
+    return std::pair(orientation(edge.start, edge.end, other.start),
+                     orientation(edge.start, edge.end, other.end));
+  };
+  const auto [b_start, b_end] = sides(a, b);
+  const auto [a_start, a_end] = sides(b, a);
   // The product of two such determinants stays within the range of float64.
-  const double b_sides = orientation(a.start, a.end, b.start) * orientation(a.start, a.end, b.end);
-  if (b_sides > 0) return;
-  const double a_sides = orientation(b.start, b.end, a.start) * orientation(b.start, b.end, a.end);
-  if (a_sides > 0) return;
-  if (a_sides < 0 && b_sides < 0) {
+  if ((a_start * a_end < 0) & (b_start * b_end < 0)) {
     const Vertex point = rounded_crossing(a, b);
-    if (point != a.start && point != a.end) stops.push_back({i, point});
-    if (point != b.start && point != b.end) stops.push_back({j, point});
+    if (!is_end(a, point)) stops.push_back({i, point});
+    if (!is_end(b, point)) stops.push_back({j, point});
     return;
   }
-  for (const Vertex& p : {b.start, b.end}) stop_if_on(i, a, p);
-  for (const Vertex& p : {a.start, a.end}) stop_if_on(j, b, p);
+  const auto stop_if_on = [&](Index number, const Segment<double>& edge, const Vertex& p) {
+    if (!is_end(edge, p) && lies_between(edge, p)) stops.push_back({number, p});
+  };
+  if (b_start == 0) stop_if_on(i, a, b.start);
+  if (b_end == 0) stop_if_on(i, a, b.end);
+  if (a_start == 0) stop_if_on(j, b, a.start);
+  if (a_end == 0) stop_if_on(j, b, a.end);
+}
+
+/// Most pairs are clearly apart, or share a vertex and nothing else. Which of those cannot be
+/// predicted, so they are sorted out without a jump.
+void RingNoder::Found::test_waiting(const Vertex* coords) {
+  std::size_t unclear = 0;
+  std::size_t known = twins.size();
+  twins.resize(known + count);
+  with_widest_instructions([&] {
+    for (const Twins pair : std::span(waiting).first(count)) {
+      const Vertex* const a = coords + pair.first;
+      const Vertex* const b = coords + pair.second;
+      const auto b_start = rules::quick_cross(a[0], a[1], a[0], b[0]);
+      const auto b_end = rules::quick_cross(a[0], a[1], a[0], b[1]);
+      const auto a_start = rules::quick_cross(b[0], b[1], b[0], a[0]);
+      const auto a_end = rules::quick_cross(b[0], b[1], b[0], a[1]);
+      const bool same_start = same_place(a[0], b[0]);
+      const bool start_shared = same_start | same_place(a[1], b[0]);
+      const bool end_shared = same_place(a[0], b[1]) | same_place(a[1], b[1]);
+      const bool is_clear =
+          ((start_shared | b_start.sign_known()) & (end_shared | b_end.sign_known()) &
+           (start_shared | end_shared | (b_start.value * b_end.value > 0))) |
+          (a_start.sign_known() & a_end.sign_known() & (a_start.value * a_end.value > 0));
+      twins[known] = waiting[unclear] = pair;
+      known += same_start;
+      unclear += !is_clear;
+    }
+  });
+  twins.resize(known);
+  for (const auto [i, j] : std::span(waiting).first(unclear)) test(coords, i, j);
+  count = 0;
+}
+
+void RingNoder::Found::search(const EdgeTree& tree, const EdgeTree::NodePair& nodes,
+                              const Vertex* coords, int stop_cost, std::int64_t& budget) {
+  const auto test_all = [&] {
+    budget += stop_cost * std::ssize(stops);
+    test_waiting(coords);
+    budget -= stop_cost * std::ssize(stops);
+  };
+  tree.for_each_pair(nodes, 0, budget, [&](Index i, Index j) {
+    waiting[count++] = {i, j};
+    if (count == waiting.size()) test_all();
+  });
+  if (count > 0) test_all();
 }
 
 /// Fails if too many boxes overlap. That does not depend on the threads.
-bool RingNoder::search(const Workers* workers) {
+bool RingNoder::search(int stop_cost, const Workers* workers) {
   // By then, the search has taken about as long as a sweep would.
   std::int64_t budget = 32 * std::ssize(rings_.coords) + 2048;
   constexpr int task_level = 3;  // Its nodes hold 4,096 edges.
   const Vertex* const coords = rings_.coords.data();
   if (tree_.root().level <= task_level) {
-    tree_.for_each_pair(tree_.root(), 0, budget,
-                        [&](Index i, Index j) { found_.test(coords, i, j); });
+    found_.search(tree_, tree_.root(), coords, stop_cost, budget);
     return budget >= 0;
   }
   Array<EdgeTree::NodePair> tasks;
@@ -115,8 +154,7 @@ bool RingNoder::search(const Workers* workers) {
     for (; task < last && left >= 0; ++task) {
       const std::int64_t before = left;
       std::int64_t after = before;
-      tree_.for_each_pair(tasks[task], 0, after,
-                          [&](Index i, Index j) { found.test(coords, i, j); });
+      found.search(tree_, tasks[task], coords, stop_cost, after);
       left -= before - after;
     }
     const std::scoped_lock lock(mutex);
@@ -179,7 +217,8 @@ void RingNoder::split_edges(const Workers* workers) {
   }
 }
 
-RingNoder::Outcome RingNoder::run(std::span<const WeightedRing> given, const Workers* workers) {
+RingNoder::Outcome RingNoder::run(std::span<const WeightedRing> given, bool impatient,
+                                  const Workers* workers) {
   constexpr int rounds = 4;
   load(given, workers);
   found_.stops.clear();
@@ -188,7 +227,8 @@ RingNoder::Outcome RingNoder::run(std::span<const WeightedRing> given, const Wor
   for (int round = 0; round < rounds; ++round) {
     tree_.build(rings_, workers);
     if (round > 0) tree_.watch_only(new_edges_);
-    if (!search(workers)) return round == 0 ? Outcome::crowded : Outcome::tangled;
+    if (!search(impatient ? 8 : 0, workers))
+      return round == 0 ? Outcome::crowded : Outcome::tangled;
     if (found_.stops.empty()) return Outcome::noded;
     split_edges(workers);
   }

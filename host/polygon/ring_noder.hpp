@@ -21,7 +21,8 @@ class RingNoder {
     tangled,  ///< Rounded crossings keep making new ones.
   };
 
-  Outcome run(std::span<const WeightedRing> given, const Workers* workers);
+  /// If `impatient`, rings with more than about two crossings to an edge count as crowded too.
+  Outcome run(std::span<const WeightedRing> given, bool impatient, const Workers* workers);
 
   /// Closed, without repeated vertices, and not in the order given. Single points are left out.
   [[nodiscard]] const RingList& rings() const { return rings_; }
@@ -45,12 +46,17 @@ class RingNoder {
   struct Found {
     Array<Stop> stops;
     Array<Twins> twins;
+    std::array<Twins, 128> waiting;  ///< Pairs of edges that are yet to be tested.
+    std::size_t count = 0;
 
+    void search(const EdgeTree& tree, const EdgeTree::NodePair& nodes, const Vertex* coords,
+                int stop_cost, std::int64_t& budget);
+    void test_waiting(const Vertex* coords);
     void test(const Vertex* coords, Index i, Index j);
   };
 
   void load(std::span<const WeightedRing> given, const Workers* workers);
-  bool search(const Workers* workers);
+  bool search(int stop_cost, const Workers* workers);
   void split_edges(const Workers* workers);
 
   RingList rings_;

@@ -53,12 +53,13 @@ void append_corners(Path ring, Array<Vertex>& corners) {
 }
 
 std::size_t lowest_of(Path path) {
-  double bottom = path[0].y;
-  for (const Vertex& p : path) bottom = std::min(bottom, p.y);
   std::size_t lowest = 0;
-  while (path[lowest].y != bottom) ++lowest;
-  for (std::size_t i = lowest + 1; i < path.size(); ++i) {
+  double bottom = path[0].y;
+  for (std::size_t i = 1; i < path.size(); ++i) {
     if (path[i].y == bottom && path[i].x < path[lowest].x) lowest = i;
+    // Arithmetic, since a jump could not be predicted.
+    lowest += static_cast<std::size_t>(path[i].y < bottom) * (i - lowest);
+    bottom = std::min(bottom, path[i].y);
   }
   return lowest;
 }

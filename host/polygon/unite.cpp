@@ -104,10 +104,11 @@ void unite_in_stages(const Workers& workers, std::span<const Rings> shapes, Piec
   unite_in_order(workers, in_order, pieces);
 }
 
-void unite(Combiner& combiner, std::span<const Rings> shapes, PieceList& pieces) {
+void unite(Combiner& combiner, std::span<const Rings> shapes, Borders borders, PieceList& pieces) {
   for (const Rings& shape : shapes) combiner.add(shape);
   if (combiner.write_unless_crowded(Inside::positive, pieces)) return;
   const Workers& workers = combiner.workers();
+  if (borders == Borders::apart) return unite_in_stages(workers, shapes, pieces);
   const Array<Index> firsts = first_neighbours(workers, shapes);
   Array<std::size_t> ends(shapes.size(), 0);
   Array<Index> order(shapes.size(), none);
