@@ -4,6 +4,7 @@
 
 #include "cli/feature.hpp"
 #include "transect/isolines.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
 
 // Views of one item in a batch that the library gives.
@@ -30,6 +31,14 @@ namespace transect::cli {
           .ring_offsets =
               polygons.ring_offsets.subspan(members.front(), members.back() - members.front() + 1),
           .polygon_offsets = members,
+          .multi = end - first > 1};
+}
+
+[[nodiscard]] inline Geometry geometry_between(const Polylines& lines, std::size_t first,
+                                               std::size_t end) {
+  return {.kind = GeometryKind::line,
+          .coords = lines.coords,
+          .ring_offsets = std::span(lines.offsets).subspan(first, end - first + 1),
           .multi = end - first > 1};
 }
 

@@ -30,6 +30,9 @@ static void add_commands(Program& program) {
   TRANSECT_COMMAND(inspect);
   TRANSECT_COMMAND(decompose);
   TRANSECT_COMMAND(simplify);
+  TRANSECT_COMMAND(overlay);
+  TRANSECT_COMMAND(dissolve);
+  TRANSECT_COMMAND(crop);
   TRANSECT_COMMAND(inflate);
   TRANSECT_COMMAND(cut);
   TRANSECT_COMMAND(bench);

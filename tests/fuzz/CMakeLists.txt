@@ -8,6 +8,6 @@ foreach(subject contour expression polygon)
 endforeach()
 
 add_library(fuzzed_polygon_checks OBJECT EXCLUDE_FROM_ALL
-  ../polygon/piece_checks.cpp ../polygon/simplify_checks.cpp)
+  ../polygon/boolean_checks.cpp ../polygon/piece_checks.cpp ../polygon/simplify_checks.cpp)
 target_link_libraries(fuzzed_polygon_checks PUBLIC transect::transect GTest::gtest)
 target_link_libraries(polygon_fuzzer PRIVATE fuzzed_polygon_checks)

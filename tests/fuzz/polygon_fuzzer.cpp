@@ -1,14 +1,16 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
 #include "fuzz/fuzzer.hpp"
 #include "oracle/geos_shape.hpp"
+#include "polygon/boolean_checks.hpp"
 #include "polygon/piece_checks.hpp"
 #include "polygon/simplify_checks.hpp"
 #include "transect/transect.hpp"
 
-// Any rings decompose, cut, inflate and simplify as the contracts say.
+// Any rings decompose, cut, combine, inflate and simplify as the contracts say.
 namespace transect::fuzz {
 namespace {
 
@@ -60,11 +62,32 @@ void check_simplify(const PolygonView& polygon, double tolerance) {
          "no ring turns over");
 }
 
-void check_inflate(const PolygonView& polygon, Fill fill, double distance) {
-  const Pieces pieces = inflate(one_thread(), polygon, distance, {.fill = fill});
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    expect(oracle::GeosShape(test::slice(pieces, i)).valid(), "inflated polygons are valid");
+void check_inflate(const PolygonView& polygon, double distance, int style) {
+  const auto join = static_cast<Join>(style % 3);
+  const auto cap = static_cast<Cap>(style / 3 % 3);
+  const bool closed = style < 9;
+  const std::array<std::int64_t, 2> just_one{0, 1};
+  const PolygonView first_ring(polygon.coords, polygon.ring_offsets, just_one);
+  const InflateOptions options{.join = join, .cap = cap};
+  const Pieces pieces =
+      closed ? inflate(one_thread(), polygon, distance, options)
+             : inflate(one_thread(), LinesView(polygon.coords, polygon.ring_offsets.first(2)),
+                       distance, options);
+  const bool has_area = closed ? areas(one_thread(), polygon)[0] > 0 : distance > 0;
+  expect_success(join == Join::round && cap == Cap::round && has_area
+                     ? test::is_round_offset(closed ? polygon : first_ring, closed, distance,
+                                             std::abs(distance) / 200, pieces)
+                     : test::is_multipolygon(pieces));
+}
+
+void check_booleans(const PolygonView& a, const PolygonView& b) {
+  for (const test::Boolean& boolean : test::booleans) {
+    expect_success(test::is_boolean(boolean, a, b, boolean.run(one_thread(), a, b)));
   }
+  expect_success(test::is_boolean(test::booleans[0], a, b, crop(one_thread(), a, b)));
+  expect_success(test::is_boolean(test::booleans[0], a, b, overlay(one_thread(), a, b)));
+  expect_success(
+      test::is_boolean(test::booleans[2], a, b, overlay(one_thread(), a, b, Overlay::difference)));
 }
 
 }  // namespace
@@ -79,16 +102,19 @@ void try_input(std::span<const std::uint8_t> bytes) {
                                                 {4e6, 1e-8, 1e4, true},
                                                 {0, 0x1p-140, 0, false},
                                                 {-0x1p190, 0x1p187, 0, true}});
-  const int operation = choices.below(10);
+  const int operation = choices.below(11);
   const Fill fill = choices.one_of({Fill::even_odd, Fill::non_zero});
   const double length = lattice.step * choices.one_of({0.5, 0.0, 1.0, 2.5, 20.0});
   const Segment<double> blade{lattice.point(choices), lattice.point(choices)};
   const auto reach = static_cast<Reach>(choices.below(3));
   const double sign = choices.one_of({1.0, -1.0});
+  const int style = choices.below(18);
   const PolygonBuilder polygon = polygon_from(lattice, choices);
+  const PolygonView filled = PolygonView(polygon).filled(fill);
 
+  if (operation == 10) return check_booleans(filled, polygon_from(lattice, choices));
   if (operation == 9) return check_simplify(polygon, length);
-  if (operation == 8) return check_inflate(polygon, fill, sign * length);
+  if (operation == 8) return check_inflate(filled, sign * length, style);
   const bool cutting = operation == 7;
   if (cutting && blade.start == blade.end) return;
   const test::Kind kind = cutting ? test::Kind::simple : test::all_kinds[operation];

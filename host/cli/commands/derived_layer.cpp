@@ -17,7 +17,7 @@ DerivedLayer::DerivedLayer(const std::string& name, const ShapeInput& input,
     : source_(input.source) {
   Schema schema{.layer_name = name,
                 .fields = {{"source", FieldType::integer}},
-                .geometry = input.kind,
+                .geometry = shapes.kind.value_or(input.kind),
                 .has_z = !input.heights.empty(),
                 .has_m = !input.measures.empty(),
                 .multi = shapes.multi,

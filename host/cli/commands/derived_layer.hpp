@@ -19,6 +19,7 @@ class DerivedLayer {
     std::size_t count;
     bool multi;  ///< Whether any is.
     std::span<const Point<double>> coords{};
+    std::optional<GeometryKind> kind{};  ///< By default the input's.
   };
   /// The input's own features.
   [[nodiscard]] static Shapes features_of(const ShapeInput& input);

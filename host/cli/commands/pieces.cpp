@@ -1,11 +1,8 @@
-#include <algorithm>
 #include <functional>
 
-#include "cli/batch_geometry.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/commands/derived_layer.hpp"
+#include "cli/commands/piece_layers.hpp"
 #include "cli/file_error.hpp"
-#include "cli/run/messages.hpp"
 #include "transect/decompose.hpp"
 #include "transect/reshape.hpp"
 
@@ -24,12 +21,6 @@ struct DecomposeOptions {
   int max_vertices = 0;
 };
 
-struct InflateCommandOptions {
-  std::string input{};
-  double distance = 0;
-  InflateOptions inflate{};
-};
-
 struct CutCommandOptions {
   std::string input{};
   Segment<double> line{};
@@ -38,51 +29,11 @@ struct CutCommandOptions {
 
 using MakePieces = std::function<Pieces(const Context&, const PolygonView&)>;
 
-/// What each feature of the result is.
-enum class Row : std::uint8_t { piece, feature };
-
-void write_each_piece(const char* name, const ShapeInput& input, const Pieces& pieces,
-                      Destination& destination) {
-  DerivedLayer layer(name, input, {}, {pieces.size(), false, pieces.coords}, destination);
-  for (std::size_t i = 0; i < pieces.size(); ++i)
-    layer.write(pieces.source[i], geometry_at(pieces, i));
-  layer.finish();
-}
-
-void write_each_feature(const char* name, const ShapeInput& input, const Pieces& pieces,
-                        Destination& destination) {
-  const bool multi =
-      input.has_multi() || std::ranges::adjacent_find(pieces.source) != pieces.source.end();
-  DerivedLayer layer(name, input, {}, {input.size(), multi, pieces.coords}, destination);
-  for (std::size_t i = 0, end = 0; i < input.size(); ++i) {
-    const std::size_t first = end;
-    while (end < pieces.size() && pieces.source[end] == static_cast<std::int64_t>(i)) ++end;
-    Geometry shape = geometry_between(pieces, first, end);
-    shape.multi = shape.multi || input.forms[i].multi;
-    layer.write(i, shape);
-  }
-  layer.finish();
-}
-
-/// Features that were empty already do not count.
-void note_vanished(const ShapeInput& input, const Pieces& pieces) {
-  std::size_t vanished = 0;
-  for (std::size_t i = 0; i < input.size(); ++i) {
-    const bool has_piece = std::ranges::binary_search(pieces.source, static_cast<std::int64_t>(i));
-    if (!has_piece && input.feature(i).parts() != 0) ++vanished;
-  }
-  if (vanished != 0) {
-    add_notice(input.source.path + ": features that leave no area: " + std::to_string(vanished));
-  }
-}
-
-void run_pieces(const char* name, Row row, const std::string& path, Destination& destination,
-                Job& job, const MakePieces& make) {
+void run_pieces(const std::string& path, Destination& destination, Job& job,
+                const MakePieces& make) {
   // An empty batch has the options checked before the file is read.
   make(job.context(), Polygons{});
-  const ShapeInput input = job.read([&] {
-    return read_polygons(path, row == Row::piece ? Keeps::outlines : Keeps::empty_features);
-  });
+  const ShapeInput input = job.read([&] { return read_polygons(path); });
   const Pieces pieces = job.compute_on_cpu([&](const Context& context) {
     try {
       return make(context, input.features());
@@ -91,8 +42,7 @@ void run_pieces(const char* name, Row row, const std::string& path, Destination&
     }
   });
   note_vanished(input, pieces);
-  const auto write = row == Row::piece ? write_each_piece : write_each_feature;
-  job.write([&] { write(name, input, pieces, destination); });
+  job.write([&] { write_each_piece("pieces", input, pieces, destination); });
 }
 
 void run_decompose(const DecomposeOptions& options, Destination& destination, Job& job) {
@@ -102,7 +52,7 @@ void run_decompose(const DecomposeOptions& options, Destination& destination, Jo
   only_with(options.one_ring, PieceKind::simple, "--one-ring needs --into simple");
   only_with(options.delaunay, PieceKind::triangles, "--delaunay needs --into triangles");
   only_with(options.max_vertices != 0, PieceKind::convex, "--max-vertices needs --into convex");
-  run_pieces("pieces", Row::piece, options.input, destination, job,
+  run_pieces(options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
                if (options.into == PieceKind::simple) {
                  return decompose_simple(context, polygons, {options.fill, options.one_ring});
@@ -116,15 +66,8 @@ void run_decompose(const DecomposeOptions& options, Destination& destination, Jo
              });
 }
 
-void run_inflate(const InflateCommandOptions& options, Destination& destination, Job& job) {
-  run_pieces("inflated", Row::feature, options.input, destination, job,
-             [&](const Context& context, const PolygonView& polygons) {
-               return inflate(context, polygons, options.distance, options.inflate);
-             });
-}
-
 void run_cut(const CutCommandOptions& options, Destination& destination, Job& job) {
-  run_pieces("pieces", Row::piece, options.input, destination, job,
+  run_pieces(options.input, destination, job,
              [&](const Context& context, const PolygonView& polygons) {
                return cut(context, polygons, options.line, options.cut);
              });
@@ -145,20 +88,6 @@ void add_decompose(Program& program) {
   command.add_option("--max-vertices", options.max_vertices, "In each convex piece")
       ->check(at_least(0));
   add_fill_option(command, options.fill);
-}
-
-void add_inflate(Program& program) {
-  auto [command, options] =
-      program.add("inflate", "Grow or shrink polygons, with mitre joins", run_inflate);
-  command.add_option("IN", options.input, layer_help)->required();
-  command.add_option("--by", options.distance, "The distance; negative to shrink")
-      ->transform(exact_number())
-      ->required();
-  command
-      .add_option("--mitre-limit", options.inflate.mitre_limit,
-                  "The longest mitre, in distances; 5 by default")
-      ->transform(exact_number());
-  add_fill_option(command, options.inflate.fill);
 }
 
 void add_cut(Program& program) {

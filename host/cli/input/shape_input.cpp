@@ -10,9 +10,10 @@ namespace transect::cli {
 namespace {
 
 /// Why a part does not belong in a layer of a kind; null if it does.
-const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind) {
-  if (part.kind == GeometryKind::point) return "is a point";
+const char* fault_of_part(const LayerReader::Part& part, GeometryKind kind, bool takes_points) {
+  if (part.kind == GeometryKind::point && (!takes_points || kind != part.kind)) return "is a point";
   if (part.kind != kind) {
+    if (kind == GeometryKind::point) return "is a line or a polygon among points";
     return kind == GeometryKind::line ? "is a polygon among lines" : "is a line, not a polygon";
   }
   return std::ranges::all_of(part.coords, [](Point<double> p) { return rules::valid(p); })
@@ -28,14 +29,14 @@ void put_at(std::size_t place, const std::vector<double>& values, std::vector<do
 }
 
 ShapeInput read_shapes(const std::string& path, LayerReader& layer,
-                       std::optional<GeometryKind> kind, Keeps keeps) {
+                       std::optional<GeometryKind> kind, Keeps keeps, bool takes_points = false) {
   layer.require_geometry();
   ShapeInput input{.source = Source{.path = path, .crs = layer.crs()}};
   while (layer.next()) {
     ShapeInput::Form form{.multi = layer.is_multi(), .has_z = false, .has_m = false};
     for (const LayerReader::Part& part : layer.parts()) {
       if (!kind) kind = part.kind;
-      if (const char* fault = fault_of_part(part, *kind)) throw layer.error(fault);
+      if (const char* fault = fault_of_part(part, *kind, takes_points)) throw layer.error(fault);
       if (!part.is_hole || &part == layer.parts().data()) {
         input.part_offsets.push_back(input.part_offsets.back());
       }
@@ -62,13 +63,18 @@ ShapeInput read_shapes(const std::string& path, LayerReader& layer,
   return input;
 }
 
-ShapeInput lines_of_table(Table table) {
-  ShapeInput input{.source = std::move(table.source), .kind = GeometryKind::line};
-  for (std::size_t i = 0; i < table.numbers.size() / 4; ++i) {
-    const double* row = &table.numbers[4 * i];
-    const Segment<double> segment{{row[0], row[1]}, {row[2], row[3]}};
-    if (!rules::valid(segment)) throw input.source.invalid_item("segment", i);
-    input.coords.insert(input.coords.end(), {segment.start, segment.end});
+/// Each row is a point or a segment.
+template <std::size_t Vertices>
+ShapeInput shapes_of_table(Table table) {
+  ShapeInput input{.source = std::move(table.source),
+                   .kind = Vertices == 1 ? GeometryKind::point : GeometryKind::line};
+  for (std::size_t i = 0; i < table.numbers.size() / (2 * Vertices); ++i) {
+    for (std::size_t j = Vertices * i; j < Vertices * (i + 1); ++j) {
+      input.coords.push_back({table.numbers[2 * j], table.numbers[2 * j + 1]});
+      if (!rules::valid(input.coords.back())) {
+        throw input.source.invalid_item(Vertices == 1 ? "point" : "segment", i);
+      }
+    }
     input.ring_offsets.push_back(std::ssize(input.coords));
     input.forms.push_back({});
     input.part_offsets.push_back(std::ssize(input.forms));
@@ -88,6 +94,12 @@ Geometry ShapeInput::feature(std::size_t i) const {
   return shape;
 }
 
+void ShapeInput::number_by_feature(std::span<std::int64_t> numbers) const {
+  for (std::int64_t& line : numbers) {
+    line = std::ranges::upper_bound(feature_offsets, line) - feature_offsets.begin() - 1;
+  }
+}
+
 ShapeInput read_lines_or_polygons(const std::string& path, Keeps keeps) {
   LayerReader layer(path);
   return read_shapes(path, layer, std::nullopt, keeps);
@@ -99,9 +111,21 @@ ShapeInput read_polygons(const std::string& path, Keeps keeps) {
 }
 
 ShapeInput read_outlines(const TableFile& file) {
-  return read_table_or_layer(file, 4, lines_of_table, [&](LayerReader& layer) {
+  return read_table_or_layer(file, 4, shapes_of_table<2>, [&](LayerReader& layer) {
     return read_shapes(file.path, layer, std::nullopt, Keeps::outlines);
   });
+}
+
+ShapeInput read_any_shapes(const TableFile& file) {
+  const auto of_layer = [&](LayerReader& layer) {
+    return read_shapes(file.path, layer, std::nullopt, Keeps::empty_features, true);
+  };
+  try {
+    if (file.columns.size() != 2) return read_table_or_layer(file, 4, shapes_of_table<2>, of_layer);
+  } catch (const WrongItems&) {
+    if (!file.columns.empty()) throw;
+  }
+  return read_table_or_layer(file, 2, shapes_of_table<1>, of_layer);
 }
 
 }  // namespace transect::cli

@@ -7,11 +7,13 @@
 
 #include "cli/input/source.hpp"
 #include "cli/input/table.hpp"
+#include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
 
 namespace transect::cli {
 
-/// A layer of polygons, or of lines, with its vertices as stored. A line is one part of one ring.
+/// A layer of one kind of shape, with its vertices as stored. A line or a point is one part of one
+/// ring.
 struct ShapeInput {
   /// How a feature is stored.
   struct Form {
@@ -37,6 +39,10 @@ struct ShapeInput {
   [[nodiscard]] PolygonView parts() const { return {coords, ring_offsets, part_offsets}; }
   /// Each feature as one polygon, with the rings of all its parts.
   [[nodiscard]] PolygonView features() const { return {coords, ring_offsets, feature_offsets}; }
+  /// Each line or point of every feature.
+  [[nodiscard]] LinesView lines() const { return {coords, ring_offsets}; }
+  /// Replaces the numbers of such lines by those of their features.
+  void number_by_feature(std::span<std::int64_t> numbers) const;
 };
 
 /// What a command gives back of its input. A notice tells of the rest.
@@ -49,5 +55,7 @@ enum class Keeps : std::uint8_t { outlines, empty_features, empty_features_z_and
 [[nodiscard]] ShapeInput read_polygons(const std::string& path, Keeps keeps = Keeps::outlines);
 /// A layer of lines or polygons, or a table of segments, each of which becomes a line.
 [[nodiscard]] ShapeInput read_outlines(const TableFile& file);
+/// The same, or a layer or table of points. Empty features are kept.
+[[nodiscard]] ShapeInput read_any_shapes(const TableFile& file);
 
 }  // namespace transect::cli
