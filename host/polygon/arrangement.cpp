@@ -150,7 +150,7 @@ void Arrangement::flood_components() {
       const Index h = pending_.back();
       pending_.pop_back();
       for (const Index side : {h, h ^ 1}) reach(halves_[side ^ 1].clockwise, halves_[side].winding);
-      if (step % (1 << 18) == 0) check_interrupt();
+      check_interrupt_at(step);
     }
     components_.push_back({lowest, none, none, 0});
   }

@@ -2,7 +2,9 @@
 #include <tuple>
 
 #include "polygon/arrangement.hpp"
+#include "runtime/bucket_sort.hpp"
 #include "runtime/disjoint_sets.hpp"
+#include "runtime/interrupt.hpp"
 
 // Reading polygons off an arrangement.
 namespace transect::polygon {
@@ -62,6 +64,7 @@ void Arrangement::trace_loops(Inside rule) {
   trail_.clear();
   place_in_trail_.assign(node_ends_.size(), none);
   for (Index first = 0; first < std::ssize(halves_); ++first) {
+    check_interrupt_at(first);
     if (sides_[first] != inside || sides_[first ^ 1] != outside) continue;
     for (Index h = first; sides_[h] != traced;) {
       sides_[h] = traced;
@@ -80,6 +83,7 @@ void Arrangement::trace_loops(Inside rule) {
 void Arrangement::find_parts(std::size_t shells) {
   DisjointSets faces(halves_.size());
   for (Index h = 0; h < std::ssize(halves_); ++h) {
+    check_interrupt_at(h);
     if (sides_[h] == outside) continue;
     faces.unite(h, halves_[h ^ 1].clockwise);
     if (h % 2 == 0 && sides_[h ^ 1] != outside) faces.unite(h, h ^ 1);
@@ -114,7 +118,9 @@ void Arrangement::copy_loop(const Loop& loop, Vertex* out) const {
 
 void Arrangement::write_polygons(Inside rule, const Workers* workers, PieceList& pieces) {
   trace_loops(rule);
-  std::ranges::sort(loops_, [](const Loop& a, const Loop& b) {
+  std::size_t steps = 0;
+  std::ranges::sort(loops_, [&](const Loop& a, const Loop& b) {
+    check_interrupt_at(steps++);
     if (a.is_shell != b.is_shell) return a.is_shell;
     return a.lowest == b.lowest ? sweeps_before(a.second, b.second)
                                 : sweeps_before(a.lowest, b.lowest);
@@ -125,7 +131,10 @@ void Arrangement::write_polygons(Inside rule, const Workers* workers, PieceList&
   }
   if (shells > 1 && shells < loops_.size()) {
     find_parts(shells);
-    std::ranges::stable_sort(loops_, {}, &Loop::part);
+    const Array<Loop> by_place = loops_;
+    Array<Index> ends(shells, 0);
+    distribute([&](std::size_t i) { return by_place[i]; },
+               [](const Loop& loop) { return loop.part; }, ends, std::span(loops_));
   }
   RingList& list = pieces.list;
   const std::size_t first_ring = list.offsets.size() - 1;

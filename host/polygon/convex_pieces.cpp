@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "polygon/delaunay.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -123,13 +124,15 @@ void ConvexPieces::write(Interior& interior, std::size_t max_vertices, PieceList
   faces_.reset(interior.points(), interior.mesh());
   diagonals_.clear();
   for (Index h = 0; h < faces_.half_edges(); ++h) {
+    check_interrupt_at(h);
     if (faces_.opposite(h) > h && !remove_if_spare(h)) diagonals_.push_back(h);
   }
   // The middle passes also make swings that gain nothing, which open the way for others. On
   // coastlines five passes come within 5% of the fewest pieces, and more add little.
   constexpr int passes = 5;
   for (int pass = 0; pass < passes; ++pass) {
-    for (const Index h : diagonals_) {
+    for (const Index& h : diagonals_) {
+      check_interrupt_at(&h - diagonals_.data());
       if (!faces_.present(h)) continue;
       const bool here = needed_at_origin(h);
       const bool there = needed_at_origin(faces_.opposite(h));

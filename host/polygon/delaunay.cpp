@@ -1,5 +1,6 @@
 #include "polygon/delaunay.hpp"
 
+#include "runtime/interrupt.hpp"
 #include "transect/rules/in_circle.hpp"
 
 namespace transect::polygon {
@@ -12,6 +13,7 @@ inline bool Flipper::wants_flip(Index h) const {
 }
 
 void Flipper::flip(Index h) {
+  check_interrupt_at(flips_);
   const Index t = mesh_.opposite[h];
   const Index before_h = Mesh::previous(h);
   const Index before_t = Mesh::previous(t);
@@ -38,6 +40,7 @@ void Flipper::settle_queued() {
 
 bool Flipper::settle_all(std::size_t limit) {
   for (Index h = 0; h < mesh_.half_edges() && flips_ <= limit; ++h) {
+    check_interrupt_at(h);
     if (mesh_.opposite[h] < h || !wants_flip(h)) continue;
     flip(h);
     while (!pending_.empty() && flips_ <= limit) settle_one();

@@ -8,6 +8,7 @@
 #include "polygon/delaunay.hpp"
 #include "polygon/point_tree.hpp"
 #include "polygon/scatter.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -30,7 +31,10 @@ class Insertion {
       rounds[first_round - scattered_level(entry.number, first_round)].push_back(entry.number);
     }
     for (const std::vector<Index>& round : rounds) {
-      for (const Index v : round) add_vertex(v);
+      for (const Index v : round) {
+        check_interrupt_at(v);
+        add_vertex(v);
+      }
     }
     leaving_.resize(points_.size());
     for (Index h = 0; h < mesh_.half_edges(); ++h) leaving_[mesh_.origin[h]] = h;
@@ -203,7 +207,10 @@ void rebuild_delaunay(Path points, Mesh& mesh) {
   // In scattered order, long edges side by side soon shield one another from the same triangles.
   std::ranges::stable_sort(edges, std::greater(),
                            [](const auto& edge) { return scattered_level(edge[0], 12); });
-  for (const auto& [from, to] : edges) insertion.add_edge(from, to);
+  for (const auto& [from, to] : edges) {
+    check_interrupt_at(from);
+    insertion.add_edge(from, to);
+  }
   mesh = insertion.enclosed_by(edges);
   Flipper(points, mesh).settle_all(std::numeric_limits<std::size_t>::max());
 }

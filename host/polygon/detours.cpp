@@ -4,6 +4,7 @@
 
 #include "polygon/meeting_points.hpp"
 #include "runtime/bucket_sort.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 
@@ -30,6 +31,7 @@ Array<Detours::Stop> in_order_along_edges(const PlaneGraph& graph,
              [](const Detours::Stop& stop) { return stop.edge; }, ends, std::span(sorted));
 
   for (Detours::Stop* first = sorted.begin(); first != sorted.end();) {
+    check_interrupt_at(first->edge);
     Detours::Stop* const last = sorted.begin() + ends[first->edge];
     const auto place = place_along(graph.segment(first->edge));
     std::ranges::sort(std::exchange(first, last), last, {},
@@ -48,6 +50,7 @@ void reroute(PlaneGraph& graph, Detours detours) {
   builder.start(points, graph);
   std::size_t stop = 0;
   for (Index i = 0; i < std::ssize(graph.edges); ++i) {
+    check_interrupt_at(i);
     const Edge& edge = graph.edges[i];
     std::size_t from = edge.low;
     for (; stop < detours.stops.size() && detours.stops[stop].edge == i; ++stop) {

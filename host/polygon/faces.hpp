@@ -1,6 +1,7 @@
 #pragma once
 
 #include "polygon/mesh.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 
@@ -59,6 +60,7 @@ class Faces {
   template <class Visit, class Finish>
   void trace(const Visit& visit, const Finish& finish) {
     for (Index first = 0; first < half_edges(); ++first) {
+      check_interrupt_at(first);
       if (!present(first)) continue;
       for (Index h = first; present(h); h = std::exchange(links_[h].next, none)) visit(h);
       finish(first);

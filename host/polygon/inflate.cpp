@@ -51,6 +51,7 @@ class DiscBrush final : public Brush {
     const std::span<const Kept> kept = trimmer_.trim(sites_, distance_);
     out_ = &out;
     for (const Kept* before = &kept.back(); const Kept& next : kept) {
+      check_interrupt_at(&next - kept.data());
       draw_link(*std::exchange(before, &next), next);
       if (!sites_[next.site].is_edge()) draw_corner(sites_[next.site], next.start, next.end);
     }
@@ -93,6 +94,7 @@ class DiscBrush final : public Brush {
     Vertex before = ring.back();
     Lanes in = lanes_of(edge_from(before, ring[0]).first);
     for (std::size_t i = 0; i < ring.size(); ++i) {
+      check_interrupt_at(i);
       const Vertex& after = ring[i + 1 == ring.size() ? 0 : i + 1];
       const auto [heading, length] = edge_from(ring[i], after);
       const Lanes out = lanes_of(heading);

@@ -4,6 +4,7 @@
 
 #include "polygon/noding.hpp"
 #include "runtime/bucket_sort.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 
@@ -15,6 +16,7 @@ void LineFaces::link_half_edges() {
              [&](Index h) { return start_of(h); }, ends_, std::span(by_vertex_));
   const Path points = graph_.points;
   for (Index v = 0; v < graph_.size(); ++v) {
+    check_interrupt_at(v);
     const auto halves = std::span(by_vertex_).first(ends_[v]).subspan(v == 0 ? 0 : ends_[v - 1]);
     if (halves.size() > 2 || v == 0) {
       std::ranges::sort(halves, [&](Index g, Index h) {
@@ -49,6 +51,7 @@ void LineFaces::load(Path line) {
   for (const Index first : by_vertex_) {
     if (next_[first] == none) continue;
     for (Index h = first; next_[h] != none; h = std::exchange(next_[h], none)) {
+      check_interrupt_at(h);
       const Index v = start_of(h);
       const bool is_loose = ends_[v] - (v == 0 ? 0 : ends_[v - 1]) == 1;
       faces_.coords.push_back(graph_.points[v]);

@@ -36,7 +36,7 @@ class MeetingSweep {
         if (found_.crossings.size() > enough) return std::move(found_);
       }
       if (!pass_plain_vertex()) pass_any_vertex();
-      if ((now_ + 1) % events_per_check == 0) check_interrupt();
+      check_interrupt_at(now_);
     }
     return std::move(found_);
   }
@@ -58,7 +58,6 @@ class MeetingSweep {
     Index swap = none;  ///< One whose crossing lies between the vertex before and this one.
   };
   static constexpr Index rim = SweepLine<Strand>::rim;
-  static constexpr Index events_per_check = 1 << 16;
 
   [[nodiscard, gnu::always_inline]] double side(const Strand& strand, Index v) const {
     return orientation(graph_.points[strand.low], graph_.points[strand.high], graph_.points[v]);
@@ -131,7 +130,7 @@ class MeetingSweep {
     if (line_.right(left) != right) return;
     found_.crossings.push_back(crossing);
     check_graph_size(found_.crossings.size());
-    if (found_.crossings.size() % events_per_check == 0) check_interrupt();
+    check_interrupt_at(found_.crossings.size());
     const Strand moved = line_[left];
     settle(left, line_[right]);
     settle(right, moved);

@@ -1,5 +1,7 @@
 #include "polygon/monotone_pieces.hpp"
 
+#include "runtime/interrupt.hpp"
+
 namespace transect::polygon {
 
 /// The sweep order takes a level edge as rising to the right, and would cut at some of them.
@@ -27,6 +29,7 @@ void MonotonePieces::write(Interior& interior, PieceList& pieces) {
   const Array<bool> whole = parts_that_are_monotone(interior);
   faces_.reset(interior.points(), interior.mesh());
   for (Index h = 0; h < faces_.half_edges(); ++h) {
+    check_interrupt_at(h);
     if (faces_.opposite(h) < h) continue;
     if (whole[parts_.part_of(h / 3)] || !(prevents_cusp(h) || prevents_cusp(faces_.opposite(h)))) {
       faces_.remove(h);

@@ -4,6 +4,7 @@
 
 #include "polygon/meetings.hpp"
 #include "polygon/snap_rounding.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -70,6 +71,7 @@ bool trim_to_boundary(PlaneGraph& graph, const Meetings& meetings, Inside rule) 
     return place = static_cast<Index>(points.size() - 1);
   };
   for (Index i = 0; i < std::ssize(graph.edges); ++i) {
+    check_interrupt_at(i);
     const Edge edge = graph.edges[i];
     int winding = meetings.winding[i];
     const Vertex* from = &graph.points[edge.low];

@@ -74,30 +74,37 @@ bool OffsetTrimmer::is_sound(Index before, const Entry& after) const {
   if (after.site == before + 1) return true;
   const Site& a = site(before);
   const Site& b = site(after.site);
-  const auto foot = [](const Site& on, Lanes point) {
-    return on.is_edge() ? dot(point, on.out) * on.out - point : -point;
+  // The pocket is on the outside if the way from the cusp and back to it turns right. Half turns
+  // are counted by the signs of headings, which is exact where an area would not be.
+  const auto rises = [](Lanes heading) { return sweeps_before({0, 0}, {heading[0], heading[1]}); };
+  const auto heading_at = [](const Site& on, Lanes point) {
+    return on.is_edge() ? on.out : -right_of(point);
   };
-  double area = 0;
+  bool rising = rises(heading_at(a, after.previous_end));
+  const auto changes = [&](Lanes heading) {
+    return static_cast<int>(std::exchange(rising, rises(heading)) != rises(heading));
+  };
+  int half_turns = changes(a.out);
   double nearest = rules::endless<double>;
-  Lanes from = foot(a, after.previous_end);
-  for (Index i = before + 1; i <= after.site; ++i) {
-    const Lanes to = (site(i).base - b.base) - after.start;
-    area += cross(std::exchange(from, to), to);
+  for (Index i = before + 1; i < after.site; ++i) {
+    half_turns -= changes(site(i).in);
+    half_turns += changes(site(i).out);
     nearest = std::min(nearest, site(i).squared_distance(b, after.start));
   }
-  area += cross(from, foot(b, after.start));
-  return area < 0 && nearest >= nearly_one * distance_ * distance_;
+  half_turns -= changes(b.in);
+  half_turns += changes(heading_at(b, after.start));
+  return (half_turns == 0 || half_turns == -1) && nearest >= nearly_one * distance_ * distance_;
 }
 
 /// Takes in one more site, and returns whether its offset is on the stack.
 bool OffsetTrimmer::scan(Index next) {
   const Site& b = site(next);
+  check_interrupt_at(next);
   const double reach = distance_ * distance_;
   if (stack_.back().site + 1 == next && !b.follows_concave_corner) {
     stack_.push_back(whole(next, Link::tangent));
     return true;
   }
-  if (next % (1 << 16) == 0) check_interrupt();
   while (!b.is_fixed && !site(stack_.back().site).is_fixed) {
     const Entry& top = stack_.back();
     const Site& a = site(top.site);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/interrupt.hpp"
+
 namespace transect::polygon {
 
 /// For each part, calls `cross(h)` for the diagonals of a tree that spans it, and then
@@ -19,6 +21,7 @@ void Parts::flood(const Mesh& mesh, const Cross& cross, const Finish& finish) {
     // Both lists are always written to, and grow by 0 or 1: a branch could not be predicted.
     for (std::size_t waiting = 1; waiting > 0;) {
       const Index first = 3 * pending_[--waiting];
+      check_interrupt_at(first / 3);
       for (Index h = first; h < first + 3; ++h) {
         const Index opposite = mesh.opposite[h];
         boundary_[sides] = h;
@@ -55,6 +58,7 @@ void Parts::end_loop(Path points, std::size_t start) {
 void Parts::follow_boundary(const Mesh& mesh, Path points, Index first) {
   for (Index h = first; followed_[h] == 0;) {
     followed_[h] = 1;
+    check_interrupt_at(h);
     const Index v = mesh.origin[h];
     if (place_in_trail_[v] != none) end_loop(points, place_in_trail_[v]);
     place_in_trail_[v] = static_cast<Index>(trail_.size());

@@ -5,6 +5,7 @@
 
 #include "polygon/batch.hpp"
 #include "polygon/interior.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 
@@ -41,6 +42,7 @@ struct PieceList {
   void add_triangles(Interior& interior) {
     const auto corner = [&](Index h) { return interior.points()[interior.mesh().origin[h]]; };
     for (Index h = 0; h < interior.mesh().half_edges(); h += 3) {
+      check_interrupt_at(h / 3);
       add_piece(std::array{corner(h), corner(h + 1), corner(h + 2)});
     }
   }

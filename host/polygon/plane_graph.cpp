@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/interrupt.hpp"
 #include "transect/error.hpp"
 
 namespace transect::polygon {
@@ -36,6 +37,7 @@ Array<Index> PlaneGraph::degrees() const {
 void PlaneGraph::merge_repeated_edges() {
   Index kept = 0;
   for (Index v = 0; v < size(); ++v) {
+    check_interrupt_at(v);
     const std::span rising(edges.data() + first_edge[v], edges.data() + first_edge[v + 1]);
     if (rising.size() > 1) std::ranges::sort(rising, {}, &Edge::high);
     first_edge[v] = kept;
@@ -88,6 +90,7 @@ void GraphBuilder::finish(PlaneGraph& graph) {
   std::partial_sum(first.begin(), first.end(), first.begin());
   graph.edges.resize(edges_.size());
   for (std::size_t i = 0; i < edges_.size(); ++i) {
+    check_interrupt_at(i);
     // In a large graph, both of these are out of the cache.
     if (i + 32 < edges_.size()) {
       __builtin_prefetch(&first[edges_[i + 32].low]);

@@ -152,6 +152,7 @@ bool RingNoder::search(int stop_cost, const Workers* workers) {
   share_out(workers, tasks.size(), 1, [&](std::size_t task, std::size_t last) {
     Found found;
     for (; task < last && left >= 0; ++task) {
+      check_interrupt();
       const std::int64_t before = left;
       std::int64_t after = before;
       found.search(tree_, tasks[task], coords, stop_cost, after);

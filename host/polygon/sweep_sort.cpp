@@ -53,6 +53,7 @@ std::span<const NumberedPoint> SweepSorter::sort(Path points, const Workers* wor
     for (std::size_t i = first; i < last; ++i) {
       const auto items =
           std::span(sorted_).first(bucket_end_[i]).subspan(i == 0 ? 0 : bucket_end_[i - 1]);
+      check_interrupt();
       copy.clear();
       copy.append(items);
       sort_in_cache([&](std::size_t j) { return copy[j]; }, box_about(copy, &NumberedPoint::point),

@@ -201,7 +201,7 @@ bool TriangleSweep::run(PlaneGraph& graph, Mesh& mesh) {
       __builtin_prefetch(&arrivals_[graph.edges[ahead].high]);
       __builtin_prefetch(points_ + graph.edges[ahead].high);
     }
-    if (v % (1 << 18) == (1 << 18) - 1) check_interrupt();
+    check_interrupt_at(v);
     const bool usual = (rising.size() == 1) & (arrivals_[v].count == 1);
     if (!(usual ? pass(v, rising[0]) : turn(v, rising))) return false;
   }

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "runtime/interrupt.hpp"
+
 // Distribution sorts. `item(i)` gives the unsorted items, `bucket_of` never falls as they rise, and
 // `ends` has a count for each bucket, zero at first.
 namespace transect {
@@ -33,7 +35,10 @@ std::size_t distribute(const Item& item, const Bucket& bucket_of, Counts& ends, 
     fullest = std::max(fullest, end);
     total += std::exchange(end, total);
   }
-  for (std::size_t i = 0; i < out.size(); ++i) out[ends[bucket_of(item(i))]++] = item(i);
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    check_interrupt_at(i);
+    out[ends[bucket_of(item(i))]++] = item(i);
+  }
   return fullest;
 }
 

@@ -18,7 +18,7 @@ class Interrupted : public Error {
 /// While it lives, long CPU calls made by this thread ask `wanted()` about 20 times a second, and
 /// always on this thread. Once it returns true they throw `Interrupted`. `wanted` must not throw.
 ///
-/// Work stops between items, so a kernel or the decomposition of one polygon runs to its end.
+/// Work stops between items, or within a large polygon. A GPU kernel runs to its end.
 class InterruptScope {
  public:
   explicit InterruptScope(std::function<bool()> wanted);

@@ -6,6 +6,7 @@
 #include "oracle/geos_shape.hpp"
 #include "oracle/polygons.hpp"
 #include "support/random.hpp"
+#include "transect/box.hpp"
 #include "transect/decompose.hpp"
 
 namespace transect::test {

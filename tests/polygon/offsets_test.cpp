@@ -55,6 +55,13 @@ TEST(RoundOffset, OfAnyLineKeepsToTheDistanceAndTheTolerance) {
   }
 }
 
+// By its area, the whole line could pass for a pocket between two edges of an ulp.
+TEST(RoundOffset, KeepsALineThatComesBackWithinUlps) {
+  PolygonBuilder line;
+  line.add(Ring{{-7, -8}, {-7 - 0x1p-50, -8}, {-5, -7}, {-7 + 0x1p-50, -8}, {-5, -6}, {-7, -8}});
+  EXPECT_TRUE(is_round_offset(line, false, 20, 0.1, inflate(Context::cpu(), as_lines(line), 20)));
+}
+
 // Here the moved edges cross about n^2 times, nearly all far from the result's boundary.
 TEST(RoundOffset, IsRightWhereMovedEdgesCrowd) {
   const auto ellipse = [](double height) {

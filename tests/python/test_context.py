@@ -10,7 +10,7 @@ from samples import assert_same, hills
 
 import transect as ts
 
-# Each of these would take many minutes.
+# Each of these would take from ten seconds to hours.
 TANGLE = np.random.default_rng(1).random((400_000, 4))
 ENDLESS = {
     "contains": lambda context: ts.contains(
@@ -19,6 +19,7 @@ ENDLESS = {
     "trace": lambda context: ts.trace(
         "+".join(["noise(x, y)"] * 4000), bounds=(0, 0, 9000, 9000), cell=1, context=context
     ),
+    "one polygon": lambda context: ts.inflate(TANGLE[:9000, :2], 1, context=context),
     "count": lambda context: ts.Walls(TANGLE, context=context).count(),
     "stream": lambda context: ts.RasterStream(
         np.broadcast_to(np.uint8(0), (100_000_000, 1_000_000)), context=context
