@@ -189,10 +189,9 @@ bool Arrangement::place_components(const EdgeTree& tree, const Workers* workers)
   if (left < 0) return false;
 
   // Each waits for the one below it, until its own constant is known.
-  sides_.assign(components_.size(), 0);
   for (Index first = 0; first < std::ssize(components_); ++first) {
-    for (Index i = first; i != none && sides_[i] == 0;) {
-      sides_[i] = 1;
+    for (Index i = first; i != none && !components_[i].is_placed;) {
+      components_[i].is_placed = true;
       pending_.push_back(i);
       i = components_[i].below == none ? none : arcs_[components_[i].below / 2].component;
     }

@@ -36,7 +36,10 @@ class Arrangement {
     Index outside;  ///< A half-arc with the component's surroundings on its left.
     Index below;    ///< The same for a lower component, or `none`.
     int winding;    ///< To add to those of its half-arcs.
+    bool is_placed = false;
   };
+  /// What lies on the left of a half-arc.
+  enum class Side : std::uint8_t { outside, inside, traced };
   /// A ring of the result.
   struct Loop {
     Index first;  ///< Among `loop_halves_`, with the one that holds the lowest vertex first.
@@ -78,7 +81,7 @@ class Arrangement {
   Array<Index> node_ends_;
   Array<Component> components_;
   Array<Index> pending_;
-  Array<std::uint8_t> sides_;  ///< By half-arc.
+  Array<Side> sides_;  ///< By half-arc.
   Array<Index> trail_;
   Array<Index> place_in_trail_;  ///< By node.
   Array<Index> loop_halves_;

@@ -8,14 +8,6 @@
 
 // Reading polygons off an arrangement.
 namespace transect::polygon {
-namespace {
-
-// What lies on the left of a half-arc.
-constexpr std::uint8_t outside = 0;
-constexpr std::uint8_t inside = 1;
-constexpr std::uint8_t traced = 2;
-
-}  // namespace
 
 /// Takes the end of the trail, from `start` on, as a ring.
 void Arrangement::end_loop(std::size_t start) {
@@ -56,8 +48,8 @@ void Arrangement::trace_loops(Inside rule) {
     const Index component = arcs_[h / 2].component;
     sides_[h] =
         component != none && is_inside(halves_[h].winding + components_[component].winding, rule)
-            ? inside
-            : outside;
+            ? Side::inside
+            : Side::outside;
   }
   loops_.clear();
   loop_halves_.clear();
@@ -65,15 +57,15 @@ void Arrangement::trace_loops(Inside rule) {
   place_in_trail_.assign(node_ends_.size(), none);
   for (Index first = 0; first < std::ssize(halves_); ++first) {
     check_interrupt_at(first);
-    if (sides_[first] != inside || sides_[first ^ 1] != outside) continue;
-    for (Index h = first; sides_[h] != traced;) {
-      sides_[h] = traced;
+    if (sides_[first] != Side::inside || sides_[first ^ 1] != Side::outside) continue;
+    for (Index h = first; sides_[h] != Side::traced;) {
+      sides_[h] = Side::traced;
       Index& place = place_in_trail_[halves_[h].node];
       if (place != none) end_loop(place);
       place = static_cast<Index>(trail_.size());
       trail_.push_back(h);
       h = halves_[h ^ 1].clockwise;
-      while (sides_[h ^ 1] != outside) h = halves_[h].clockwise;
+      while (sides_[h ^ 1] != Side::outside) h = halves_[h].clockwise;
     }
     end_loop(0);
   }
@@ -84,12 +76,12 @@ void Arrangement::find_parts(std::size_t shells) {
   DisjointSets faces(halves_.size());
   for (Index h = 0; h < std::ssize(halves_); ++h) {
     check_interrupt_at(h);
-    if (sides_[h] == outside) continue;
+    if (sides_[h] == Side::outside) continue;
     faces.unite(h, halves_[h ^ 1].clockwise);
-    if (h % 2 == 0 && sides_[h ^ 1] != outside) faces.unite(h, h ^ 1);
+    if (h % 2 == 0 && sides_[h ^ 1] != Side::outside) faces.unite(h, h ^ 1);
   }
   for (const Component& component : components_) {
-    if (sides_[component.outside] != outside) faces.unite(component.outside, component.below);
+    if (sides_[component.outside] != Side::outside) faces.unite(component.outside, component.below);
   }
   Array<Index>& part_of = by_node_;
   for (std::size_t i = 0; i < loops_.size(); ++i) {

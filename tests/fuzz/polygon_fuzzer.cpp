@@ -73,7 +73,7 @@ void check_inflate(const PolygonView& polygon, double distance, int style) {
       closed ? inflate(one_thread(), polygon, distance, options)
              : inflate(one_thread(), LinesView(polygon.coords, polygon.ring_offsets.first(2)),
                        distance, options);
-  const bool has_area = closed ? areas(one_thread(), polygon)[0] > 0 : distance > 0;
+  const bool has_area = closed ? dissolve(one_thread(), polygon).size() > 0 : distance > 0;
   expect_success(join == Join::round && cap == Cap::round && has_area
                      ? test::is_round_offset(closed ? polygon : first_ring, closed, distance,
                                              std::abs(distance) / 200, pieces)

@@ -7,7 +7,6 @@
 #include "oracle/polygons.hpp"
 #include "support/random.hpp"
 #include "transect/box.hpp"
-#include "transect/decompose.hpp"
 
 namespace transect::test {
 namespace {
@@ -121,8 +120,9 @@ testing::AssertionResult is_boolean(const Boolean& boolean, const PolygonView& a
 
 testing::AssertionResult is_round_offset(const PolygonView& shape, bool closed, double distance,
                                          double tolerance, const PolygonView& pieces) {
-  // Edges that bound no area are not moved, unless the shape is a line.
-  const Pieces region = closed ? decompose_simple(Context::cpu(), shape) : Pieces{};
+  // Edges that bound no area are not moved, unless the shape is a line. Whether a sliver of an ulp
+  // bounds any depends on rounding, so the region is the one that the booleans find.
+  const Pieces region = closed ? dissolve(Context::cpu(), shape) : Pieces{};
   const PolygonView edges = closed ? PolygonView(region) : shape;
   const double size = std::abs(distance);
   return holds_just(pieces, shape, 1.1 * size, [&](const Point<double>& p) -> std::optional<bool> {
