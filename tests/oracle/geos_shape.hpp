@@ -3,6 +3,7 @@
 #include <geos_c.h>
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "support/polygon_slice.hpp"
@@ -30,6 +31,14 @@ class GeosShape {
   [[nodiscard]] bool valid() const {
     return get() != nullptr && GEOSisValid_r(geos_context(), get()) == 1;
   }
+  /// Why it is not valid, or nothing.
+  [[nodiscard]] std::string fault() const {
+    if (valid()) return "";
+    char* const reason = GEOSisValidReason_r(geos_context(), get());
+    std::string text = reason != nullptr ? reason : "GEOS cannot hold it";
+    GEOSFree_r(geos_context(), reason);
+    return text;
+  }
   [[nodiscard]] int parts() const { return GEOSGetNumGeometries_r(geos_context(), get()); }
   [[nodiscard]] double area() const {
     double area = 0;
@@ -49,9 +58,8 @@ class GeosShape {
 
  private:
   static GEOSGeometry* collect(const PolygonView& polygons, int type) {
-    std::vector<GEOSGeometry*> parts;
-    for (std::size_t i = 0; i < polygons.size(); ++i)
-      parts.push_back(convert(test::slice(polygons, i)));
+    std::vector<GEOSGeometry*> parts(polygons.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = convert(test::slice(polygons, i));
     return GEOSGeom_createCollection_r(geos_context(), type, parts.data(), parts.size());
   }
 

@@ -50,6 +50,28 @@ std::vector<Point<double>> sample_points(const PolygonView& pieces, const Polygo
   return points;
 }
 
+/// Exactly: whether two edges cross or overlap.
+bool has_meeting_edges(const PolygonView& pieces) {
+  std::vector<Segment<double>> edges;
+  for (const RingSpan ring : rings_in(pieces)) {
+    for (std::size_t i = 1; i < ring.size(); ++i) edges.push_back({ring[i - 1], ring[i]});
+  }
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    for (const auto& [c, d] : std::span(edges).first(i)) {
+      const auto [a, b] = edges[i];
+      const auto [to_c, to_d] = std::pair(oracle::turn(a, b, c), oracle::turn(a, b, d));
+      if (to_c * to_d < 0 && oracle::turn(c, d, a) * oracle::turn(c, d, b) < 0) return true;
+      const auto ends = [](Point<double> p, Point<double> q) {
+        return std::minmax({std::pair(p.x, p.y), std::pair(q.x, q.y)});
+      };
+      const auto [one, other] = std::pair(ends(a, b), ends(c, d));
+      if (to_c == 0 && to_d == 0 && one.first < other.second && other.first < one.second)
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bool any_holds(const PolygonView& polygons, const Point<double>& point) {
@@ -92,8 +114,12 @@ testing::AssertionResult is_multipolygon(const PolygonView& pieces) {
       return testing::AssertionFailure() << "ring " << j << " of piece " << i << " winds wrongly";
     }
   }
-  if (oracle::GeosShape::multipolygon(pieces).valid()) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "the pieces are no valid multipolygon";
+  const std::string fault = oracle::GeosShape::multipolygon(pieces).fault();
+  // GEOS 3.11 can take edges that pass within a small part of an ulp as meeting.
+  if (fault.empty() || (fault.starts_with("Self-intersection") && !has_meeting_edges(pieces))) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "the pieces are no valid multipolygon: " << fault;
 }
 
 testing::AssertionResult holds_just(

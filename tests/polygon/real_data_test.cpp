@@ -98,6 +98,22 @@ TEST(PolygonMaps, CountriesNeedFewVerticesAndFewConvexPieces) {
 }
 #endif
 
+TEST(PolygonMaps, BandsDissolveAndOverlayWithoutSlivers) {
+  REQUIRE_SHARED_DATA();
+  const Context context = Context::cpu();
+  const PolygonBuilder bands = affordable(bands_of("N22W160"));
+  const Pieces whole = dissolve(context, bands);
+  EXPECT_NEAR(oracle::signed_area(whole), oracle::signed_area(bands), 1e-6);
+  const Polygons moved = transformed(context, bands, {.x0 = 0.3, .y0 = 0.2});
+  const Pieces both = dissolve(context, overlay(context, bands, moved, Overlay::union_of));
+  PolygonBuilder outlines;
+  for (std::size_t i = 0; i < whole.size(); ++i) append(outlines, slice(whole, i));
+  for (std::size_t i = 0; i < moved.size(); ++i) append(outlines, slice(moved, i));
+  const Pieces expected = dissolve(context, outlines);
+  EXPECT_EQ(both.ring_offsets.size(), expected.ring_offsets.size());
+  EXPECT_NEAR(oracle::signed_area(both), oracle::signed_area(expected), 1e-6);
+}
+
 TEST(PolygonMaps, CutAndInflatedCountiesHaveTheAreasOfGeos) {
   REQUIRE_SHARED_DATA();
   const PolygonBuilder valid = oracle::valid_polygons(affordable(PolygonLayer(counties).polygons));
