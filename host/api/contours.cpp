@@ -1,41 +1,32 @@
 // `isolines` and `isobands` on rasters and stacks that are in memory.
-#include <string>
 #include <tuple>
 #include <vector>
 
+#include "api/grid.hpp"
 #include "api/shape_kinds.hpp"
+#include "stream/lattice_values.hpp"
 
 namespace transect {
 namespace {
 
+using detail::as_one;
 using detail::BandKind;
 using detail::ContourPlan;
 using detail::LineKind;
 
 template <class Kind, Memory Where>
-ContourPlan checked_plan(const BasicRaster<Where>& raster, std::span<const double> levels) {
+ContourPlan checked_plan(const Context& context, const BasicRaster<Where>& raster,
+                         std::span<const double> levels) {
   std::ignore = detail::checked_samples(raster);
-  return {Kind::shapes, levels, raster};
-}
-
-/// The rasters of a stack as one tall one.
-template <Memory Where>
-BasicRaster<Where> as_one(const BasicRasterStack<Where>& stack) {
-  BasicRaster<Where> tall = stack.first;
-  if (stack.count < 0 || stack.count > max_raster_side / std::max<std::int64_t>(tall.rows, 1)) {
-    throw InvalidInput("a stack cannot have " + std::to_string(stack.count) + " rasters of " +
-                       std::to_string(tall.rows) + " rows; the limit is " +
-                       std::to_string(max_raster_side) + " rows in all");
-  }
-  tall.rows *= stack.count;
-  return tall;
+  return {Kind::shapes, levels, raster.samples, detail::checked_lattice(context, raster)};
 }
 
 template <class Kind, Memory Where>
-ContourPlan checked_plan(const BasicRasterStack<Where>& stack, std::span<const double> levels) {
+ContourPlan checked_plan(const Context& context, const BasicRasterStack<Where>& stack,
+                         std::span<const double> levels) {
   detail::check_size(stack.first.rows, stack.first.columns);
   std::ignore = detail::checked_samples(as_one(stack));
-  return {Kind::shapes, levels, stack.first};
+  return {Kind::shapes, levels, stack.first.samples, detail::checked_lattice(context, stack.first)};
 }
 
 template <class Kind>
@@ -43,7 +34,9 @@ typename Kind::Device on_device(const Context& context, const DeviceRaster& rast
                                 const ContourPlan& plan) {
   detail::Gpu& gpu = context.state().use_gpu();
   if (plan.gives_nothing()) return Kind::none_on_device(context);
-  return Kind::on_gpu(gpu, detail::DevicePlan(context, plan).field(raster));
+  const detail::DevicePlan on_card(context, plan);
+  const auto values = stream::values_on(context, on_card, raster);
+  return stream::thinned(gpu, plan.refined(), Kind::on_gpu(gpu, on_card.field(values.raster)));
 }
 
 template <class Kind>
@@ -54,8 +47,34 @@ typename Kind::DeviceStack on_device(const Context& context, const DeviceRasterS
     return {Kind::none_on_device(context),
             upload(context, std::vector<std::int64_t>(stack.count + 1))};
   }
-  return Kind::on_gpu(gpu, detail::DevicePlan(context, plan).field(as_one(stack)),
-                      static_cast<std::int32_t>(stack.count));
+  const auto count = static_cast<std::int32_t>(stack.count);
+  const detail::DevicePlan on_card(context, plan);
+  const auto values = stream::values_on(context, on_card, as_one(stack), {}, count);
+  return stream::thinned(gpu, plan.refined(),
+                         Kind::on_gpu(gpu, on_card.field(values.raster), count));
+}
+
+template <class Kind>
+typename Kind::Host in_windows(const Context& context, Backend backend, const Raster& raster,
+                               const ContourPlan& plan) {
+  const RasterSource source{raster, [&](std::int64_t first, std::int64_t count, void* out) {
+                              detail::pack_rows(detail::rows_of(raster, first, count), out);
+                            }};
+  std::vector<typename Kind::Host> parts;
+  // The result is to be held in memory, so nothing is gained by spilling.
+  Kind::in_windows(context, backend, source, plan, {.memory = std::size_t{1} << 60},
+                   [&](typename Kind::Host part) { parts.push_back(std::move(part)); });
+  return Kind::concatenate(parts);
+}
+
+/// A refined lattice takes 32 bytes for each sample, so a large one is never made whole.
+template <class Kind>
+typename Kind::Host through_cpu(const Context& context, const Raster& raster,
+                                const ContourPlan& plan) {
+  if (plan.refined() && raster.rows * raster.columns > 1 << 22) {
+    return in_windows<Kind>(context, Backend::cpu, raster, plan);
+  }
+  return Kind::on_cpu(context.state().workers(), raster, plan);
 }
 
 /// Whole if the card has room, and otherwise in windows.
@@ -66,14 +85,7 @@ typename Kind::Host through_gpu(const Context& context, const Raster& raster,
     const detail::UploadedRaster uploaded(context, raster);
     return download(context, on_device<Kind>(context, uploaded.view, plan));
   } catch (const OutOfDeviceMemory&) {
-    const RasterSource source{raster, [&](std::int64_t first, std::int64_t count, void* out) {
-                                detail::pack_rows(detail::rows_of(raster, first, count), out);
-                              }};
-    std::vector<typename Kind::Host> parts;
-    // The result is to be held in memory, so nothing is gained by spilling.
-    Kind::in_windows(context, Backend::cuda, source, plan, {.memory = std::size_t{1} << 60},
-                     [&](typename Kind::Host part) { parts.push_back(std::move(part)); });
-    return Kind::concatenate(parts);
+    return in_windows<Kind>(context, Backend::cuda, raster, plan);
   }
 }
 
@@ -83,7 +95,7 @@ typename Kind::Host on_host(const Context& context, const Raster& raster, const 
   const auto none = [] { return Kind::concatenate({}); };
   return state.run_host_job(
       detail::contouring_cost(Kind::shapes, raster, plan),
-      [&] { return plan.gives_nothing() ? none() : Kind::on_cpu(state.workers(), raster, plan); },
+      [&] { return plan.gives_nothing() ? none() : through_cpu<Kind>(context, raster, plan); },
       [&] { return plan.gives_nothing() ? none() : through_gpu<Kind>(context, raster, plan); });
 }
 
@@ -163,41 +175,41 @@ typename Kind::HostStack on_host(const Context& context, const RasterStack& stac
 }  // namespace
 
 Lines isolines(const Context& context, const Raster& raster, std::span<const double> levels) {
-  return on_host<LineKind>(context, raster, checked_plan<LineKind>(raster, levels));
+  return on_host<LineKind>(context, raster, checked_plan<LineKind>(context, raster, levels));
 }
 
 DeviceLines isolines(const Context& context, const DeviceRaster& raster,
                      std::span<const double> levels) {
-  return on_device<LineKind>(context, raster, checked_plan<LineKind>(raster, levels));
+  return on_device<LineKind>(context, raster, checked_plan<LineKind>(context, raster, levels));
 }
 
 StackLines isolines(const Context& context, const RasterStack& stack,
                     std::span<const double> levels) {
-  return on_host<LineKind>(context, stack, checked_plan<LineKind>(stack, levels));
+  return on_host<LineKind>(context, stack, checked_plan<LineKind>(context, stack, levels));
 }
 
 DeviceStackLines isolines(const Context& context, const DeviceRasterStack& stack,
                           std::span<const double> levels) {
-  return on_device<LineKind>(context, stack, checked_plan<LineKind>(stack, levels));
+  return on_device<LineKind>(context, stack, checked_plan<LineKind>(context, stack, levels));
 }
 
 Bands isobands(const Context& context, const Raster& raster, std::span<const double> levels) {
-  return on_host<BandKind>(context, raster, checked_plan<BandKind>(raster, levels));
+  return on_host<BandKind>(context, raster, checked_plan<BandKind>(context, raster, levels));
 }
 
 DeviceBands isobands(const Context& context, const DeviceRaster& raster,
                      std::span<const double> levels) {
-  return on_device<BandKind>(context, raster, checked_plan<BandKind>(raster, levels));
+  return on_device<BandKind>(context, raster, checked_plan<BandKind>(context, raster, levels));
 }
 
 StackBands isobands(const Context& context, const RasterStack& stack,
                     std::span<const double> levels) {
-  return on_host<BandKind>(context, stack, checked_plan<BandKind>(stack, levels));
+  return on_host<BandKind>(context, stack, checked_plan<BandKind>(context, stack, levels));
 }
 
 DeviceStackBands isobands(const Context& context, const DeviceRasterStack& stack,
                           std::span<const double> levels) {
-  return on_device<BandKind>(context, stack, checked_plan<BandKind>(stack, levels));
+  return on_device<BandKind>(context, stack, checked_plan<BandKind>(context, stack, levels));
 }
 
 }  // namespace transect

@@ -6,13 +6,16 @@
 #include "cpu/contours.hpp"
 #include "cpu/polygons.hpp"
 #include "cpu/raster.hpp"
+#include "stream/lattice_values.hpp"
 
 namespace transect::detail {
 namespace {
 
 Contours contours_on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan,
                          Extras extras) {
-  return cpu::contours(workers, *cpu::make_field(plan.field(raster), workers.instruction_set()),
+  const auto values = stream::values_on(workers, plan.lattice(), raster);
+  return cpu::contours(workers,
+                       *cpu::make_field(plan.field(values.raster), workers.instruction_set()),
                        plan.levels(), extras);
 }
 
@@ -48,7 +51,8 @@ DeviceBuffer<std::int64_t> no_offsets(const Context& context) {
 }  // namespace
 
 Lines LineKind::on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan) {
-  return contours_on_cpu(workers, raster, plan, Extras::none);
+  return stream::thinned<Lines>(workers, plan.refined(),
+                                contours_on_cpu(workers, raster, plan, Extras::none));
 }
 
 DeviceLines LineKind::on_gpu(Gpu& gpu, const rules::AnyRasterField& raster) {
@@ -71,8 +75,9 @@ DeviceLines LineKind::none_on_device(const Context& context) {
 
 Bands BandKind::on_cpu(const Workers& workers, const Raster& raster, const ContourPlan& plan) {
   const Contours contours = contours_on_cpu(workers, raster, plan, Extras::edges_and_border);
-  return cpu::close_bands(workers, outlines_of(contours, plan.mirrored(), plan.bands()),
-                          plan.levels());
+  const Outlines outlines = outlines_of(contours, plan.mirrored(), plan.bands());
+  return stream::thinned(workers, plan.refined(),
+                         cpu::close_bands(workers, outlines, plan.levels()));
 }
 
 DeviceBands BandKind::on_gpu(Gpu& gpu, const rules::AnyRasterField& raster) {

@@ -1,5 +1,6 @@
 #include "transect/stream.hpp"
 
+#include "api/grid.hpp"
 #include "api/shape_kinds.hpp"
 #include "stream/row_blocks.hpp"
 
@@ -11,7 +12,8 @@ void run(const Context& context, const RasterSource& source, std::span<const dou
          const std::function<void(const typename Kind::Host&)>& sink,
          const StreamOptions& options) {
   stream::check(source);
-  const detail::ContourPlan plan(Kind::shapes, levels, source.shape);
+  const detail::ContourPlan plan(Kind::shapes, levels, source.shape.samples,
+                                 detail::checked_lattice(context, source.shape));
   const Backend backend =
       context.state().choose(detail::contouring_cost(Kind::shapes, source.shape, plan));
   if (!plan.gives_nothing()) return Kind::in_windows(context, backend, source, plan, options, sink);

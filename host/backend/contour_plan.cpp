@@ -45,56 +45,17 @@ std::vector<std::byte> tables_of(std::span<const double> levels) {
   return tables;
 }
 
-double determinant(const GeoTransform& t) {
-  return t.x_per_column * t.y_per_row - t.x_per_row * t.y_per_column;
-}
-
-/// The farthest that rounding can move a vertex, in cells along either axis of the grid.
-double rounding_in_cells(const GeoTransform& t, double rows, double columns) {
-  // The grid coordinate, its product and the sum of products round once each, then the whole.
-  const auto error = [&](double origin, double per_column, double per_row) {
-    const double reach = columns * std::fabs(per_column) + rows * std::fabs(per_row);
-    return rules::roundoff<double> * (std::fabs(origin) + 4 * reach) +
-           2 * std::numeric_limits<double>::denorm_min();
-  };
-  const double x = error(t.x0, t.x_per_column, t.x_per_row);
-  const double y = error(t.y0, t.y_per_column, t.y_per_row);
-  if (!std::isfinite(x + y) || !std::isnormal(determinant(t))) {
-    throw InvalidInput("the geotransform is not finite, or gives cells with no area");
-  }
-  return std::max(x * std::fabs(t.y_per_row) + y * std::fabs(t.x_per_row),
-                  x * std::fabs(t.y_per_column) + y * std::fabs(t.x_per_column)) /
-         std::fabs(determinant(t));
-}
-
 }  // namespace
 
 ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Samples& type,
-                         const GeoTransform& transform, std::int64_t rows, std::int64_t columns)
+                         Lattice lattice)
     : levels_(ascending(levels, shapes)),
       tables_(std::visit([this]<class Sample>(const Sample*) { return tables_of<Sample>(levels_); },
-                         type)),
-      transform_(transform),
-      passages_(determinant(transform) < 0),
-      gives_nothing_(rows < 2 || columns < 2 ||
-                     levels_.size() < (shapes == Shapes::bands ? 2 : 1)) {
-  // The fraction along an edge has four roundings of its own.
-  const double rounding =
-      rounding_in_cells(transform, static_cast<double>(rows), static_cast<double>(columns)) +
-      4 * rules::roundoff<double>;
-  const bool upright = (transform.x_per_row == 0 && transform.y_per_column == 0) ||
-                       (transform.x_per_column == 0 && transform.y_per_row == 0);
-  // In an upright grid, crossings stay exactly on their edges. In any other, rounding also moves
-  // them sideways, towards a chord that may be as near as step (step + margin) / sqrt(2).
-  if (!(rounding * (upright ? 1 : 4) < rules::rounding_allowance)) {
-    throw InvalidInput(
-        "float64 output coordinates are too coarse for cells so small and so far from the origin; "
-        "use a geotransform whose origin is nearer the raster");
-  }
-  constexpr double half_margin = rules::edge_margin / 2;
-  spacing_.step =
-      upright ? 2 * rounding : std::sqrt(half_margin * half_margin + 4 * rounding) - half_margin;
-
+                         lattice.value_type(type))),
+      lattice_(std::move(lattice)),
+      passages_(lattice_.mirrored),
+      gives_nothing_(!lattice_.has_cells() || levels_.size() < (shapes == Shapes::bands ? 2 : 1)) {
+  spacing_.step = lattice_.step;
   double least_gap = std::numeric_limits<double>::infinity();
   for (std::size_t i = 1; i < levels_.size(); ++i) {
     least_gap = std::min(least_gap, levels_[i] - levels_[i - 1]);
@@ -104,7 +65,8 @@ ContourPlan::ContourPlan(Shapes shapes, std::span<const double> levels, const Sa
 }
 
 rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples,
-                                         const std::byte* tables, Seams seams) const {
+                                         const std::byte* tables, const rules::Positions& positions,
+                                         Seams seams) const {
   const auto* levels = reinterpret_cast<const double*>(tables);
   const std::byte* thresholds = tables + levels_.size() * sizeof(double);
   return std::visit(
@@ -114,32 +76,50 @@ rules::AnyRasterField ContourPlan::field(const rules::AnySampleGrid& samples,
                                           reinterpret_cast<const rules::Value<Sample>*>(thresholds),
                                           static_cast<std::int32_t>(levels_.size()),
                                           spacing_,
-                                          transform_,
+                                          lattice_.transform,
                                           passages_,
                                           seams.first_row,
                                           seams.goes_on,
                                           seams.first_column,
-                                          seams.goes_on_right};
+                                          seams.goes_on_right,
+                                          positions,
+                                          lattice_.refinement};
       },
       samples);
 }
 
 rules::AnyRasterField ContourPlan::field(const Raster& raster, Seams seams) const {
-  return field(checked_samples(raster), tables_.data(), seams);
+  return field(checked_samples(raster), tables_.data(), lattice_.positions, seams);
+}
+
+DevicePlan::DevicePlan(const Context& context, const ContourPlan& plan)
+    : plan_(plan), tables_(gpu_of(context), plan.tables_) {
+  if (!lattice().positions.given()) return;
+  x_ = upload(context, lattice().x_values);
+  y_ = upload(context, lattice().y_values);
+}
+
+rules::Positions DevicePlan::positions() const {
+  rules::Positions on_card = lattice().positions;
+  on_card.x.values = x_.data();
+  on_card.y.values = y_.data();
+  return on_card;
 }
 
 rules::AnyRasterField DevicePlan::field(const DeviceRaster& raster, Seams seams) const {
-  return plan_.field(checked_samples(raster), tables_.data(), seams);
+  return plan_.field(checked_samples(raster), tables_.data(), positions(), seams);
 }
 
 // Terrain has about one vertex in a hundred cells for each level, and seldom more than one a cell.
 Cost contouring_cost(Shapes shapes, const Raster& raster, const ContourPlan& plan) {
   const auto cells = static_cast<double>(raster.rows * raster.columns);
   const double vertices = cells * std::min(1.0, 0.01 * static_cast<double>(plan.levels().size()));
-  return {
-      cells * 0.2e-9 + vertices * 10e-9,
-      cells * static_cast<double>(sample_size(raster.samples)) + vertices * sizeof(Point<double>),
-      shapes == Shapes::lines ? 12.0 : 35.0};
+  const std::size_t positions =
+      plan.lattice().x_values.size_bytes() + plan.lattice().y_values.size_bytes();
+  return {cells * 0.2e-9 + vertices * 10e-9,
+          cells * static_cast<double>(sample_size(raster.samples)) +
+              vertices * sizeof(Point<double>) + static_cast<double>(positions),
+          shapes == Shapes::lines ? 12.0 : 35.0};
 }
 
 }  // namespace transect::detail

@@ -10,8 +10,10 @@
 
 #include "backend/contours.hpp"
 #include "backend/query_steps.hpp"
+#include "transect/regions.hpp"
 #include "transect/rules/batch.hpp"
 #include "transect/rules/iso_grid.hpp"
+#include "transect/rules/pixel_corner.hpp"
 #include "transect/rules/raster_field.hpp"
 #include "transect/stack.hpp"
 #include "transect/trace.hpp"
@@ -86,6 +88,16 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   virtual void run(const rules::Batch& batch) = 0;
   /// Waits for its result. The grid has at least one sample.
   [[nodiscard]] virtual rules::Extremes<double> extremes(const rules::AnySampleGrid& samples) = 0;
+
+  // The steps of kernels/contours/lattice_steps.hpp.
+  virtual void write_lattice(const rules::AnySampleGrid& samples, const rules::Resampling& how,
+                             void* values) = 0;
+  virtual void thin_paths(DeviceBuffer<Point<double>>& coords,
+                          DeviceBuffer<std::int64_t>& offsets) = 0;
+
+  /// Waits to learn sizes.
+  [[nodiscard]] virtual DeviceStackRegions regions(const rules::AnyLabelGrid& labels,
+                                                   const rules::CornerPlacement& placement) = 0;
 
   // These wait to learn sizes. A raster has at least one cell; a stack is `count` such, read as
   // one.

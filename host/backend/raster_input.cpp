@@ -68,6 +68,21 @@ rules::AnySampleGrid checked_samples(const BasicRaster<Where>& raster) {
 template rules::AnySampleGrid checked_samples(const Raster&);
 template rules::AnySampleGrid checked_samples(const DeviceRaster&);
 
+template <Memory Where>
+BasicRaster<Where> as_one(const BasicRasterStack<Where>& stack) {
+  BasicRaster<Where> tall = stack.first;
+  if (stack.count < 0 || stack.count > max_raster_side / std::max<std::int64_t>(tall.rows, 1)) {
+    throw InvalidInput("a stack cannot have " + std::to_string(stack.count) + " rasters of " +
+                       std::to_string(tall.rows) + " rows; the limit is " +
+                       std::to_string(max_raster_side) + " rows in all");
+  }
+  tall.rows *= stack.count;
+  return tall;
+}
+
+template Raster as_one(const RasterStack&);
+template DeviceRaster as_one(const DeviceRasterStack&);
+
 std::size_t sample_size(const Samples& samples) {
   return std::visit([](const auto* data) { return sizeof *data; }, samples);
 }
@@ -100,7 +115,8 @@ UploadedRaster::UploadedRaster(const Context& context, const Raster& raster)
            raster.columns,
            0,
            raster.nodata,
-           raster.transform} {
+           raster.transform,
+           raster.grid} {
   const std::size_t row_bytes = raster.columns * sample_size(raster.samples);
   const auto pack = [&](std::size_t first, std::size_t count, void* out) {
     for (std::size_t done = 0; done < count;) {

@@ -2,6 +2,7 @@
 
 #include "transect/raster.hpp"
 #include "transect/rules/raster_field.hpp"
+#include "transect/stack.hpp"
 
 namespace transect::detail {
 
@@ -11,6 +12,10 @@ void check_size(std::int64_t rows, std::int64_t columns);
 /// A raster's samples as the rules read them. Throws `InvalidInput` for an impossible shape.
 template <Memory Where>
 [[nodiscard]] rules::AnySampleGrid checked_samples(const BasicRaster<Where>& raster);
+
+/// The rasters of a stack as one tall one. Throws `InvalidInput` if there are too many.
+template <Memory Where>
+[[nodiscard]] BasicRaster<Where> as_one(const BasicRasterStack<Where>& stack);
 
 [[nodiscard]] std::size_t sample_size(const Samples& samples);
 /// Samples of the same type at another address.

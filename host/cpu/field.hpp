@@ -13,8 +13,12 @@ namespace transect::cpu {
 class Field {
  public:
   Field(std::int32_t row_count, std::int32_t column_count, rules::Passages directions,
-        unsigned seam_sides)
-      : rows(row_count), columns(column_count), passages(directions), seams(seam_sides) {}
+        unsigned seam_sides, bool is_curvilinear)
+      : rows(row_count),
+        columns(column_count),
+        passages(directions),
+        seams(seam_sides),
+        bends(is_curvilinear) {}
   virtual ~Field() = default;
 
   /// What `rank_rows` will read, so that it can be fetched ahead.
@@ -33,6 +37,7 @@ class Field {
   const std::int32_t columns;
   const rules::Passages passages;
   const unsigned seams;  ///< A bit for each side on which a larger raster goes on.
+  const bool bends;      ///< No stretch of its border is straight.
 };
 
 }  // namespace transect::cpu

@@ -23,7 +23,8 @@ template <class Sample>
 class RasterReader final : public Field {
  public:
   RasterReader(const rules::RasterField<Sample>& raster, InstructionSet instruction_set)
-      : Field(raster.samples.rows, raster.samples.columns, raster.passages, seams_of(raster)),
+      : Field(raster.samples.rows, raster.samples.columns, raster.passages, seams_of(raster),
+              raster.positions.bend()),
         raster_(raster),
         ranker_(raster),
         instruction_set_(instruction_set) {}
@@ -68,7 +69,7 @@ class RasterReader final : public Field {
       for (std::size_t i = first; crowded && i < first + size; ++i) {
         vertices[i] = raster_.vertex(edges[i], levels[i]);
         if (std::isnan(vertices[i].x)) {
-          detail::refuse_crowded_edge(edges[i], raster_.first_row, raster_.first_column);
+          detail::refuse_crowded_edge(edges[i], raster_);
         }
       }
     }
@@ -107,11 +108,30 @@ class RasterReader final : public Field {
       level[i] = raster.levels[levels[i]];
     }
     std::int64_t crowded = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      Point<double> vertex = raster.along(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
-      vertices[i].x = vertex.x;
-      vertices[i].y = vertex.y;
-      crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+    if (raster.positions.given()) {
+      double fraction[piece];
+      for (std::size_t i = 0; i < count; ++i) {
+        fraction[i] = rules::crossing_fraction(a[i], b[i], level[i]);
+        crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        vertices[i] = raster.along(edges[i], fraction[i]);
+        asm volatile("");  // As a vector loop, this would be slower.
+      }
+    } else {
+      for (std::size_t i = 0; i < count; ++i) {
+        Point<double> vertex =
+            raster.along_even(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
+        vertices[i].x = vertex.x;
+        vertices[i].y = vertex.y;
+        crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+      }
+    }
+    // Only float64 values make a refined lattice.
+    if constexpr (std::is_same_v<Sample, double>) {
+      for (std::size_t i = 0; raster.refinement.on && i < count; ++i) {
+        if (raster.is_within_cell(edges[i])) vertices[i].x = rules::dropped;
+      }
     }
     return crowded != 0;
   }

@@ -102,8 +102,8 @@ class BorderRows {
       sides[i] = open(i - pitch, rules::top) | open(i + 1, rules::right) |
                  open(i + pitch, rules::bottom) | open(i - 1, rules::left);
     }
-    constexpr std::uint8_t across = 1 << rules::top | 1 << rules::bottom;
-    constexpr std::uint8_t down = 1 << rules::left | 1 << rules::right;
+    const std::uint8_t across = field_.bends ? 0 : 1 << rules::top | 1 << rules::bottom;
+    const std::uint8_t down = field_.bends ? 0 : 1 << rules::left | 1 << rules::right;
     for (std::size_t i = 2 * pitch; i < end; ++i) {
       const std::uint8_t straight =
           (sides[i - 1] & sides[i + 1] & across) | (sides[i - pitch] & sides[i + pitch] & down);

@@ -4,10 +4,12 @@
 #include <string>
 
 #include "backend/context_state.hpp"
+#include "backend/coordinate_table.hpp"
 #include "backend/raster_input.hpp"
 #include "cpu/contours.hpp"
 #include "cpu/raster.hpp"
 #include "cpu/stitcher.hpp"
+#include "stream/lattice_values.hpp"
 #include "stream/packing.hpp"
 #include "stream/patch.hpp"
 
@@ -27,21 +29,42 @@ struct Held {
   }
 };
 
-template <Memory Where>
-Frame checked_frame(const BasicRaster<Where>& chunk, const ChunkPlace& place) {
-  detail::check_size(place.raster_rows, place.raster_columns);
-  if (std::min(chunk.rows, chunk.columns) < 2 ||
-      std::min(place.first_row, place.first_column) < 0 ||
-      place.first_row > place.raster_rows - chunk.rows ||
-      place.first_column > place.raster_columns - chunk.columns) {
-    throw InvalidInput("the chunk at row " + std::to_string(place.first_row) + ", column " +
-                       std::to_string(place.first_column) +
-                       " has no cell, or reaches beyond its raster");
+/// A lattice with the positions of one chunk.
+struct LatticePart {
+  detail::LatticeShape shape;
+  rules::Positions positions;
+  Buffer<double> x;
+  Buffer<double> y;
+
+  static void for_members(auto& part, const auto& value, const auto& array) {
+    value(part.shape);
+    value(part.positions);
+    array(part.x);
+    array(part.y);
   }
-  const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
-  return {narrow(place.first_row),    narrow(place.first_row + chunk.rows - 1),
-          narrow(place.first_column), narrow(place.first_column + chunk.columns - 1),
-          narrow(place.raster_rows),  narrow(place.raster_columns)};
+};
+
+detail::Lattice unpacked_lattice(Bytes bytes) {
+  const auto part = std::make_shared<LatticePart>(unpacked<LatticePart>(bytes));
+  detail::Lattice lattice{part->shape, part->positions, part->x, part->y, part};
+  if (part->x.empty()) return lattice;
+  lattice.positions.x.values = part->x.data();
+  lattice.positions.y.values = part->y.data();
+  return lattice;
+}
+
+detail::Seams seams_of(const Frame& frame) {
+  return {frame.first_row, frame.last_row + 1 < frame.raster_rows, frame.first_column,
+          frame.last_column + 1 < frame.raster_columns};
+}
+
+/// The rectangle of the lattice that a chunk covers.
+Frame frame_on(const detail::Lattice& lattice, const Frame& chunk) {
+  const rules::Resampling part =
+      lattice.resampling(chunk.last_row - chunk.first_row + 1,
+                         chunk.last_column - chunk.first_column + 1, seams_of(chunk));
+  return checked_frame(part.rows, part.columns,
+                       {part.first_row, part.first_column, lattice.rows, lattice.columns});
 }
 
 /// The ways to give a patch its chunk's contours and their pivots.
@@ -52,16 +75,17 @@ class ChunkContourer {
       : context_(context),
         plan_(plan),
         patch_(patch),
-        seams_{frame.first_row, frame.last_row + 1 < frame.raster_rows, frame.first_column,
-               frame.last_column + 1 < frame.raster_columns},
+        seams_(seams_of(frame)),
         extras_(patch.shapes == detail::Shapes::bands ? detail::Extras::edges_and_border
                                                       : detail::Extras::edges) {}
 
   void run(const DeviceRaster& chunk) {
     detail::Gpu& gpu = context_.state().use_gpu();
     const detail::DevicePlan plan(context_, plan_);
-    const detail::DeviceContours lines = gpu.contours(plan.field(chunk, seams_), extras_);
-    patch_.pivots = download(context_, gpu.pivots(plan.field(chunk), lines));
+    const auto values = values_on(context_, plan, chunk, seams_);
+    const detail::DeviceContours lines =
+        gpu.contours(plan.field(values.raster, values.seams), extras_);
+    patch_.pivots = download(context_, gpu.pivots(plan.field(values.raster), lines));
     patch_.contours = download(context_, lines);
   }
 
@@ -73,11 +97,12 @@ class ChunkContourer {
 
  private:
   void run_on_cpu(const Raster& chunk) {
+    const auto values = values_on(context_.state().workers(), plan_.lattice(), chunk, seams_);
     const auto field = [&](detail::Seams seams) {
-      return cpu::make_field(plan_.field(chunk, seams), context_.instruction_set());
+      return cpu::make_field(plan_.field(values.raster, seams), context_.instruction_set());
     };
     patch_.contours =
-        cpu::contours(context_.state().workers(), *field(seams_), plan_.levels(), extras_);
+        cpu::contours(context_.state().workers(), *field(values.seams), plan_.levels(), extras_);
     const std::unique_ptr<cpu::Field> alone = field({});
     patch_.pivots = Buffer<rules::GridPoint>(patch_.contours.size());
     for (std::size_t line = 0; line < patch_.contours.size(); ++line) {
@@ -126,35 +151,68 @@ WholeShapes whole_lines(const Patch& patch, const Frame& frame, OpenShapes& open
 
 WholeShapes whole_shapes(const Context& context, const Patch& patch, const Frame& frame,
                          OpenShapes& open) {
-  return patch.shapes == detail::Shapes::lines
-             ? whole_lines(patch, frame, open)
-             : whole_bands(context.state().workers(), patch, frame, open);
-}
-
-/// Follows an open shape of a chunk through its joins.
-bool is_made_whole_by_last(std::span<const std::span<const Outcome>> joins, Outcome shape) {
-  for (const std::span<const Outcome> outcomes : joins) {
-    if (shape < 0) return false;
-    if (shape >= std::ssize(outcomes)) throw InvalidInput("these are not the joins of that chunk");
-    shape = outcomes[shape];
-  }
-  return shape == comes_out_whole;
+  const Workers& workers = context.state().workers();
+  WholeShapes whole = patch.shapes == detail::Shapes::lines
+                          ? whole_lines(patch, frame, open)
+                          : whole_bands(workers, patch, frame, open);
+  std::visit([&](auto& shapes) { shapes = thinned(workers, patch.refined, std::move(shapes)); },
+             whole.shapes);
+  return whole;
 }
 
 }  // namespace
 
+Frame checked_frame(std::int64_t rows, std::int64_t columns, const ChunkPlace& place) {
+  detail::check_size(place.raster_rows, place.raster_columns);
+  if (std::min(rows, columns) < 2 || std::min(place.first_row, place.first_column) < 0 ||
+      place.first_row > place.raster_rows - rows ||
+      place.first_column > place.raster_columns - columns) {
+    throw InvalidInput("the chunk at row " + std::to_string(place.first_row) + ", column " +
+                       std::to_string(place.first_column) +
+                       " has no cell, or reaches beyond its raster");
+  }
+  const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
+  return {narrow(place.first_row),    narrow(place.first_row + rows - 1),
+          narrow(place.first_column), narrow(place.first_column + columns - 1),
+          narrow(place.raster_rows),  narrow(place.raster_columns)};
+}
+
+Buffer<std::byte> lattice_for_chunk(const detail::Lattice& whole, const ChunkPlace& place,
+                                    std::int64_t rows, std::int64_t columns) {
+  detail::Lattice lattice = whole;
+  lattice.wraps = false;
+  LatticePart part{lattice, {}, {}, {}};
+  if (!lattice.positions.given()) return packed(part);
+  const Frame frame = frame_on(lattice, checked_frame(rows, columns, place));
+  part.positions = {{}, {}, frame.first_row, frame.first_column};
+  const auto cut_out = [&](Coordinate all, Coordinate& some, Buffer<double>& values) {
+    all.values += frame.first_row * all.per_row + frame.first_column * all.per_column;
+    const detail::CoordinateTable table(
+        all.per_row != 0 ? frame.last_row - frame.first_row + 1 : 1,
+        all.per_column != 0 ? frame.last_column - frame.first_column + 1 : 1, all);
+    some = {nullptr, table.view().per_row, table.view().per_column};
+    values = buffer_of(table.values());
+  };
+  cut_out(lattice.positions.x, part.positions.x, part.x);
+  cut_out(lattice.positions.y, part.positions.y, part.y);
+  return packed(part);
+}
+
 template <Memory Where>
 ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
                              const BasicRaster<Where>& chunk, const ChunkPlace& place,
-                             std::span<const double> levels) {
-  const Frame frame = checked_frame(chunk, place);
-  BasicRaster<Where> whole = chunk;
-  whole.rows = place.raster_rows;
-  whole.columns = place.raster_columns;
-  const detail::ContourPlan plan(shapes, levels, whole);
-  Patch patch{shapes, plan.mirrored(), buffer_of(plan.levels()), cpu::allocate_lines(0, 0, true)};
+                             std::span<const double> levels, Bytes lattice) {
+  const Frame in_raster = checked_frame(chunk.rows, chunk.columns, place);
+  const detail::ContourPlan plan(
+      shapes, levels, chunk.samples,
+      lattice.empty()
+          ? detail::even_lattice(place.raster_rows, place.raster_columns, chunk.transform)
+          : unpacked_lattice(lattice));
+  const Frame frame = frame_on(plan.lattice(), in_raster);
+  Patch patch{shapes, plan.mirrored(), plan.refined(), buffer_of(plan.levels()),
+              cpu::allocate_lines(0, 0, true)};
   if (!plan.gives_nothing()) {
-    ChunkContourer(context, plan, frame, patch).run(chunk);
+    ChunkContourer(context, plan, in_raster, patch).run(chunk);
     place_in_raster(patch, frame);
   }
   OpenShapes open;
@@ -167,9 +225,9 @@ ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
 }
 
 template ContouredChunk contour_chunk(const Context&, detail::Shapes, const Raster&,
-                                      const ChunkPlace&, std::span<const double>);
+                                      const ChunkPlace&, std::span<const double>, Bytes);
 template ContouredChunk contour_chunk(const Context&, detail::Shapes, const DeviceRaster&,
-                                      const ChunkPlace&, std::span<const double>);
+                                      const ChunkPlace&, std::span<const double>, Bytes);
 
 Join join_ends(Bytes first, Bytes second) {
   JoinedEnds both = joined(unpacked<OpenEnds>(first), unpacked<OpenEnds>(second));

@@ -10,6 +10,7 @@
 #include "stream/open_ends.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
+#include "transect/regions.hpp"
 
 // Contours of a raster whose chunks lie on different machines. Each chunk is contoured alone, and
 // holds back its shapes that touch a seam. Their ends are joined in any order that keeps to
@@ -29,10 +30,13 @@ struct ChunkPlace {
   std::int64_t raster_columns;
 };
 
+/// Throws `InvalidInput` if a chunk of this size has no cell, or does not fit there.
+[[nodiscard]] Frame checked_frame(std::int64_t rows, std::int64_t columns, const ChunkPlace& place);
+
 using Bytes = std::span<const std::byte>;
 
 struct WholeShapes {
-  std::variant<Lines, Bands> shapes;
+  std::variant<Lines, Bands, Regions> shapes;
   Buffer<OrderKey> keys;  ///< Ascending.
 };
 
@@ -42,11 +46,17 @@ struct ContouredChunk {
   Buffer<std::byte> ends;  ///< For `join_ends`.
 };
 
-/// The chunk has at least one cell, and the geotransform of the whole raster.
+/// What a chunk of this size needs of the whole raster's lattice. If that `wraps`, the chunks are
+/// those of the raster with its first column repeated after its last.
+[[nodiscard]] Buffer<std::byte> lattice_for_chunk(const detail::Lattice& whole,
+                                                  const ChunkPlace& place, std::int64_t rows,
+                                                  std::int64_t columns);
+
+/// The chunk has at least one cell. Without a `lattice`, the whole raster has its geotransform.
 template <Memory Where>
 [[nodiscard]] ContouredChunk contour_chunk(const Context& context, detail::Shapes shapes,
                                            const BasicRaster<Where>& chunk, const ChunkPlace& place,
-                                           std::span<const double> levels);
+                                           std::span<const double> levels, Bytes lattice = {});
 
 struct Join {
   Buffer<std::byte> ends;

@@ -2,8 +2,9 @@
 
 #include "backend/context_state.hpp"
 #include "cpu/polygons.hpp"
-#include "stream/background.hpp"
+#include "stream/lattice_values.hpp"
 #include "stream/line_joiner.hpp"
+#include "stream/outlet.hpp"
 #include "stream/outline_store.hpp"
 
 namespace transect::stream {
@@ -11,38 +12,12 @@ namespace {
 
 using detail::Extras;
 
-/// Calls the sink and reports progress on a thread of their own.
-template <class Batch>
-class Outlet {
- public:
-  Outlet(const std::function<void(Batch)>& sink, const StreamOptions& options)
-      : sink_(sink), progress_(options.progress) {}
-
-  /// `done` is the share of the work that is done once the batch, which may be empty, is.
-  void send(Batch batch, double done) {
-    writer_.start([this, own = std::move(batch), done]() mutable {
-      if (own.size() > 0) sink_(std::move(own));
-      if (progress_) progress_(done);
-    });
-  }
-
-  void finish() {
-    send({}, 1);
-    writer_.wait();
-  }
-
- private:
-  const std::function<void(Batch)>& sink_;
-  const std::function<void(double)>& progress_;
-  Background writer_;
-};
-
-double share(std::int64_t row, const RasterSource& source) {
-  return static_cast<double>(row) / static_cast<double>(source.shape.rows);
+double share(std::int64_t row, const detail::ContourPlan& plan) {
+  return static_cast<double>(row) / static_cast<double>(plan.lattice().rows);
 }
 
-bool is_whole(const Window& window, const RasterSource& source) {
-  return window.last_row - window.first_row + 1 == source.shape.rows;
+bool is_whole(const Window& window, const detail::ContourPlan& plan) {
+  return window.last_row - window.first_row + 1 == plan.lattice().rows;
 }
 
 detail::DeviceContours uploaded(const Context& context, const detail::Outlines& outlines) {
@@ -64,12 +39,14 @@ void lines(const Context& context, Backend backend, const RasterSource& source,
            const std::function<void(Lines)>& sink) {
   Outlet<Lines> outlet(sink, options);
   double done = 0;
-  LineJoiner joiner(plan.levels(), false, options,
-                    [&](detail::Contours batch) { outlet.send(std::move(batch), done); });
+  const auto send = [&](detail::Contours batch) {
+    outlet.send(thinned<Lines>(context.state().workers(), plan.refined(), std::move(batch)), done);
+  };
+  LineJoiner joiner(plan.levels(), false, options, send);
   for_windows(context, backend, source, plan, Extras::none, options.memory, [&](Window window) {
-    if (is_whole(window, source)) return outlet.send(std::move(window.contours), done);
+    if (is_whole(window, plan)) return send(std::move(window.contours));
     // A window's lines go out when the next has come.
-    done = share(window.first_row, source);
+    done = share(window.first_row, plan);
     joiner.add(std::move(window));
     if (options.progress) outlet.send({}, done);
   });
@@ -90,8 +67,8 @@ void bands(const Context& context, Backend backend, const RasterSource& source,
                       [&](const detail::Contours& batch) { store.add_lines(batch); });
     for_windows(context, backend, source, plan, Extras::edges_and_border, options.memory,
                 [&](Window window) {
-                  if (options.progress) outlet.send({}, reading * share(window.last_row, source));
-                  if (is_whole(window, source)) {
+                  if (options.progress) outlet.send({}, reading * share(window.last_row, plan));
+                  if (is_whole(window, plan)) {
                     whole = std::move(window.contours);
                     on_card = std::move(window.on_card);
                   } else {
@@ -107,7 +84,8 @@ void bands(const Context& context, Backend backend, const RasterSource& source,
   std::size_t sent = 0;
   const auto send = [&](Bands batch, double done) {
     sent += batch.size();
-    outlet.send(std::move(batch), std::min(reading + (1 - reading) * done, 1.0));
+    outlet.send(thinned(context.state().workers(), plan.refined(), std::move(batch)),
+                std::min(reading + (1 - reading) * done, 1.0));
   };
   if (backend == Backend::cuda && store.spill() == nullptr) {
     try {

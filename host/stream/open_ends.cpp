@@ -75,4 +75,13 @@ JoinedEnds joined(const OpenEnds& first, const OpenEnds& second) {
            buffer_of(std::span(outcomes).last(second.pivots.size()))}};
 }
 
+bool is_made_whole_by_last(std::span<const std::span<const Outcome>> joins, Outcome shape) {
+  for (const std::span<const Outcome> outcomes : joins) {
+    if (shape < 0) return false;
+    if (shape >= std::ssize(outcomes)) throw InvalidInput("these are not the joins of that chunk");
+    shape = outcomes[shape];
+  }
+  return shape == comes_out_whole;
+}
+
 }  // namespace transect::stream

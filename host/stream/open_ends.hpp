@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "transect/buffer.hpp"
 #include "transect/rules/cell.hpp"
@@ -66,5 +67,9 @@ struct JoinedEnds {
 
 /// Unites the shapes that meet on the common seam. Throws `InvalidInput` if there is none.
 [[nodiscard]] JoinedEnds joined(const OpenEnds& first, const OpenEnds& second);
+
+/// Follows an open shape of a chunk through its joins.
+[[nodiscard]] bool is_made_whole_by_last(std::span<const std::span<const Outcome>> joins,
+                                         Outcome shape);
 
 }  // namespace transect::stream

@@ -29,14 +29,15 @@ Buffer<std::byte> packed(const Record& record) {
   return bytes;
 }
 
+inline void require_packed(bool holds) {
+  if (!holds) throw InvalidInput("these bytes are not what that step of a chunk gave");
+}
+
 /// Throws `InvalidInput` if the bytes are cut short or run on.
 template <class Record>
 Record unpacked(std::span<const std::byte> bytes) {
-  const auto require = [](bool holds) {
-    if (!holds) throw InvalidInput("these bytes are not what that step of a chunk gave");
-  };
   const auto read = [&](std::span<std::byte> run) {
-    require(run.size() <= bytes.size());
+    require_packed(run.size() <= bytes.size());
     std::ranges::copy(bytes.first(run.size()), run.data());
     bytes = bytes.subspan(run.size());
   };
@@ -45,11 +46,11 @@ Record unpacked(std::span<const std::byte> bytes) {
   Record::for_members(record, value, [&]<class T>(Buffer<T>& items) {
     std::uint64_t size = 0;
     value(size);
-    require(size <= bytes.size() / sizeof(T));
+    require_packed(size <= bytes.size() / sizeof(T));
     items = Buffer<T>(size);
     read(std::as_writable_bytes(std::span(items)));
   });
-  require(bytes.empty());
+  require_packed(bytes.empty());
   return record;
 }
 

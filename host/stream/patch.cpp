@@ -79,6 +79,7 @@ Patch Patch::part(std::span<Source> sources) const {
 
   Patch some{shapes,
              mirrored,
+             refined,
              buffer_of(levels),
              copy_lines(lines, true),
              picked(pivots, lines),

@@ -16,6 +16,7 @@ using Source = std::uint32_t;
 struct Patch {
   detail::Shapes shapes{};
   bool mirrored = false;
+  bool refined = false;
   Buffer<double> levels{};
   detail::Contours contours{};        ///< Lines in their final order.
   Buffer<rules::GridPoint> pivots{};  ///< Of each line, as `cpu::LineSummary` has them.
@@ -40,6 +41,7 @@ struct Patch {
   static void for_members(auto& patch, const auto& value, const auto& array) {
     value(patch.shapes);
     value(patch.mirrored);
+    value(patch.refined);
     array(patch.levels);
     array(patch.contours.coords);
     array(patch.contours.offsets);

@@ -80,7 +80,8 @@ Patch joined(std::span<const Patch> patches) {
   if (patches.empty() || std::ranges::adjacent_find(patches, differ) != patches.end()) {
     throw InvalidInput("there are no chunks, or they were not contoured alike");
   }
-  Patch whole{patches[0].shapes, patches[0].mirrored, buffer_of(patches[0].levels)};
+  Patch whole{patches[0].shapes, patches[0].mirrored, patches[0].refined,
+              buffer_of(patches[0].levels)};
   std::vector<std::uint8_t> wanted;
   join_lines(patches, whole, wanted);
   join_borders(patches, whole, wanted);

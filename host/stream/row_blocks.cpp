@@ -66,4 +66,12 @@ void for_row_blocks(const RasterSource& source, std::size_t memory,
   }
 }
 
+void for_row_windows(const RowBlock& block, std::int64_t height,
+                     const std::function<void(const RowBlock&)>& visit) {
+  for (std::int64_t first = 0; first == 0 || first + 1 < block.raster.rows; first += height) {
+    visit({detail::rows_of(block.raster, first, std::min(height + 1, block.raster.rows - first)),
+           static_cast<std::int32_t>(block.first_row + first)});
+  }
+}
+
 }  // namespace transect::stream

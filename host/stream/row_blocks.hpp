@@ -17,6 +17,10 @@ struct RowBlock {
 void for_row_blocks(const RasterSource& source, std::size_t memory,
                     const std::function<void(const RowBlock&)>& visit);
 
+/// Cuts a block into smaller ones, of up to so many rows besides the one that they share.
+void for_row_windows(const RowBlock& block, std::int64_t height,
+                     const std::function<void(const RowBlock&)>& visit);
+
 /// Throws `InvalidInput` for an impossible shape.
 void check(const RasterSource& source);
 

@@ -9,6 +9,7 @@
 #include "cpu/contours.hpp"
 #include "cpu/raster.hpp"
 #include "cpu/row_scans.hpp"
+#include "stream/lattice_values.hpp"
 #include "stream/row_blocks.hpp"
 
 namespace transect::stream {
@@ -41,6 +42,7 @@ class WindowMaker {
     if (backend == Backend::cuda) device_plan_.emplace(context, plan);
   }
 
+  /// The block is of the lattice.
   void cut(const RowBlock& block, const std::function<void(Window)>& visit) {
     if (block.raster.rows < 2) return;
     const std::vector<std::uint64_t> segments =
@@ -52,6 +54,8 @@ class WindowMaker {
                                                   (total += segments[last]) <= most_segments_;) {
         ++last;
       }
+      // A refined lattice is only cut along its samples.
+      if (plan_.refined() && (block.first_row + last) % 2 == 0 && last < segments.size()) ++last;
       const Raster raster = detail::rows_of(block.raster, first, last - first + 1);
       const auto first_row = static_cast<std::int32_t>(block.first_row + first);
       const std::unique_ptr<cpu::Field> field = host_field(raster);
@@ -59,7 +63,7 @@ class WindowMaker {
       try {
         contour(raster, window);
       } catch (const OutOfDeviceMemory&) {
-        if (last - first == 1) throw;
+        if (last - first <= (plan_.refined() ? 2U : 1U)) throw;
         most_rows_ = (last - first) / 2;
         continue;
       }
@@ -104,13 +108,36 @@ class WindowMaker {
   std::size_t most_rows_ = max_raster_side;
 };
 
+/// How many of the raster's rows of cells to put on the lattice at a time.
+std::int64_t rows_to_resample(const detail::Lattice& lattice, std::size_t memory) {
+  const std::size_t row_bytes = (lattice.refinement.on ? 2 : 1) * lattice.columns * sizeof(double);
+  const std::size_t bytes = std::min<std::size_t>(memory / 8, std::size_t{32} << 20);
+  return std::max<std::int64_t>(static_cast<std::int64_t>(bytes / row_bytes), 1);
+}
+
 }  // namespace
+
+void for_lattice_blocks(const Workers& workers, const RasterSource& source,
+                        const detail::Lattice& lattice, std::size_t memory,
+                        const std::function<void(const RowBlock&)>& visit) {
+  const std::int64_t height =
+      lattice.resamples() ? rows_to_resample(lattice, memory) : max_raster_side;
+  for_row_blocks(source, memory, [&](const RowBlock& block) {
+    for_row_windows(block, height, [&](const RowBlock& rows) {
+      const detail::Seams seams{rows.first_row,
+                                rows.first_row + rows.raster.rows < source.shape.rows};
+      const auto values = values_on(workers, lattice, rows.raster, seams);
+      visit({values.raster, values.seams.first_row});
+    });
+  });
+}
 
 void for_windows(const Context& context, Backend backend, const RasterSource& source,
                  const detail::ContourPlan& plan, Extras extras, std::size_t memory,
                  const std::function<void(Window)>& visit) {
-  WindowMaker maker(context, backend, plan, extras, source.shape.rows, memory);
-  for_row_blocks(source, memory, [&](const RowBlock& block) { maker.cut(block, visit); });
+  WindowMaker maker(context, backend, plan, extras, plan.lattice().rows, memory);
+  for_lattice_blocks(context.state().workers(), source, plan.lattice(), memory,
+                     [&](const RowBlock& block) { maker.cut(block, visit); });
 }
 
 }  // namespace transect::stream

@@ -6,11 +6,12 @@
 #include "backend/contour_plan.hpp"
 #include "backend/contours.hpp"
 #include "cpu/field.hpp"
+#include "stream/row_blocks.hpp"
 #include "transect/stream.hpp"
 
 namespace transect::stream {
 
-/// The contours of some rows of a raster. Their grid edges and border count rows from the window's
+/// The contours of some rows of a lattice. Their grid edges and border count rows from the window's
 /// first. Dots on its seams are still there.
 struct Window {
   detail::Contours contours;
@@ -20,6 +21,11 @@ struct Window {
   /// In place of `contours`, if a GPU has made a whole raster's outlines.
   std::optional<detail::DeviceContours> on_card{};
 };
+
+/// As `for_row_blocks`, with the values and the row numbers of the source's lattice.
+void for_lattice_blocks(const Workers& workers, const RasterSource& source,
+                        const detail::Lattice& lattice, std::size_t memory,
+                        const std::function<void(const RowBlock&)>& visit);
 
 /// Contours a source in windows that are as tall as a third of the memory budget allows, and on a
 /// GPU as its memory does. A window that is the whole raster gets `extras`; others also get edges.

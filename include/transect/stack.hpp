@@ -13,7 +13,7 @@ namespace transect {
 /// together are at most `max_raster_side`. Use `RasterStack` or `DeviceRasterStack`.
 template <Memory Where>
 struct BasicRasterStack {
-  BasicRaster<Where> first;  ///< Its nodata and geotransform hold for each raster.
+  BasicRaster<Where> first;  ///< Its nodata, geotransform and grid hold for each raster.
   std::int64_t count;
 
   BasicRasterStack(const BasicRaster<Where>& raster, std::int64_t how_many)

@@ -17,7 +17,8 @@
 namespace transect {
 
 struct RasterSource {
-  /// The size, sample type, nodata and geotransform. The sample pointer is null, of that type.
+  /// The size, sample type, nodata, geotransform and grid. The sample pointer is null, of that
+  /// type.
   Raster shape;
   /// Writes `count` whole rows, one after another. Each row is asked for once, top to bottom.
   std::function<void(std::int64_t first_row, std::int64_t count, void* samples)> read;

@@ -60,7 +60,8 @@ void link_arcs(Executor& executor, Border border, std::size_t arc_count, Rings::
         std::size_t after = border.find(turns.straight, side);
         if (after == border.size) after = border.find(turns.left, side);
         if (after == border.size) after = border.find(turns.right, side);
-        arcs[last - 1].ends_at_corner = border.sides[after].key != turns.straight;
+        arcs[last - 1].ends_at_corner =
+            from.bends != 0 || border.sides[after].key != turns.straight;
         next[border.last_node(side)] = border.first_node(after);
       });
 }

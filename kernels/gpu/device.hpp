@@ -12,6 +12,12 @@ class Device final : public Executor {
   std::shared_ptr<Gpu> fork() override { return std::make_shared<Device>(this); }
   void run(const rules::Batch& batch) override;
   rules::Extremes<double> extremes(const rules::AnySampleGrid& samples) override;
+  void write_lattice(const rules::AnySampleGrid& samples, const rules::Resampling& how,
+                     void* values) override;
+  void thin_paths(DeviceBuffer<Point<double>>& coords,
+                  DeviceBuffer<std::int64_t>& offsets) override;
+  DeviceStackRegions regions(const rules::AnyLabelGrid& labels,
+                             const rules::CornerPlacement& placement) override;
   detail::DeviceContours contours(const rules::AnyRasterField& raster,
                                   detail::Extras extras) override;
   DeviceStackLines stack_lines(const rules::AnyRasterField& stack, std::int32_t count) override;

@@ -1,6 +1,7 @@
 // Lines and bands of a raster, or of a stack of them.
 #include "backend/refusals.hpp"
 #include "kernels/contours/bands.hpp"
+#include "kernels/contours/lattice_steps.hpp"
 #include "kernels/contours/lines.hpp"
 #include "kernels/gpu/device.hpp"
 #include "kernels/gpu/raster_cells.hpp"
@@ -13,13 +14,13 @@ using detail::Extras;
 
 template <class Sample>
 LinkedSegments raster_segments(Executor& executor, rules::RasterField<Sample> field,
-                               ActiveCells cells) {
+                               std::int32_t pane_rows, ActiveCells cells) {
   const rules::GridPoint* points = cells.points.data();
   return segments_of(
       executor, std::move(cells), field.passages,
       [=] TRANSECT_STEP(rules::GridPoint point) { return field.cell(point); },
       [=] TRANSECT_STEP(std::size_t i, rules::LevelRange saddles) {
-        return field.saddle_split(points[i], saddles);
+        return field.in_pane(points[i], pane_rows).saddle_split(points[i], saddles);
       });
 }
 
@@ -51,7 +52,7 @@ Contours raster_lines(Executor& executor, rules::RasterField<Sample> field, std:
                     if (edges != nullptr) edges[i] = edge;
                   });
   const rules::GridEdge edge = may_be_crowded ? fetch(executor, crowded_edge) : Report::none;
-  if (edge != Report::none) detail::refuse_crowded_edge(edge, field.first_row, field.first_column);
+  if (edge != Report::none) detail::refuse_crowded_edge(edge, field);
   return lines;
 }
 
@@ -60,10 +61,10 @@ Contours contours_of(Executor& executor, const rules::AnyRasterField& raster,
   RasterCells cells = find_cells(executor, raster, pane_rows, extras == Extras::edges_and_border);
   Contours lines = std::visit(
       [&](const auto& field) {
-        return raster_lines(
-            executor, field, pane_rows,
-            chain_segments(executor, raster_segments(executor, field, std::move(cells.active))),
-            extras);
+        return raster_lines(executor, field, pane_rows,
+                            chain_segments(executor, raster_segments(executor, field, pane_rows,
+                                                                     std::move(cells.active))),
+                            extras);
       },
       raster);
   lines.border = std::move(cells.border);
@@ -110,6 +111,15 @@ std::int32_t rows_of(const rules::AnyRasterField& raster) {
 }
 
 }  // namespace
+
+void Device::write_lattice(const rules::AnySampleGrid& samples, const rules::Resampling& how,
+                           void* values) {
+  TRANSECT_EXECUTOR::write_lattice(*this, samples, how, values);
+}
+
+void Device::thin_paths(DeviceBuffer<Point<double>>& coords, DeviceBuffer<std::int64_t>& offsets) {
+  TRANSECT_EXECUTOR::thin_paths(*this, coords, offsets);
+}
 
 detail::DeviceContours Device::contours(const rules::AnyRasterField& raster, Extras extras) {
   return contours_of(*this, raster, rows_of(raster), extras);

@@ -42,6 +42,11 @@ std::vector<Shape> shapes_of(const Bands& bands) {
   return shapes;
 }
 
+std::vector<Shape> shapes_of(const Regions& /*regions*/) {
+  ADD_FAILURE() << "contouring gave regions";
+  return {};
+}
+
 /// Cuts a raster at random places, down to chunks of a few cells, and joins it up again.
 struct ChunkedRun {
   const Context& context;

@@ -1,6 +1,6 @@
 # The steps of kernels/ that the CPU runs too, compiled as plain C++ over the executor here.
 add_library(transect_cpu_steps OBJECT
-  chains.cpp polygons.cpp queries.cpp sampling.cpp sort.cpp
+  chains.cpp lattice.cpp polygons.cpp queries.cpp sampling.cpp sort.cpp
   ${transect_shared_steps})
 set_source_files_properties(${transect_shared_steps} PROPERTIES LANGUAGE CXX)
 set_target_properties(transect_cpu_steps PROPERTIES POSITION_INDEPENDENT_CODE ON)

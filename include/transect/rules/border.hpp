@@ -46,7 +46,9 @@ struct BorderSide {
   Point<double> end;  ///< In output coordinates.
   /// So many sides after it may be left out of a list: they go straight on, and no level crosses
   /// them.
-  std::int64_t skipped = 0;
+  std::int32_t skipped = 0;
+  /// 1 if its end is a vertex even where the border goes straight on, as on a curvilinear grid.
+  std::int32_t bends = 0;
 
   /// Of the side so many steps straight on.
   [[nodiscard]] TRANSECT_RULE BorderKey key_after(std::int64_t steps, bool mirrored) const {

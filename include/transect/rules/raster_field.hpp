@@ -5,6 +5,8 @@
 #include "transect/rules/border.hpp"
 #include "transect/rules/cell.hpp"
 #include "transect/rules/crossing.hpp"
+#include "transect/rules/half.hpp"
+#include "transect/rules/lattice.hpp"
 #include "transect/rules/saddle.hpp"
 
 namespace transect::rules {
@@ -69,6 +71,8 @@ struct RasterField {
   /// The same for a chunk of a wider raster.
   std::int32_t first_column = 0;
   bool goes_on_right = false;
+  Positions positions{};  ///< If given, they take the place of the geotransform.
+  Refinement refinement{};
 
   /// For a stack of rasters read as one: the field that places vertices in a sample's own raster.
   [[nodiscard]] TRANSECT_RULE RasterField in_pane(GridPoint sample, std::int32_t pane_rows) const {
@@ -92,6 +96,13 @@ struct RasterField {
 
   /// The first of a cell's saddle levels at which its high corners are not joined.
   [[nodiscard]] TRANSECT_RULE std::int32_t saddle_split(GridPoint cell, LevelRange saddles) const {
+    if (refinement.on) {
+      // A sample always joins its pixel's corner, so the mean there decides as it would unrefined.
+      const bool first_is_high = samples[cell] > samples[cell + 1];
+      const bool first_joins =
+          refinement.leads_from_sample(first_row + row_of(cell), first_column + column_of(cell));
+      return first_is_high == first_joins ? saddles.last : saddles.first;
+    }
     while (saddles.size() > 0) {
       const std::int32_t middle = saddles.first + saddles.size() / 2;
       const bool joined =
@@ -119,22 +130,55 @@ struct RasterField {
 
   [[nodiscard]] TRANSECT_RULE BorderSide border_side(BorderKey key) const {
     const BorderEnds ends(key, passages.mirrored());
-    return {key, rank(samples[ends.from]), rank(samples[ends.to]), along(2 * ends.to, 0)};
+    return {key,
+            rank(samples[ends.from]),
+            rank(samples[ends.to]),
+            positions.given() ? position(ends.to) : along_even(2 * ends.to, 0),
+            0,
+            positions.bend() ? 1 : 0};
   }
 
   [[nodiscard]] TRANSECT_RULE bool crowded(double a, double b) const {
     return std::fabs(b - a) >= spacing.crowded_span;
   }
 
+  /// Only if there are `positions`.
+  [[nodiscard]] TRANSECT_RULE Point<double> position(GridPoint sample) const {
+    return positions(first_row + row_of(sample), first_column + column_of(sample));
+  }
+
   /// The point at a fraction of an edge, in output coordinates.
   [[nodiscard]] TRANSECT_RULE Point<double> along(GridEdge edge, double fraction) const {
+    if (!positions.given()) return along_even(edge, fraction);
+    return part_way(position(start_of(edge)), position(end_of(edge)), fraction);
+  }
+
+  /// The same by the geotransform.
+  [[nodiscard]] TRANSECT_RULE Point<double> along_even(GridEdge edge, double fraction) const {
     const double down = fraction * static_cast<std::int32_t>(edge & 1);
     return transform((first_column + column_of(start_of(edge))) + (fraction - down),
                      (first_row + row_of(start_of(edge))) + down);
   }
 
+  /// Whether an edge of a refined lattice lies between four samples that are not voids. The field
+  /// starts and ends with samples wherever it has a seam.
+  [[nodiscard]] TRANSECT_RULE bool is_within_cell(GridEdge edge) const {
+    const GridPoint origin = grid_point(first_row, first_column);
+    const auto is_corner = [&](GridPoint point) {
+      return refinement.is_pixel_corner(row_of(origin + point), column_of(origin + point));
+    };
+    const GridPoint at = is_corner(start_of(edge)) ? start_of(edge) : end_of(edge);
+    if (!is_corner(at) || !refinement.is_inner(row_of(origin + at), column_of(origin + at))) {
+      return false;
+    }
+    return !(
+        samples.is_void(samples[at - next_row - 1]) | samples.is_void(samples[at - next_row + 1]) |
+        samples.is_void(samples[at + next_row - 1]) | samples.is_void(samples[at + next_row + 1]));
+  }
+
   /// Where a level crosses an edge. NaN if the edge is too crowded for the output coordinates.
   [[nodiscard]] TRANSECT_RULE Point<double> vertex(GridEdge edge, std::int32_t level) const {
+    if (refinement.on && is_within_cell(edge)) return {dropped, 0};
     const Value<Sample> a = samples[start_of(edge)];
     const Value<Sample> b = samples[end_of(edge)];
     if (!crowded(a, b)) return along(edge, crossing_fraction(a, b, levels[level]));
@@ -147,7 +191,7 @@ struct RasterField {
 
 template <template <class> class Of>
 using ForAnySample = std::variant<Of<std::uint8_t>, Of<std::int16_t>, Of<std::uint16_t>,
-                                  Of<std::int32_t>, Of<float>, Of<double>>;
+                                  Of<std::int32_t>, Of<float>, Of<double>, Of<Half>>;
 
 using AnySampleGrid = ForAnySample<SampleGrid>;
 using AnyRasterField = ForAnySample<RasterField>;
