@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "call.hpp"
+#include "labels.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
 #include "transect/levels.hpp"
@@ -35,6 +36,18 @@ nb::list contour(const Context& context, const nb::tuple& parts, nb::handle leve
              : contour_in<Memory::device>(context, parts, levels, bands);
 }
 
+template <Memory Where>
+nb::list regions_in(const Context& context, const nb::tuple& parts) {
+  const Array array(parts[0]);
+  const BasicLabelImage<Where> image = label_image_of<Where>(parts);
+  const auto trace = [&](const auto& input) {
+    return arrays_of(context,
+                     call<Where>(context, array.size(), [&] { return regions(context, input); }));
+  };
+  return array.dimensions == 2 ? trace(image)
+                               : trace(BasicLabelStack<Where>(image, array.shape[0]));
+}
+
 nb::object range_of(const Context& context, const nb::tuple& parts) {
   const Array array(parts[0]);
   const auto range_in = [&]<Memory Where>(BasicRaster<Where> raster) {
@@ -49,6 +62,13 @@ nb::object range_of(const Context& context, const nb::tuple& parts) {
 
 void bind_contours(nb::module_& core) {
   core.def("contour", &contour);
+  core.def("regions", [](const Context& context, const nb::tuple& parts) {
+    return Array(parts[0]).memory == Memory::host ? regions_in<Memory::host>(context, parts)
+                                                  : regions_in<Memory::device>(context, parts);
+  });
+  core.def("goes_round", [](std::int64_t rows, std::int64_t columns, nb::handle grid) {
+    return goes_round(shape_of(rows, columns, grid));
+  });
   core.def("value_range", &range_of);
   core.def("has_raster_layout", [](nb::handle array) { return has_raster_layout(Array(array)); });
   core.def("transform_from_gdal", [](const Six& gdal) {

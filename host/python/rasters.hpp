@@ -12,17 +12,21 @@ namespace transect::python {
 
 using Six = std::array<double, 6>;
 
-/// Nothing for a type that is not read in place.
-template <std::size_t Alternative = 0>
-std::optional<Samples> samples_of(const Array& array) {
-  if constexpr (Alternative == std::variant_size_v<Samples>) {
-    return std::nullopt;
+template <>
+inline constexpr Scalar scalar_of<const Half>{'f', 2};
+
+/// The array's address, as one of the types in a variant. Booleans are bytes.
+template <class Addresses, std::size_t Alternative = 0>
+Addresses typed_address(const Array& array) {
+  if constexpr (Alternative == std::variant_size_v<Addresses>) {
+    Array::require(false);
+    return {};
   } else {
-    using Address = std::variant_alternative_t<Alternative, Samples>;
-    if (array.scalar == scalar_of<std::remove_pointer_t<Address>>) {
+    using Address = std::variant_alternative_t<Alternative, Addresses>;
+    const Scalar scalar = array.scalar == scalar_of<bool> ? scalar_of<std::uint8_t> : array.scalar;
+    if (scalar == scalar_of<std::remove_pointer_t<Address>>)
       return static_cast<Address>(array.data);
-    }
-    return samples_of<Alternative + 1>(array);
+    return typed_address<Addresses, Alternative + 1>(array);
   }
 }
 
@@ -38,20 +42,54 @@ inline bool has_raster_layout(const Array& array) {
          (row_axis == 0 || array.strides[0] == rows * stride);
 }
 
-/// From (samples, nodata, transform). Of a stack, this is the first raster.
-template <Memory Where>
-BasicRaster<Where> raster_of(const nb::tuple& parts) {
-  const Array array(parts[0]);
-  Array::require(array.memory == Where && samples_of(array) && has_raster_layout(array));
+/// A raster or label image with the array's address and layout. Of a stack, the first.
+template <class View, class Addresses>
+View grid_view(const Array& array, Memory memory) {
+  Array::require(array.memory == memory && has_raster_layout(array));
   const int row_axis = array.dimensions - 2;
-  BasicRaster<Where> raster{*samples_of(array), array.shape[row_axis], array.shape[row_axis + 1],
-                            array.is_contiguous() ? 0 : array.strides[row_axis],
-                            nb::cast<std::optional<double>>(parts[1])};
-  if (!parts[2].is_none()) {
-    const auto t = nb::cast<Six>(parts[2]);
-    raster.transform = {t[0], t[1], t[2], t[3], t[4], t[5]};
-  }
+  return {typed_address<Addresses>(array), array.shape[row_axis], array.shape[row_axis + 1],
+          array.is_contiguous() ? 0 : array.strides[row_axis]};
+}
+
+inline GeoTransform transform_of(nb::handle six) {
+  if (six.is_none()) return {};
+  const auto t = nb::cast<Six>(six);
+  return {t[0], t[1], t[2], t[3], t[4], t[5]};
+}
+
+/// From the `Grid` of transect/_grids.py, whose arrays cover the raster's rows and columns.
+template <Memory Where>
+void place(BasicRaster<Where>& raster, nb::handle grid) {
+  const auto coordinate = [&](nb::handle values) -> Coordinate {
+    if (values.is_none()) return {};
+    const Array array(values);
+    Array::require(array.memory == Memory::host && array.scalar == scalar_of<double> &&
+                   array.dimensions == 2 && array.shape[0] == raster.rows &&
+                   array.shape[1] == raster.columns);
+    return {static_cast<const double*>(array.data), array.strides[0], array.strides[1]};
+  };
+  const auto parts = nb::cast<nb::tuple>(grid);
+  raster.transform = transform_of(item(parts, 0));
+  raster.grid = {coordinate(item(parts, 1)), coordinate(item(parts, 2)),
+                 nb::cast<double>(item(parts, 3)), nb::cast<bool>(item(parts, 4))};
+}
+
+/// From (samples, nodata, grid). Of a stack, this is the first raster. A stream's samples stand for
+/// a number of `rows`.
+template <Memory Where>
+BasicRaster<Where> raster_of(const nb::tuple& parts, std::optional<std::int64_t> rows = {}) {
+  auto raster = grid_view<BasicRaster<Where>, Samples>(Array(parts[0]), Where);
+  raster.rows = rows.value_or(raster.rows);
+  raster.nodata = nb::cast<std::optional<double>>(parts[1]);
+  place(raster, parts[2]);
   return raster;
+}
+
+/// A raster without samples.
+inline Raster shape_of(std::int64_t rows, std::int64_t columns, nb::handle grid) {
+  Raster shape{.rows = rows, .columns = columns};
+  place(shape, grid);
+  return shape;
 }
 
 inline nb::object range_or_none(const std::optional<ValueRange>& range) {

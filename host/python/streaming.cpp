@@ -4,6 +4,7 @@
 
 #include "bindings.hpp"
 #include "call.hpp"
+#include "labels.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
 #include "transect/stream.hpp"
@@ -11,33 +12,55 @@
 namespace transect::python {
 namespace {
 
+/// Calls `read(first, count)`, which gives rows of the width and type that `no_rows` has.
+auto reader_of(nb::handle read, const Array& no_rows) {
+  return [read, scalar = no_rows.scalar, columns = no_rows.shape[1]](
+             std::int64_t first, std::int64_t count, void* samples) {
+    const nb::gil_scoped_acquire gil;
+    // Copied here, so that Python never holds the library's memory.
+    const nb::object block = read(first, count);
+    const Array array(block);
+    Array::require(array.memory == Memory::host && array.scalar == scalar &&
+                   array.is_contiguous() && std::cmp_equal(array.size(), count * columns));
+    std::memcpy(samples, array.data, array.size() * scalar.size);
+  };
+}
+
+StreamOptions options_of(std::size_t memory, const std::string& spill_folder, nb::handle progress) {
+  if (progress.is_none()) return {memory, spill_folder};
+  return {memory, spill_folder, [progress](double done) {
+            const nb::gil_scoped_acquire gil;
+            progress(done);
+          }};
+}
+
 /// A source and options whose Python functions take the GIL. It must not outlive those.
 struct Streaming {
   /// `parts` holds a raster of no rows, for its width and type.
   Streaming(const nb::tuple& parts, std::int64_t rows, nb::handle read, std::int64_t block_rows,
             std::size_t memory, const std::string& spill_folder, nb::handle progress)
-      : source{raster_of<Memory::host>(parts), {}, block_rows}, options{memory, spill_folder} {
-    source.shape.rows = rows;
-    source.read = [read, scalar = Array(parts[0]).scalar, columns = source.shape.columns](
-                      std::int64_t first, std::int64_t count, void* samples) {
-      const nb::gil_scoped_acquire gil;
-      // Copied here, so that Python never holds the library's memory.
-      const nb::object block = read(first, count);
-      const Array array(block);
-      Array::require(array.memory == Memory::host && array.scalar == scalar &&
-                     array.is_contiguous() && std::cmp_equal(array.size(), count * columns));
-      std::memcpy(samples, array.data, array.size() * scalar.size);
-    };
-    if (progress.is_none()) return;
-    options.progress = [progress](double done) {
-      const nb::gil_scoped_acquire gil;
-      progress(done);
-    };
-  }
+      : source{raster_of<Memory::host>(parts, rows), reader_of(read, Array(parts[0])), block_rows},
+        options(options_of(memory, spill_folder, progress)) {}
 
   RasterSource source;
   StreamOptions options;
 };
+
+/// The arguments are as for `Streaming`.
+void stream_regions(const Context& context, nb::handle sink, const nb::tuple& parts,
+                    std::int64_t rows, nb::handle read, std::int64_t block_rows, std::size_t memory,
+                    const std::string& spill_folder, nb::handle progress) {
+  LabelSource source{label_image_of<Memory::host>(parts), reader_of(read, Array(parts[0])),
+                     block_rows};
+  source.shape.rows = rows;
+  const auto deliver = [&](const Regions& some) {
+    Regions copy{copy_of(some), buffer_of(some.label)};
+    const nb::gil_scoped_acquire gil;
+    sink(arrays_of(context, std::move(copy)));
+  };
+  const StreamOptions options = options_of(memory, spill_folder, progress);
+  without_gil([&] { regions(context, source, deliver, options); });
+}
 
 void stream_contours(const Context& context, const Streaming& streaming, nb::handle level_array,
                      bool bands, nb::handle sink) {
@@ -65,8 +88,10 @@ void bind_streaming(nb::module_& core) {
       .def(nb::init<const nb::tuple&, std::int64_t, nb::handle, std::int64_t, std::size_t,
                     const std::string&, nb::handle>(),
            nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-           nb::keep_alive<1, 4>(), nb::keep_alive<1, 8>());
+           nb::keep_alive<1, 2>(), nb::keep_alive<1, 4>(), nb::keep_alive<1, 8>());
   core.def("stream_contours", &stream_contours);
+  core.def("stream_regions", &stream_regions, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   core.def("stream_value_range", [](const Context& context, const Streaming& streaming) {
     return range_or_none(call(context, many_items, [&] {
       return value_range(context, streaming.source, streaming.options);

@@ -1,11 +1,13 @@
 """The Dask tasks that contour chunks and join their seams in a tree."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+import dask.array as da
 import numpy as np
 from dask.bag.core import Bag
 from dask.base import tokenize
@@ -14,13 +16,18 @@ from numpy.typing import NDArray
 
 from . import _core, _numbers
 from ._arguments import gpu_of, host_numbers
-from ._context import Context
+from ._context import DEFAULT, Context
 from ._errors import Unavailable
-from ._rasters import GeoTransform, Raster, raster_of, readable, void_value
+from ._grids import GeoTransform, Grid
+from ._rasters import raster_of, readable
+from ._regions import label_image_of, readable_labels, regions_from
 from ._shapes import Bands, Lines
 
 Key = tuple[Any, ...]
 Bytes = NDArray[np.uint8]
+Blocks = list[list[Any]]
+# The first row and column of a chunk, and the rows and columns of the raster.
+Place = tuple[int, int, int, int]
 
 
 class Partition(NamedTuple):
@@ -46,26 +53,20 @@ os.register_at_fork(after_in_child=worker_context.cache_clear)
 class Job:
     """What all the tasks of one call share."""
 
-    bands: bool
-    levels: NDArray[np.float64]
-    shape: tuple[int, int]
+    name: str
     nodata: float | None
-    transform: GeoTransform | None
     context: Context | None
 
     @property
     def _context(self) -> Context:
         return self.context or worker_context()
 
-    def contour(self, row: int, column: int, blocks: list[list[Any]]) -> tuple[Any, Bytes, Bytes]:
+    def trace(self, place: Place, lattice: Bytes, blocks: Blocks) -> tuple[Any, Bytes, Bytes]:
         """The blocks are a chunk and the first row and column of its neighbours.
 
         Gives the chunk's partition, the open shapes that it holds back, and their ends.
         """
-        raster = self._raster(blocks)
-        place = row, column, *self.shape
-        levels = _numbers.aligned(self.levels, np.float64)
-        whole, held, ends = _core.contour_chunk(self._context, raster, place, levels, self.bands)
+        whole, held, ends = self._trace(place, lattice, blocks)
         return self._partition(*whole), held, ends
 
     def join(self, first: Bytes, second: Bytes) -> tuple[Any, Any, Bytes]:
@@ -74,22 +75,54 @@ class Job:
 
     def own_fragments(self, held: Bytes, *outcomes: NDArray[np.int32]) -> Bytes:
         aligned = tuple(_numbers.aligned(some, np.int32) for some in outcomes)
-        return _core.fragments_of(self._context, held, aligned)
+        return _core.fragments_of(self._context, held, aligned, self.name == "regions")
 
     def stitch(self, *fragments: Bytes) -> list[Partition]:
-        return self._partition(*_core.stitch_fragments(self._context, fragments))
+        whole = _core.stitch_fragments(self._context, fragments, self.name == "regions")
+        return self._partition(*whole)
 
-    def _raster(self, blocks: list[list[Any]]) -> Raster:
-        context = self._context
-        if context.backend != "cpu" and gpu_of(blocks[0][0]) == context.device:
+    def _joined(self, blocks: Blocks, convert: Callable[[NDArray[Any]], NDArray[Any]]) -> Any:
+        if self._context.backend != "cpu" and gpu_of(blocks[0][0]) == self._context.device:
             # NumPy hands this to the blocks' own library, so they stay on the card.
-            z = np.concatenate([np.concatenate(some, axis=1) for some in blocks])
-            return raster_of(z, self.nodata, self.transform, context)[1]
-        pieces = [[readable(host_numbers("z", b), self.nodata) for b in some] for some in blocks]
-        return np.block(pieces), void_value(self.nodata), self.transform
+            return np.concatenate([np.concatenate(some, axis=1) for some in blocks])
+        return np.block([[convert(host_numbers("z", b)) for b in some] for some in blocks])
 
     def _partition(self, arrays: list[Any], keys: NDArray[Any]) -> list[Partition]:
-        return [Partition(Bands(*arrays) if self.bands else Lines(*arrays), keys)]
+        return [Partition(self._shapes(arrays), keys)]
+
+    def _trace(self, place: Place, lattice: Bytes, blocks: Blocks) -> Any:
+        raise NotImplementedError
+
+    def _shapes(self, arrays: list[Any]) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class ContourJob(Job):
+    levels: NDArray[np.float64]
+
+    def _trace(self, place: Place, lattice: Bytes, blocks: Blocks) -> Any:
+        z = self._joined(blocks, partial(readable, nodata=self.nodata))
+        context, raster = raster_of(z, self.nodata, None, self._context)
+        levels = _numbers.aligned(self.levels, np.float64)
+        return _core.contour_chunk(context, raster, place, levels, self.name == "isobands", lattice)
+
+    def _shapes(self, arrays: list[Any]) -> Any:
+        return Bands(*arrays) if self.name == "isobands" else Lines(*arrays)
+
+
+@dataclass(frozen=True, eq=False)
+class RegionJob(Job):
+    transform: GeoTransform | None
+    dtype: np.dtype[Any]
+
+    def _trace(self, place: Place, lattice: Bytes, blocks: Blocks) -> Any:
+        labels = self._joined(blocks, readable_labels)
+        context, image = label_image_of(labels, self.nodata, self.transform, self._context)
+        return _core.label_chunk(context, image, place)
+
+    def _shapes(self, arrays: list[Any]) -> Any:
+        return regions_from(arrays, self.dtype)
 
 
 class _Rectangle(NamedTuple):
@@ -106,13 +139,13 @@ def _corner(rows: int | None, columns: int | None, block: Any) -> Any:
 
 
 class _Graph:
-    def __init__(self, raster: Any, job: Job) -> None:
+    def __init__(self, raster: Any, job: Job, lattice: _core.Lattice, token: str) -> None:
         self._job = job
-        token = tokenize(raster, job.bands, job.levels, job.nodata, job.transform, job.context)
+        self._lattice = lattice
         self._token = token
-        self.name = f"{'isobands' if job.bands else 'isolines'}-{token}"
+        self.name = f"{job.name}-{token}"
         self.blocks = raster.to_delayed()
-        self._starts = [np.cumsum([0, *sizes[:-1]]).tolist() for sizes in raster.chunks]
+        self._starts = [np.cumsum([0, *sizes]).tolist() for sizes in raster.chunks]
         self.tasks: dict[Key, Any] = {}
         self.partitions = 0
         # A last chunk that is one sample thick has no cells of its own.
@@ -150,7 +183,11 @@ class _Graph:
             [self._part(r, c, r > row, c > column) for c in range(column, min(column + 2, columns))]
             for r in range(row, min(row + 2, rows))
         ]
-        return partial(self._job.contour, self._starts[0][row], self._starts[1][column]), blocks
+        down, across = self._starts
+        place = down[row], across[column], down[-1], across[-1]
+        size = min(down[row + 1] + 1, down[-1]), min(across[column + 1] + 1, across[-1])
+        lattice = self._lattice.for_chunk(DEFAULT, place, size[0] - place[0], size[1] - place[1])
+        return partial(self._job.trace, place, lattice), blocks
 
     def _part(self, row: int, column: int, first_row: bool, first_column: bool) -> Key:
         block: Key = self.blocks[row, column].key
@@ -170,8 +207,19 @@ class _Graph:
         self.partitions += 1
 
 
-def contour_chunks(raster: Any, job: Job) -> Bag:
+def trace_chunks(raster: Any, job: Job, grid: Grid) -> Bag:
     """A bag with one `Partition` for each chunk, and one for each join."""
-    graph = _Graph(raster.rechunk(tuple(tuple(filter(None, c)) for c in raster.chunks)), job)
+    lattice = _core.Lattice(Context("cpu"), raster.shape[0], raster.shape[1], grid)
+    # A vector is hashed once, not once for each row that it is spread over.
+    vectors = [
+        v[:1] if v.strides[0] == 0 else v[:, :1] if v.strides[1] == 0 else v
+        for v in grid[1:3]
+        if v is not None
+    ]
+    token = tokenize(raster, vars(job), grid._replace(x=None, y=None), vectors)
+    if lattice.wraps:
+        raster = da.concatenate([raster, raster[:, :1]], axis=1)
+    chunks = tuple(tuple(filter(None, sizes)) for sizes in raster.chunks)
+    graph = _Graph(raster.rechunk(chunks), job, lattice, token)
     layers = HighLevelGraph.from_collections(graph.name, graph.tasks, [graph.blocks[0, 0]])
     return Bag(layers, graph.name, graph.partitions)

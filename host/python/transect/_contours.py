@@ -23,6 +23,10 @@ def isolines(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
     context: Context | None = None,
 ) -> Lines:
     """The contour lines of a raster at all the levels, in one pass.
@@ -37,8 +41,13 @@ def isolines(
         nodata: By default, an xarray's `_FillValue` or the like.
         transform: By default sample [row, column] is at (column, row), or for an xarray at its
             coordinates.
+        x, y: In place of `transform`, where the samples lie: two monotone vectors, or two arrays of
+            shape (rows, columns). Longitudes are unwrapped, and a NaN makes its sample a void.
+        period: The first column follows the last again, so far on in x. By default 360 for an
+            xarray's longitudes that go round the globe; 0 is none.
+        extend: Reach the edges of the outer pixels and of voids, as gdal_contour does.
     """
-    context, raster = raster_of(z, nodata, transform, context)
+    context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
     return Lines(*_contour(context, raster, levels, interval, offset, False))
 
 
@@ -50,6 +59,10 @@ def isobands(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
     context: Context | None = None,
 ) -> Bands:
     """The regions between consecutive levels, as OGC-valid polygons, from the lowest band up.
@@ -57,7 +70,7 @@ def isobands(
     The arguments are those of `isolines`. Levels may also be -inf and inf, and an `interval` covers
     the whole range of the data.
     """
-    context, raster = raster_of(z, nodata, transform, context)
+    context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
     return Bands(*_contour(context, raster, levels, interval, offset, True))
 
 

@@ -13,9 +13,10 @@ import dask
 import numpy as np
 from dask.bag.core import Bag
 
+from ._regions import Regions
 from ._shapes import Bands, Lines
 
-Batch = TypeVar("Batch", Lines, Bands)
+Batch = TypeVar("Batch", Lines, Bands, Regions)
 
 PART_FILES = "part-*.parquet"
 # It is there while parts move, and is no Parquet file. So readers refuse what a kill leaves.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,9 +13,14 @@ from ._arguments import AnyArray, host_numbers
 from ._context import DEFAULT, Context
 from ._contours import chosen_levels
 from ._errors import InvalidInput
+from ._grids import GeoTransform, even_transform, grid_of
 from ._options import whole
-from ._rasters import GeoTransform, readable, samples_of, transform_of, void_value
+from ._rasters import readable, samples_of, void_value
+from ._regions import Regions, readable_labels, regions_from, void_label
 from ._shapes import Bands, Lines
+
+# Makes rows readable, given their nodata.
+Convert = Callable[[NDArray[Any], float | None], NDArray[Any]]
 
 
 class Rows(Protocol):
@@ -35,6 +41,7 @@ class RasterStream:
 
     Args:
         z: The raster, of shape (rows, columns). Each run asks for each row once, top to bottom.
+        x, y: As for `isolines`. Arrays of the raster's shape are not part of the budget.
         block_rows: Reads start at multiples of this if memory allows, such as a tile's height.
         memory: Bytes for samples, work and results on their way out.
         spill_folder: Where unfinished shapes go beyond that. By default the temporary folder.
@@ -47,6 +54,10 @@ class RasterStream:
         *,
         nodata: float | None = None,
         transform: GeoTransform | None = None,
+        x: AnyArray | None = None,
+        y: AnyArray | None = None,
+        period: float | None = None,
+        extend: bool = False,
         block_rows: int = 1,
         memory: int = 512 << 20,
         spill_folder: str | os.PathLike[str] = "",
@@ -58,12 +69,9 @@ class RasterStream:
         self._z = z
         self._nodata = nodata
         self._context = context or DEFAULT
-        self._no_rows = self._rows(0, 0)
-        self._raster = (
-            self._no_rows,
-            void_value(samples_of(z[0:0], nodata)[1]),
-            transform_of(z, transform),
-        )
+        self._transform = transform
+        self._is_plain = x is None and not period and not extend
+        self._grid = grid_of(z, z.shape, transform, x, y, period, extend)
         self._options = (
             whole("block_rows", block_rows),
             whole("memory", memory, 64),
@@ -103,16 +111,37 @@ class RasterStream:
             self._context, self._streaming(), chosen, True, lambda arrays: sink(Bands(*arrays))
         )
 
+    def regions(self, sink: Callable[[Regions], object]) -> None:
+        """Calls the sink with the polygons of `transect.regions`, as they are completed."""
+        if not self._is_plain:
+            raise InvalidInput("regions takes a transform, but not x, y, period or extend")
+        transform = even_transform(self._z, self._z.shape, self._transform)
+        no_rows, nodata, read = self._reader(lambda rows, _: readable_labels(rows))
+        _core.stream_regions(
+            self._context,
+            lambda arrays: sink(regions_from(arrays, no_rows.dtype)),
+            (no_rows, void_label(nodata, no_rows.dtype), transform),
+            self._z.shape[0],
+            read,
+            *self._options,
+        )
+
     def _streaming(self) -> _core.Streaming:
-        return _core.Streaming(self._raster, self._z.shape[0], self._read, *self._options)
+        no_rows, nodata, read = self._reader(readable)
+        raster = no_rows, void_value(nodata), self._grid
+        return _core.Streaming(raster, self._z.shape[0], read, *self._options)
 
-    def _rows(self, first: int, count: int) -> NDArray[Any]:
+    def _reader(self, convert: Convert) -> tuple[NDArray[Any], float | None, Callable[..., Any]]:
+        """No rows, for their width and type; the nodata; and the function that reads rows."""
+        no_rows, nodata = self._rows(convert, 0, 0)
+        return no_rows, nodata, partial(self._read, convert, no_rows.dtype)
+
+    def _rows(self, convert: Convert, first: int, count: int) -> tuple[NDArray[Any], float | None]:
         rows, nodata = samples_of(self._z[first : first + count], self._nodata)
-        return readable(host_numbers("z", rows), nodata)
+        return convert(host_numbers("z", rows), nodata), nodata
 
-    def _read(self, first: int, count: int) -> NDArray[Any]:
-        rows = self._rows(first, count)
-        dtype = self._no_rows.dtype
+    def _read(self, convert: Convert, dtype: np.dtype[Any], first: int, count: int) -> NDArray[Any]:
+        rows, _ = self._rows(convert, first, count)
         if rows.shape != (count, self._z.shape[1]) or not np.can_cast(rows.dtype, dtype):
             raise InvalidInput(
                 f"the {count} rows of z from {first} on came as {rows.dtype} of shape "

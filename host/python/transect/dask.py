@@ -13,19 +13,21 @@ import dask.bag
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _clip, _contours, _pairs
+from . import _clip, _contours, _pairs, _regions
 from ._arguments import AnyArray, box_about, host_numbers
-from ._chunk_graph import Job, Partition, contour_chunks
+from ._chunk_graph import ContourJob, Partition, RegionJob, trace_chunks
 from ._clip import ConvexPolygons
 from ._context import Context
 from ._device import on_host
 from ._distance_field import DistanceField, field_arguments, strip
 from ._errors import InvalidInput
+from ._grids import GeoTransform, Grid, even_transform, grid_of
 from ._indexes import PolygonIndex
 from ._options import whole
 from ._partitioned import Partitioned
 from ._polygons import AnyPolygons, AnyShapes, Fill
-from ._rasters import GeoTransform, samples_of, transform_of
+from ._rasters import samples_of
+from ._regions import Regions
 from ._shapes import Bands, Lines, Pieces
 from ._walls import Walls, is_one_number
 
@@ -41,6 +43,7 @@ __all__ = [
     "join",
     "nearest",
     "raycast",
+    "regions",
     "segment_distances",
     "sweep",
     "value_range",
@@ -58,14 +61,20 @@ def isolines(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
     context: Context | None = None,
 ) -> Partitioned[Lines]:
     """`transect.isolines` of a chunked Dask array or xarray. Lines come out whole.
 
     An `interval` first reads the raster, to find its range. Without a `context`, each chunk runs on
-    its worker's GPU if there is one, and otherwise on one thread.
+    its worker's GPU if there is one, and otherwise on one thread. `x` and `y` are brought to
+    the client and checked there.
     """
-    return Partitioned(_contour(z, levels, interval, offset, nodata, transform, context, False))
+    layout = transform, x, y, period, extend
+    return Partitioned(_contour(z, levels, interval, offset, nodata, layout, context, False))
 
 
 def isobands(
@@ -76,10 +85,33 @@ def isobands(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
     context: Context | None = None,
 ) -> Partitioned[Bands]:
     """`transect.isobands` of a chunked raster, as for `isolines`. Polygons come out whole."""
-    return Partitioned(_contour(z, levels, interval, offset, nodata, transform, context, True))
+    layout = transform, x, y, period, extend
+    return Partitioned(_contour(z, levels, interval, offset, nodata, layout, context, True))
+
+
+def regions(
+    labels: Any,
+    *,
+    nodata: float | None = None,
+    transform: GeoTransform | None = None,
+    context: Context | None = None,
+) -> Partitioned[Regions]:
+    """`transect.regions` of a chunked label image, as for `isolines`. Polygons come out whole."""
+    image, nodata = _chunked_raster("labels", labels, nodata)
+    transform = even_transform(labels, image.shape, transform)
+    call = partial(_regions.regions, nodata=nodata, transform=transform)
+    call(np.empty((0, 0), image.dtype))  # An image without pixels shows bad arguments at once.
+    if min(image.shape) < 2:
+        return Partitioned(_in_one_task(partial(call, context=context), image))
+    job = RegionJob("regions", nodata, context, transform, image.dtype)
+    return Partitioned(trace_chunks(image, job, Grid(transform)))
 
 
 def value_range(z: Any, *, nodata: float | None = None) -> tuple[float, float] | None:
@@ -97,23 +129,38 @@ def _contour(
     interval: float | None,
     offset: float,
     nodata: float | None,
-    transform: GeoTransform | None,
+    layout: tuple[Any, ...],
     context: Context | None,
     bands: bool,
 ) -> Any:
-    transform = transform_of(z, transform)
-    z, nodata = samples_of(z, nodata)
-    raster = _chunked("z", z)
-    if raster.ndim != 2:
-        raise InvalidInput(f"z has shape {raster.shape}, not (rows, columns)")
+    raster, nodata = _chunked_raster("z", z, nodata)
+    grid = grid_of(z, raster.shape, *layout)
     find_range = partial(value_range, raster, nodata=nodata)
     chosen = _contours.chosen_levels(levels, interval, offset, bands, find_range).copy()
-    # A raster without cells shows bad arguments at once.
     contour = _contours.isobands if bands else _contours.isolines
-    nothing = contour(np.empty((0, 0), raster.dtype), chosen, nodata=nodata, transform=transform)
+    call = partial(contour, levels=chosen, nodata=nodata)
+    call(np.empty((0, 0), raster.dtype))  # A raster without cells shows bad arguments at once.
     if min(raster.shape) < 2:
-        return dask.bag.from_sequence([Partition(nothing, np.empty((0, 4), np.uint64))])
-    return contour_chunks(raster, Job(bands, chosen, raster.shape, nodata, transform, context))
+        return _in_one_task(partial(call, **grid._asdict(), context=context), raster)
+    return trace_chunks(raster, ContourJob(contour.__name__, nodata, context, chosen), grid)
+
+
+def _chunked_raster(name: str, value: Any, nodata: float | None) -> tuple[Any, float | None]:
+    samples, nodata = samples_of(value, nodata)
+    raster = _chunked(name, samples)
+    if raster.ndim != 2:
+        raise InvalidInput(f"{name} has shape {raster.shape}, not (rows, columns)")
+    return raster, nodata
+
+
+def _in_one_task(call: Callable[[Any], Any], raster: Any) -> Any:
+    """For a single row or column, which cannot be cut into chunks that have cells."""
+    return dask.bag.from_delayed([dask.delayed(_one_partition)(call, raster)])
+
+
+def _one_partition(call: Callable[[Any], Any], raster: Any) -> list[Partition]:
+    shapes = call(raster).to_host()
+    return [Partition(shapes, np.zeros((len(shapes), 4), np.uint64))]
 
 
 def classify(a: Any, b: Any, *, context: Context | None = None) -> da.Array:
