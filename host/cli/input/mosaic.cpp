@@ -41,7 +41,11 @@ Mosaic::Mosaic(std::span<const std::string> paths, const BandChoice& band) : ban
     tiles_.push_back({.path = path});
     const RasterReader& reader = reader_of(tiles_.size() - 1);
     const std::optional<PixelGrid>& grid = reader.grid();
-    if (!grid) throw FileError(path, "is not georeferenced, as a tile of a mosaic must be");
+    if (!grid) {
+      throw FileError(path, reader.positions() != nullptr
+                                ? "has uneven coordinates, which a tile of a mosaic cannot have"
+                                : "is not georeferenced, as a tile of a mosaic must be");
+    }
     Tile& tile = tiles_.back();
     tile.grid = *grid;
     tile.columns = reader.columns();

@@ -21,17 +21,13 @@ namespace {
 // Small enough that GDAL's copy of a strip is still in the processor's cache when it is used.
 constexpr int strip_samples = 1 << 16;
 
-GDALRasterBandH band_of(const std::string& path, const Dataset& dataset, int band) {
-  const int count = GDALGetRasterCount(dataset.get());
-  if (count == 0) {
-    throw FileError(path,
-                    "has no band of its own; name one of the subdatasets that gdalinfo lists");
+GDALRasterBandH band_of(const std::string& path, const Dataset& dataset, const BandChoice& choice) {
+  const std::vector<GDALRasterBandH> bands = chosen_bands(path, dataset, choice);
+  if (choice.number > std::ssize(bands)) {
+    throw FileError(path, "has no band " + std::to_string(choice.number) + ", only " +
+                              std::to_string(bands.size()));
   }
-  if (band > count) {
-    throw FileError(path,
-                    "has no band " + std::to_string(band) + ", only " + std::to_string(count));
-  }
-  return GDALGetRasterBand(dataset.get(), band);
+  return bands[choice.number - 1];
 }
 
 std::optional<double> declared_nodata(GDALRasterBandH band) {
@@ -142,12 +138,12 @@ BlockSize decoded_block(const Dataset& dataset, GDALRasterBandH band) {
 }  // namespace
 
 RasterReader::RasterReader(const std::string& path, const BandChoice& band)
-    : RasterReader(path, band, open_placed(path)) {}
+    : RasterReader(path, band, open_placed(path, band.variable)) {}
 
 RasterReader::RasterReader(const std::string& path, const BandChoice& band, PlacedRaster raster)
     : path_(path),
       dataset_(std::move(raster.dataset)),
-      band_(band_of(path, dataset_, band.number)),
+      band_(band_of(path, dataset_, band)),
       mask_(mask_of(dataset_, band_)),
       stored_type_(GDALGetRasterDataType(band_)),
       nodata_(band.nodata ? band.nodata : declared_nodata(band_)),
@@ -155,6 +151,8 @@ RasterReader::RasterReader(const std::string& path, const BandChoice& band, Plac
       offset_(GDALGetRasterOffset(band_, nullptr)),
       signed_bytes_(has_signed_bytes(band_)),
       grid_(raster.grid),
+      positions_(std::move(raster.positions)),
+      crs_(std::move(raster.crs)),
       block_(decoded_block(dataset_, band_)) {
   if (GDALDataTypeIsComplex(stored_type_) != 0) throw FileError(path, "has complex samples");
   if (nodata_ && stored_type_ == GDT_Float32 && !is_float_limit(*nodata_)) {
@@ -186,10 +184,6 @@ Window RasterReader::first_strip(const Window& window) const {
   return strip;
 }
 
-Crs RasterReader::crs() const {
-  return grid_ ? keep_crs(GDALGetSpatialRef(dataset_.get())) : nullptr;
-}
-
 bool RasterReader::fits_float() const {
   return !is_scaled() && GDALDataTypeIsConversionLossy(stored_type_, GDT_Float32) == 0;
 }
@@ -214,7 +208,8 @@ Raster RasterReader::shape() const {
           .rows = rows(),
           .columns = columns(),
           .nodata = needs_decoding() ? std::nullopt : nodata_,
-          .transform = GeoTransform::from_gdal(grid_.value_or(PixelGrid{0, 1, 0, 0, 0, 1}).data())};
+          .transform = GeoTransform::from_gdal(grid_.value_or(PixelGrid{0, 1, 0, 0, 0, 1}).data()),
+          .grid = positions_ ? positions_->grid(columns()) : GridLayout{}};
 }
 
 void RasterReader::read(const Window& window, void* samples) const {

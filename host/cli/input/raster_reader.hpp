@@ -5,16 +5,12 @@
 #include <string>
 
 #include "cli/gdal/crs.hpp"
+#include "cli/input/band_choice.hpp"
 #include "cli/input/placement.hpp"
 #include "cli/input/window.hpp"
 #include "transect/raster.hpp"
 
 namespace transect::cli {
-
-struct BandChoice {
-  int number = 1;                  ///< Counted from 1.
-  std::optional<double> nodata{};  ///< Replaces the band's own. A stored (unscaled) value.
-};
 
 /// Reads windows of one band of a file, with its mask, scale and offset applied. Any thread may use
 /// it, one at a time. Every fault is a `FileError`.
@@ -32,9 +28,10 @@ class RasterReader {
   [[nodiscard]] std::size_t cached_bytes() const;
   /// The top of a window, as much as is best read at a time.
   [[nodiscard]] Window first_strip(const Window& window) const;
-  /// Nothing for an image without a place.
+  /// These three are as in `PlacedRaster`.
   [[nodiscard]] const std::optional<PixelGrid>& grid() const { return grid_; }
-  [[nodiscard]] Crs crs() const;
+  [[nodiscard]] const SamplePositions* positions() const { return positions_.get(); }
+  [[nodiscard]] const Crs& crs() const { return crs_; }
   [[nodiscard]] GDALDataType stored_type() const { return stored_type_; }
   /// Whether float32 holds every value.
   [[nodiscard]] bool fits_float() const;
@@ -66,6 +63,8 @@ class RasterReader {
   double offset_;
   bool signed_bytes_;
   std::optional<PixelGrid> grid_;
+  std::shared_ptr<const SamplePositions> positions_;
+  Crs crs_;
   BlockSize block_;
 };
 

@@ -29,6 +29,9 @@ std::string fields_text(const Bands& bands, std::size_t i) {
 std::string fields_text(const Region& region, std::size_t i) {
   return pair_text(region.tile[i].x, region.tile[i].y);
 }
+std::string fields_text(const Regions& regions, std::size_t i) {
+  return std::to_string(regions.label[i]);
+}
 std::string fields_text(const Pieces& pieces, std::size_t i) {
   return std::to_string(pieces.source[i]);
 }
@@ -36,6 +39,7 @@ std::string fields_text(const Pieces& pieces, std::size_t i) {
 const char* fields_name(const Pieces& /*batch*/) { return "the source"; }
 const char* fields_name(const Lines& /*batch*/) { return "the level"; }
 const char* fields_name(const Bands& /*batch*/) { return "the band"; }
+const char* fields_name(const Regions& /*batch*/) { return "the label"; }
 const char* fields_name(const Region& /*batch*/) { return "the tile"; }
 
 std::optional<std::string> different_vertices(std::span<const Point<double>> a,
@@ -98,6 +102,8 @@ template std::optional<std::string> different_item(const Lines&, std::size_t, co
 template std::optional<std::string> different_item(const Bands&, std::size_t, const Bands&,
                                                    std::size_t, std::size_t);
 template std::optional<std::string> different_item(const Region&, std::size_t, const Region&,
+                                                   std::size_t, std::size_t);
+template std::optional<std::string> different_item(const Regions&, std::size_t, const Regions&,
                                                    std::size_t, std::size_t);
 template std::optional<std::string> different_item(const Pieces&, std::size_t, const Pieces&,
                                                    std::size_t, std::size_t);

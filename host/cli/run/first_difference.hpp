@@ -11,6 +11,7 @@
 #include "transect/distance_field.hpp"
 #include "transect/isobands.hpp"
 #include "transect/isolines.hpp"
+#include "transect/regions.hpp"
 #include "transect/trace.hpp"
 #include "transect/walls.hpp"
 
@@ -68,7 +69,7 @@ template <class Record>
 [[nodiscard]] inline std::string item_name(const Polygons& /*batch*/) { return "polygon"; }
 
 /// Compares item i of one batch with item j of the other, and calls it by `number`. For `Lines`,
-/// `Bands`, `Region` and `Pieces`.
+/// `Bands`, `Regions`, `Region` and `Pieces`.
 template <class Batch>
 [[nodiscard]] std::optional<std::string> different_item(const Batch& cpu, std::size_t i,
                                                         const Batch& cuda, std::size_t j,

@@ -35,8 +35,8 @@ class ArrayFile {
   ScratchFile file_;
 };
 
-/// The CPU's `Lines` or `Bands`, kept on disk so that a second run can be compared with them within
-/// the memory budget. The two runs may cut their batches in different places.
+/// The CPU's `Lines`, `Bands` or `Regions`, kept on disk so that a second run can be compared with
+/// them within the memory budget. The two runs may cut their batches in different places.
 template <class Batch>
 class Recording {
  public:
@@ -69,6 +69,8 @@ class Recording {
   static auto arrays_of(auto& batch) {
     if constexpr (std::is_same_v<Batch, Lines>) {
       return std::tie(batch.coords, batch.offsets, batch.level);
+    } else if constexpr (std::is_same_v<Batch, Regions>) {
+      return std::tie(batch.coords, batch.ring_offsets, batch.polygon_offsets, batch.label);
     } else {
       return std::tie(batch.coords, batch.ring_offsets, batch.polygon_offsets, batch.low,
                       batch.high);
