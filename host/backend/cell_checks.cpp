@@ -54,54 +54,40 @@ CellReport check_vectors(const Lattice& lattice) {
   return report;
 }
 
-/// The cell whose first corner is `x[0], y[0]`, in tables so wide.
-class Quadrilateral {
- public:
-  TRANSECT_RULE Quadrilateral(const double* x, const double* y, std::int64_t width) {
-    const auto side = [&](std::int64_t from, std::int64_t to) {
-      return Point<double>{x[to] - x[from], y[to] - y[from]};
-    };
-    const auto cross = [](Point<double> u, Point<double> v) { return u.x * v.y - u.y * v.x; };
-    Point<double> top = side(0, 1);
-    Point<double> bottom = side(width, width + 1);
-    Point<double> left = side(0, width);
-    Point<double> right = side(1, width + 1);
-    least_turn_ = rules::lesser(rules::lesser(cross(top, left), cross(top, right)),
-                                rules::lesser(cross(bottom, left), cross(bottom, right)));
-    most_turn_ = rules::greater(rules::greater(cross(top, left), cross(top, right)),
-                                rules::greater(cross(bottom, left), cross(bottom, right)));
-    const double wide =
-        (std::fabs(top.x) + std::fabs(bottom.x) + (std::fabs(left.x) + std::fabs(right.x))) / 2;
-    const double high =
-        (std::fabs(top.y) + std::fabs(bottom.y) + (std::fabs(left.y) + std::fabs(right.y))) / 2;
-    is_void_ = !(wide + high <= rules::largest<double>);
-    doubt_ = vertex_error(x[0], wide) * high + vertex_error(y[0], high) * wide +
-             rules::smallest_normal<double>;
-  }
+constexpr double void_cell = -1;
 
-  [[nodiscard]] TRANSECT_RULE bool is_void() const { return is_void_; }
-  /// Twice the area of its smallest corner triangle; negative if one turns the wrong way.
-  [[nodiscard]] TRANSECT_RULE double turn(bool mirrored) const {
-    return mirrored ? -most_turn_ : least_turn_;
-  }
-  /// Infinite unless the cell is convex. The doubt exceeds the error of a turn, so a rounding that
-  /// is small enough to be accepted also proves the sign.
-  [[nodiscard]] TRANSECT_RULE double rounding(bool mirrored) const {
-    const double share = doubt_ / turn(mirrored);
-    const bool is_convex = (share > 0) & (share < rules::largest<double>);
-    return is_void_ ? 0 : is_convex ? share : rules::endless<double>;
-  }
+/// The rounding in the cell whose first corner is `x[0], y[0]`, in tables so wide. It is infinite
+/// unless each corner turns as the sign says. The doubt exceeds the error of a turn, so a rounding
+/// that is small enough to be accepted also proves those signs.
+TRANSECT_RULE double rounding_in(const double* x, const double* y, std::int64_t width,
+                                 double sign) {
+  const auto side = [=](std::int64_t from, std::int64_t to) {
+    return Point<double>{x[to] - x[from], y[to] - y[from]};
+  };
+  const auto turn = [=](Point<double> u, Point<double> v) {
+    return sign * (u.x * v.y - u.y * v.x);
+  };
+  Point<double> top = side(0, 1);
+  Point<double> bottom = side(width, width + 1);
+  Point<double> left = side(0, width);
+  Point<double> right = side(1, width + 1);
+  const double least = rules::lesser(rules::lesser(turn(top, left), turn(top, right)),
+                                     rules::lesser(turn(bottom, left), turn(bottom, right)));
+  const double wide =
+      (std::fabs(top.x) + std::fabs(bottom.x) + (std::fabs(left.x) + std::fabs(right.x))) / 2;
+  const double high =
+      (std::fabs(top.y) + std::fabs(bottom.y) + (std::fabs(left.y) + std::fabs(right.y))) / 2;
+  const double doubt = vertex_error(x[0], wide) * high + vertex_error(y[0], high) * wide +
+                       rules::smallest_normal<double>;
+  const double share = doubt / least;
+  const double rounding = share > 0 ? share : rules::endless<double>;
+  return wide + high <= rules::largest<double> ? rounding : void_cell;
+}
 
- private:
-  double least_turn_;
-  double most_turn_;
-  double doubt_;
-  bool is_void_;
-};
-
-Quadrilateral cell_at(const Lattice& lattice, std::int64_t row, std::int64_t column) {
+double rounding_at(const Lattice& lattice, std::int64_t row, std::int64_t column, bool mirrored) {
   const std::int64_t first = row * lattice.columns + column;
-  return {&lattice.x_values[first], &lattice.y_values[first], lattice.columns};
+  return rounding_in(&lattice.x_values[first], &lattice.y_values[first], lattice.columns,
+                     mirrored ? -1 : 1);
 }
 
 /// The way that most cells turn, among so many of the rows and columns.
@@ -110,48 +96,52 @@ bool mostly_mirrored(const Lattice& lattice, std::int64_t each_way) {
   for (std::int64_t row = 0; row + 1 < lattice.rows; row += 1 + lattice.rows / each_way) {
     for (std::int64_t column = 0; column + 1 < lattice.columns;
          column += 1 + lattice.columns / each_way) {
-      const Quadrilateral cell = cell_at(lattice, row, column);
-      if (!cell.is_void()) votes += (cell.turn(true) > 0 ? 1 : 0) - (cell.turn(false) > 0 ? 1 : 0);
+      votes += std::isinf(rounding_at(lattice, row, column, false)) ? 1 : 0;
+      votes -= std::isinf(rounding_at(lattice, row, column, true)) ? 1 : 0;
     }
   }
   return votes > 0;
 }
 
+/// The extremes of some roundings' bits, which are ordered as they are and vectorise better. Only a
+/// void's are negative.
+struct RowBits {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+};
+
+RowBits check_row(const double* __restrict x, const double* __restrict y, std::int64_t width,
+                  double sign) {
+  RowBits row;
+  for (std::int64_t column = 0; column < width - 1; ++column) {
+    const auto bits =
+        static_cast<std::int64_t>(rules::bits_of(rounding_in(x + column, y + column, width, sign)));
+    row.least = rules::lesser(row.least, bits);
+    row.most = rules::greater(row.most, bits);
+  }
+  return row;
+}
+
 CellReport check_quadrilaterals(const Workers& workers, const Lattice& lattice, bool mirrored) {
-  struct Row {
-    // Roundings are not negative, so they are ordered as their bits are, whose maximum vectorises.
-    std::int64_t rounding;
-    std::int64_t voids;
-  };
-  std::vector<Row> rows(lattice.rows - 1);
+  std::vector<RowBits> rows(lattice.rows - 1);
   const std::int64_t width = lattice.columns;
-  const auto check_row = [&, width, mirrored](std::size_t row) {
-    const double* __restrict x = &lattice.x_values[row * width];
-    const double* __restrict y = &lattice.y_values[row * width];
-    std::int64_t worst = 0;
-    std::int64_t voids = 0;
-    for (std::int64_t column = 0; column < width - 1; ++column) {
-      Quadrilateral cell(x + column, y + column, width);
-      worst =
-          rules::greater(worst, static_cast<std::int64_t>(rules::bits_of(cell.rounding(mirrored))));
-      voids += cell.is_void() ? 1 : 0;
-    }
-    rows[row] = {worst, voids};
-  };
   workers.for_ranges(rows.size(), 1 + (1 << 16) / width, [&](std::size_t first, std::size_t last) {
     cpu::vectorised(workers.instruction_set(), [&] {
-      for (std::size_t row = first; row < last; ++row) check_row(row);
+      for (std::size_t row = first; row < last; ++row) {
+        rows[row] = check_row(&lattice.x_values[row * width], &lattice.y_values[row * width], width,
+                              mirrored ? -1 : 1);
+      }
     });
   });
 
-  const auto worst = std::ranges::max_element(rows, {}, &Row::rounding);
+  const auto worst = std::ranges::max_element(rows, {}, &RowBits::most);
   CellReport report{{},
                     mirrored,
-                    std::ranges::any_of(rows, [](const Row& row) { return row.voids != 0; }),
-                    rules::from_bits(worst->rounding)};
+                    std::ranges::any_of(rows, [](RowBits row) { return row.least < 0; }),
+                    rules::from_bits(worst->most)};
   const std::int64_t row = worst - rows.begin();
   std::int64_t column = 0;
-  while (column + 2 < width && cell_at(lattice, row, column).rounding(mirrored) < report.rounding) {
+  while (column + 2 < width && rounding_at(lattice, row, column, mirrored) < report.rounding) {
     ++column;
   }
   report.tightest = rules::grid_point(row, column);

@@ -14,7 +14,7 @@ namespace {
 /// A strip's crossings should stay in the second-level cache while its lines are followed, and yet
 /// it should be tall enough that few lines are cut.
 std::vector<Strip> cut_into_strips(const Field& field) {
-  constexpr std::int32_t cells = 1 << 16;
+  const std::int32_t cells = field.bends ? 1 << 15 : 1 << 16;  // Positions take room there too.
   constexpr std::int32_t fewest_rows = 32;
   const std::int32_t height = std::min(std::max(cells / field.columns, fewest_rows),
                                        CrossingGraph::most_rows(field.columns));

@@ -29,6 +29,9 @@ class Field {
                                                   rules::LevelRange saddles) const = 0;
   [[nodiscard]] virtual bool is_dot(rules::GridPoint hub, std::int32_t level) const = 0;
   [[nodiscard]] virtual rules::BorderSide border_side(rules::BorderKey key) const = 0;
+  /// Starts to fetch what `place` will read for so many vertices between two rows.
+  virtual void prepare_to_place(std::int32_t first_row, std::int32_t last_row,
+                                std::size_t count) const = 0;
   /// Writes the vertex of each crossing.
   virtual void place(const rules::GridEdge* edges, const std::int32_t* levels, std::size_t count,
                      Point<double>* vertices) const = 0;

@@ -58,6 +58,22 @@ class RasterReader final : public Field {
     return raster_.border_side(key);
   }
 
+  void prepare_to_place(std::int32_t first_row, std::int32_t last_row,
+                        std::size_t count) const override {
+    const rules::Positions& at = raster_.positions;
+    const std::size_t size = static_cast<std::size_t>(last_row - first_row + 1) * columns;
+    // Memory gives all positions in order about as fast as those of one cell in sixteen at random.
+    if (!at.bend() || count < size / 16) return;
+    const std::int64_t first = (raster_.first_row + first_row - at.first_row) * at.x.per_row;
+    for (std::size_t i = 0; i < size; i += 64 / sizeof(double)) {
+      // Loads, since a processor may drop so many prefetches.
+      asm volatile(""
+                   :
+                   : "r"(rules::bits_of(at.x.values[first + i])),
+                     "r"(rules::bits_of(at.y.values[first + i])));
+    }
+  }
+
   void place(const GridEdge* edges, const std::int32_t* levels, std::size_t count,
              Point<double>* vertices) const override {
     for (std::size_t first = 0; first < count; first += piece) {
@@ -109,15 +125,7 @@ class RasterReader final : public Field {
     }
     std::int64_t crowded = 0;
     if (raster.positions.given()) {
-      double fraction[piece];
-      for (std::size_t i = 0; i < count; ++i) {
-        fraction[i] = rules::crossing_fraction(a[i], b[i], level[i]);
-        crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        vertices[i] = raster.along(edges[i], fraction[i]);
-        asm volatile("");  // As a vector loop, this would be slower.
-      }
+      crowded = place_by_positions(edges, a, b, level, count, vertices);
     } else {
       for (std::size_t i = 0; i < count; ++i) {
         Point<double> vertex =
@@ -134,6 +142,37 @@ class RasterReader final : public Field {
       }
     }
     return crowded != 0;
+  }
+
+  /// Gathering is a loop of its own, so that many of its loads are in flight at once.
+  std::int64_t place_by_positions(const GridEdge* __restrict edges, const Sample* a,
+                                  const Sample* b, const double* level, std::size_t count,
+                                  Point<double>* __restrict vertices) const {
+    rules::RasterField<Sample> raster = raster_;
+    const Coordinate x = raster.positions.x;
+    const Coordinate y = raster.positions.y;
+    const std::int64_t top = raster.first_row - raster.positions.first_row;
+    const std::int64_t left = raster.first_column - raster.positions.first_column;
+    double ends[4][piece];
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::int64_t row = top + rules::row_of(rules::start_of(edges[i]));
+      const std::int64_t column = left + rules::column_of(rules::start_of(edges[i]));
+      const auto down = static_cast<std::int64_t>(edges[i] & 1);
+      ends[0][i] = x(row, column);
+      ends[1][i] = y(row, column);
+      ends[2][i] = x(row + down, column + 1 - down);
+      ends[3][i] = y(row + down, column + 1 - down);
+      asm volatile("");  // As a vector loop, this would be slower.
+    }
+    std::int64_t crowded = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      Point<double> vertex = rules::part_way({ends[0][i], ends[1][i]}, {ends[2][i], ends[3][i]},
+                                             rules::crossing_fraction(a[i], b[i], level[i]));
+      vertices[i].x = vertex.x;
+      vertices[i].y = vertex.y;
+      crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+    }
+    return crowded;
   }
 
   rules::RasterField<Sample> raster_;

@@ -3,10 +3,13 @@
 #include "cpu/regions.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <span>
 #include <vector>
 
 #include "backend/refusals.hpp"
 #include "cpu/pixel_corners.hpp"
+#include "runtime/pool.hpp"
 #include "transect/vectorised.hpp"
 
 namespace transect::cpu {
@@ -30,21 +33,24 @@ struct TracedImage {
     std::int64_t label;
   };
 
-  Array<PixelCorner> corners;
-  Array<Exit> path;
+  std::span<PixelCorner> path;
   Array<Ring> rings;
   Array<Polygon> polygons;
 };
 
 class RingTracer {
  public:
-  RingTracer(const rules::AnyLabelGrid& image, TracedImage& traced)
-      : image_(image), traced_(traced), corners_(traced.corners) {
+  RingTracer(const rules::AnyLabelGrid& image, Array<PixelCorner> corners, TracedImage& traced)
+      : image_(image), traced_(traced), corners_(std::move(corners)) {
     detail::require_few_vertices(corners_.size());
     next_ = Buffer<Exit>(4 * corners_.size() + 1);
   }
 
-  void link() {
+  /// Takes the room for the path from the pool.
+  void link(Pool<PixelCorner>& paths) {
+    // Looking a turn up is quicker than working it out.
+    std::uint8_t turns[16][4];
+    for (unsigned i = 0; i < 64; ++i) turns[i / 4][i % 4] = PixelCorner(0, i / 4, 0).turn(i % 4);
     const std::int32_t columns =
         std::visit([](const auto& image) { return image.columns; }, image_);
     struct Above {
@@ -59,23 +65,29 @@ class RingTracer {
     Exit here = 0;
     std::size_t exits = 0;
     for (const PixelCorner corner : corners_) {
+      const std::uint8_t* turn = turns[corner.edges()];
       Above& column = above[corner.column()];
-      next[eastwards] = here + corner.turn(rules::east);
-      next[column.southwards] = here + corner.turn(rules::south);
+      next[eastwards] = here + turn[rules::east];
+      next[column.southwards] = here + turn[rules::south];
       next[here + rules::east] = next[here + rules::south] = 0;
       next[here + rules::west] = from_east;
       next[here + rules::north] = column.from_south;
       eastwards = here + rules::east;
-      from_east = here + corner.turn(rules::west);
-      column = {here + rules::south, here + corner.turn(rules::north)};
+      from_east = here + turn[rules::west];
+      column = {here + rules::south, here + turn[rules::north]};
       exits += std::popcount(corner.exits());
       here += 4;
     }
-    traced_.path.resize(exits);
+    traced_.path = {paths.take(exits), exits};
+    exits_ = Buffer<Exit>(exits);
   }
 
   void follow_all() {
     for (std::uint32_t vertex = 0; vertex < corners_.size(); ++vertex) {
+      // Rings reach below the sweep, in an order that the processor cannot foresee.
+      const std::size_t ahead = std::min(vertex + lookahead, corners_.size() - 1);
+      __builtin_prefetch(&next_[4 * ahead], 1, 2);
+      __builtin_prefetch(&corners_[ahead], 0, 2);
       const Exit* next = &next_[4 * vertex];
       const unsigned unseen =
           (next[rules::east] < seen ? 1 : 0) | (next[rules::south] < seen ? 2 : 0);
@@ -85,12 +97,14 @@ class RingTracer {
       if ((starts & 1) != 0) add_ring(4 * vertex + rules::east);
       if ((starts & 2) != 0) add_ring(4 * vertex + rules::south);
     }
-    traced_.path.resize(used_);
+    traced_.path = traced_.path.first(used_);
   }
 
  private:
   /// In place of its successor, an exit that has been followed has this plus its ring.
   static constexpr Exit seen = Exit{1} << 31;
+  /// In vertices, whose 24 bytes each should stay in the second-level cache.
+  static constexpr std::size_t lookahead = 12'000;
 
   void add_ring(Exit first) {
     const auto ring = static_cast<std::uint32_t>(traced_.rings.size());
@@ -115,7 +129,7 @@ class RingTracer {
 
   /// Links the latest ring's exits again, to turn right at each vertex that it passes twice.
   void split(Exit mark) {
-    const std::span path(traced_.path.data() + used_, size_);
+    const std::span path(exits_.data(), size_);
     Array<Exit> turned;
     for (const Exit exit : path) turned.push_back(next_[exit ^ 2] == mark ? exit ^ 2 : exit);
     for (std::size_t i = 0; i < size_; ++i) next_[path[i]] = turned[i + 1 < size_ ? i + 1 : 0];
@@ -125,14 +139,17 @@ class RingTracer {
   Exit follow(Exit first, Exit mark) {
     bool touches = false;
     Exit* next = next_.data();
-    Exit* const start = traced_.path.data() + used_;
-    Exit* const end = traced_.path.end();
+    Exit* const start = exits_.data();
+    Exit* const end = exits_.end() - used_;
+    const PixelCorner* corners = corners_.data();
+    PixelCorner* path = traced_.path.data() + used_;
     Exit* out = start;
     Exit last = first;
     Exit at = first;
     for (Exit after = next[at]; after < seen && out != end; at = after, after = next[at]) {
       next[at] = mark;
       *out++ = at;
+      *path++ = corners[at / 4];
       last = std::max(last, at);
       touches |= next[at ^ 2] == mark;
     }
@@ -167,8 +184,9 @@ class RingTracer {
 
   const rules::AnyLabelGrid& image_;
   TracedImage& traced_;
-  const Array<PixelCorner>& corners_;
+  Array<PixelCorner> corners_;
   Buffer<Exit> next_;
+  Buffer<Exit> exits_;      // Of the latest ring.
   std::uint32_t used_ = 0;  // Of the path.
   std::uint32_t size_ = 0;  // Of the latest ring.
   bool touches_itself_ = false;
@@ -205,6 +223,23 @@ struct Start {
   std::int64_t vertex = 0;
 };
 
+void write_ring(const PixelCorner* __restrict path, std::size_t size, rules::CornerPlacement place,
+                Point<double>* __restrict coords) {
+  const auto write = [&](std::size_t to, PixelCorner corner) {
+    Point<double> point = place(corner.row(), corner.column());
+    coords[to].x = point.x;
+    coords[to].y = point.y;
+  };
+  write(0, path[0]);
+  write(size, path[0]);
+  // As `place.place`, in two vector loops.
+  if (place.mirrored) {
+    for (std::size_t k = 1; k < size; ++k) write(k, path[size - k]);
+  } else {
+    for (std::size_t k = 1; k < size; ++k) write(k, path[k]);
+  }
+}
+
 void write_image(const Workers& workers, const TracedImage& traced, Start start,
                  const rules::CornerPlacement& placement, StackRegions& out) {
   std::int64_t* ring_offsets = out.ring_offsets.data() + start.ring;
@@ -218,18 +253,12 @@ void write_image(const Workers& workers, const TracedImage& traced, Start start,
     start.vertex += traced.rings[i].size + 1;
   }
   workers.for_ranges(traced.rings.size(), 1024, [&](std::size_t first, std::size_t last) {
-    const rules::CornerPlacement place = placement;
-    const PixelCorner* corners = traced.corners.data();
-    for (std::size_t i = first; i < last; ++i) {
-      const std::size_t size = traced.rings[i].size;
-      const Exit* path = &traced.path[traced.rings[i].first];
-      Point<double>* coords = &out.coords[ring_offsets[i]];
-      for (std::size_t k = 0; k < size; ++k) {
-        const PixelCorner corner = corners[path[k] / 4];
-        coords[place.place(k, size)] = place(corner.row(), corner.column());
+    vectorised(workers.instruction_set(), [&] {
+      for (std::size_t i = first; i < last; ++i) {
+        write_ring(&traced.path[traced.rings[i].first], traced.rings[i].size, placement,
+                   &out.coords[ring_offsets[i]]);
       }
-      coords[place.place(size, size)] = coords[place.place(0, size)];
-    }
+    });
   });
 }
 
@@ -240,6 +269,7 @@ StackRegions regions(const Workers& workers, const rules::AnyLabelGrid& stack,
   const auto [count, is_empty] = std::visit(
       [](const auto& grid) { return std::pair(grid.count, grid.rows == 0 || grid.columns == 0); },
       stack);
+  Pool<PixelCorner> paths;
   std::vector<TracedImage> images(is_empty ? 0 : count);
   workers.for_each(images.size(), [&](std::size_t i) {
     const auto image = std::visit(
@@ -247,9 +277,8 @@ StackRegions regions(const Workers& workers, const rules::AnyLabelGrid& stack,
           return grid.image(static_cast<std::int64_t>(i));
         },
         stack);
-    images[i].corners = find_vertices(workers, image);
-    RingTracer tracer(image, images[i]);
-    vectorised(workers.instruction_set(), [&] { tracer.link(); });
+    RingTracer tracer(image, find_vertices(workers, image), images[i]);
+    vectorised(workers.instruction_set(), [&] { tracer.link(paths); });
     check_interrupt();
     tracer.follow_all();
     sort_rings(images[i]);

@@ -5,10 +5,36 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace transect::cpu {
 
 /// `select` tests this many items at a time.
 inline constexpr std::size_t select_width = 64;
+
+/// A bit for each i below `select_width`, set where `test(i)` holds. The test is vectorised.
+template <class Test>
+std::uint64_t bits_where(const Test& test) {
+  alignas(64) std::uint8_t flags[select_width];
+#pragma GCC unroll 1
+  for (std::size_t i = 0; i < select_width; ++i) flags[i] = test(i) ? 0xff : 0;
+  std::uint64_t bits = 0;
+#ifdef __SSE2__
+  for (std::size_t i = 0; i < select_width; i += 16) {
+    const __m128i some = _mm_load_si128(reinterpret_cast<const __m128i*>(flags + i));
+    bits |= static_cast<std::uint64_t>(_mm_movemask_epi8(some)) << i;
+  }
+#else
+  for (std::size_t i = 0; i < select_width; i += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, flags + i, sizeof word);
+    bits |= ((word & 0x0101010101010101U) * 0x0102040810204080U) >> 56 << i;
+  }
+#endif
+  return bits;
+}
 
 /// Lists the i below `count` for which `test(i)` holds, and returns how many there are. The test is
 /// vectorised, so it must be safe to call up to the next multiple of `select_width`.

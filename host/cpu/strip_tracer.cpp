@@ -10,6 +10,7 @@ void StripTracer::trace(Strip& strip) {
   graph_.link(strip.first_row, strip.last_row);
   const std::span<CrossingGraph::Crossing> crossings = graph_.crossings();
   if (crossings.empty()) return;
+  field_.prepare_to_place(strip.first_row, strip.last_row, crossings.size());
   if (levels_.size() < crossings.size()) {
     levels_ = Buffer<std::int32_t>(2 * crossings.size());
     if (!storage_.keeps_edges) own_edges_ = Buffer<GridEdge>(levels_.size());

@@ -29,7 +29,7 @@ struct LatticePane {
   }
 };
 
-/// Calls `step(pane, row, column)` for so many rows and columns of each pane.
+/// Calls `step(pane, row, first, last)` on stretches of so many rows and columns of each pane.
 template <class Sample, class Out, class Step>
 void for_pane_points(Executor& executor, LatticePane<Sample, Out> all, std::size_t rows,
                      std::int32_t columns, Step step) {
@@ -44,18 +44,27 @@ void for_pane_points(Executor& executor, LatticePane<Sample, Out> all, std::size
     pane.values += number * all.how.rows * all.how.columns;
     const auto row = static_cast<std::int32_t>(i / in_row % rows);
     const std::int32_t first = static_cast<std::int32_t>(i % in_row) * stretch;
-    for (std::int32_t column = first; column < rules::lesser(first + stretch, columns); ++column) {
-      step(pane, row, column);
-    }
+    step(pane, row, first, rules::lesser(first + stretch, columns));
   });
 }
 
 template <class Sample, class Out>
 void copy_samples(Executor& executor, LatticePane<Sample, Out> all) {
-  for_pane_points(
-      executor, all, all.how.rows, all.how.columns,
-      [] TRANSECT_STEP(const LatticePane<Sample, Out>& pane, std::int32_t row,
-                       std::int32_t column) { pane.write(row, column, pane.read(row, column)); });
+  for_pane_points(executor, all, all.how.rows, all.how.columns,
+                  [] TRANSECT_STEP(LatticePane<Sample, Out> pane, std::int32_t row,
+                                   std::int32_t first, std::int32_t last) {
+                    // Without the tests of `read` and `write`, the usual case is a vector loop.
+                    const Sample* samples = pane.samples.row(row);
+                    Out* values = pane.values + std::int64_t{row} * pane.how.columns;
+                    const std::int32_t plain =
+                        pane.how.voids.given() ? first : rules::lesser(last, pane.samples.columns);
+                    for (std::int32_t column = first; column < plain; ++column) {
+                      const Out value = samples[column];
+                      values[column] = pane.samples.is_void(value) ? rules::undefined<Out> : value;
+                    }
+                    for (std::int32_t column = plain; column < last; ++column)
+                      pane.write(row, column, pane.read(row, column));
+                  });
 }
 
 /// An item is a sample, with the three points of the lattice above it and to its left.
@@ -64,18 +73,22 @@ void refine_samples(Executor& executor, LatticePane<Sample, double> all) {
   const std::int32_t top = all.how.first_row == 0 ? 1 : 0;
   const std::int32_t left = all.how.first_column == 0 ? all.how.refinement.first_sample_column : 0;
   for_pane_points(executor, all, all.samples.rows / all.how.panes + 1, all.samples.columns + 1,
-                  [=] TRANSECT_STEP(const LatticePane<Sample, double>& pane, std::int32_t row,
-                                    std::int32_t column) {
-                    const double a = pane.read(row - 1, column - 1);
-                    const double b = pane.read(row - 1, column);
-                    const double c = pane.read(row, column - 1);
-                    const double d = pane.read(row, column);
-                    const std::int32_t y = 2 * row + top;
-                    const std::int32_t x = 2 * column + left;
-                    pane.write(y - 1, x - 1, rules::corner_value(a, b, c, d));
-                    pane.write(y - 1, x, rules::edge_value(b, d));
-                    pane.write(y, x - 1, rules::edge_value(c, d));
-                    pane.write(y, x, d);
+                  [=] TRANSECT_STEP(LatticePane<Sample, double> pane, std::int32_t row,
+                                    std::int32_t first, std::int32_t last) {
+                    double above_left = pane.read(row - 1, first - 1);
+                    double before = pane.read(row, first - 1);
+                    for (std::int32_t column = first; column < last; ++column) {
+                      const double above = pane.read(row - 1, column);
+                      const double own = pane.read(row, column);
+                      const std::int32_t y = 2 * row + top;
+                      const std::int32_t x = 2 * column + left;
+                      pane.write(y - 1, x - 1, rules::corner_value(above_left, above, before, own));
+                      pane.write(y - 1, x, rules::edge_value(above, own));
+                      pane.write(y, x - 1, rules::edge_value(before, own));
+                      pane.write(y, x, own);
+                      above_left = above;
+                      before = own;
+                    }
                   });
 }
 

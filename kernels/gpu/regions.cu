@@ -34,9 +34,7 @@ Vertices find_vertices(Executor& executor, rules::LabelGrid<Sample> stack) {
     if (y > 0 && y < image.rows && first > 0 && first + 8 <= image.columns) {
       TRANSECT_UNROLL
       for (int k = 0; k < 8; ++k) {
-        bits |=
-            (image.inner_corner(image.row(y - 1), image.row(y), y, first + k).is_vertex() ? 1U : 0U)
-            << k;
+        bits |= (image.inner_corner(y, first + k).is_vertex() ? 1U : 0U) << k;
       }
     } else {
       for (int k = 0; k < 8 && first + k <= image.columns; ++k) {

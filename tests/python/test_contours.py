@@ -61,8 +61,10 @@ def test_an_xarray_brings_its_coordinates():
     assert_same(ts.isolines(z, 2), expected)
     assert_same(ts.isolines(z.chunk(2), xarray.DataArray([2])), expected)
     assert_same(ts.isolines(xarray.DataArray(PEAK), 2), ts.isolines(PEAK, 2))
-    with pytest.raises(ts.InvalidInput, match="'lon' are not evenly spaced"):
-        ts.isolines(z.assign_coords(lon=[7, 8, 10]), 2)
+    uneven = ts.isolines(PEAK, 2, x=[7, 8, 10], y=z.lat)
+    assert_same(ts.isolines(z.assign_coords(lon=[7, 8, 10]), 2), uneven)
+    with pytest.raises(ts.InvalidInput, match="'lon' are not numbers"):
+        ts.isolines(z.assign_coords(lon=["a", "b", "c"]), 2)
 
 
 @pytest.mark.parametrize(
@@ -94,9 +96,9 @@ def test_an_xarray_that_its_axes_do_not_place_is_refused():
     bare = xarray.DataArray(PEAK, dims=("y", "x"))
     curved = bare.assign_coords(lat=(("y", "x"), np.add(PEAK, 40)))
     for z, words in [
-        (curved, "two-dimensional coordinates, such as 'lat'"),
-        (curved.assign_coords(y=range(3), x=range(3)), "two-dimensional"),
-        (bare.assign_coords(lat=("y", [40, 41, 42])), "separate coordinates"),
+        (curved, "the coordinates 'lat'; pass two"),
+        (curved.assign_coords(y=range(3), x=range(3)), "pass two"),
+        (bare.assign_coords(lat=("y", [40, 41, 42])), "pass two"),
         (bare.assign_coords(spatial_ref=((), 0, {"gcps": {}})), "control points"),
     ]:
         with pytest.raises(ts.InvalidInput, match=words):

@@ -11,7 +11,7 @@ namespace transect::cli {
 namespace {
 
 /// Each once, and no more than a line holds.
-std::string listed(const std::vector<std::string>& words) {
+std::string listed_choices(const std::vector<std::string>& words) {
   constexpr std::size_t most = 12;
   std::vector<std::string> different;
   for (const std::string& word : words) {
@@ -62,7 +62,8 @@ void keep_bands(const std::string& path, const std::string& what,
   });
   if (!bands.empty()) return;
   throw FileError(
-      path, "has no " + what + (others.empty() ? ", nor any other" : ", only " + listed(others)));
+      path,
+      "has no " + what + (others.empty() ? ", nor any other" : ", only " + listed_choices(others)));
 }
 
 }  // namespace
@@ -76,7 +77,8 @@ std::optional<std::string> subdataset_of(const std::string& path, const Dataset&
   std::string field;
   for (int i = 1;; ++i) {
     const std::string key = "SUBDATASET_" + std::to_string(i) + "_NAME";
-    const char* subdataset = GDALGetMetadataItem(file.get(), key.c_str(), "SUBDATASETS");
+    const char* subdataset =
+        CSLFetchNameValue(GDALGetMetadata(file.get(), "SUBDATASETS"), key.c_str());
     if (subdataset == nullptr) break;
     names.push_back(variable_in(subdataset));
     if (names.back() == variable || '/' + names.back() == variable) return subdataset;
@@ -86,9 +88,10 @@ std::optional<std::string> subdataset_of(const std::string& path, const Dataset&
   }
   if (has_bands || names.empty()) return std::nullopt;
   if (!variable.empty())
-    throw FileError(path, "has no variable " + variable + ", only " + listed(names));
+    throw FileError(path, "has no variable " + variable + ", only " + listed_choices(names));
   if (fields.size() == 1) return field;
-  throw FileError(path, "has several subdatasets; name one with --variable: " + listed(names));
+  throw FileError(path,
+                  "has several subdatasets; name one with --variable: " + listed_choices(names));
 }
 
 std::vector<GDALRasterBandH> chosen_bands(const std::string& path, const Dataset& dataset,

@@ -29,7 +29,7 @@ TRANSECT_RULE std::int32_t column_of(GridPoint point) {
 TRANSECT_RULE bool runs_down(GridEdge edge) { return (edge & 1) != 0; }
 TRANSECT_RULE GridPoint start_of(GridEdge edge) { return edge / 2; }
 TRANSECT_RULE GridPoint end_of(GridEdge edge) {
-  return start_of(edge) + 1 + (edge & 1) * (next_row - 1);
+  return start_of(edge) + (runs_down(edge) ? next_row : 1);
 }
 
 /// Side s of a cell runs from corner s to corner s + 1, the corners going round from top left to

@@ -40,9 +40,9 @@ class PixelCorner {
 
   /// The heading in which an outline leaves, given the one in which it came.
   [[nodiscard]] TRANSECT_RULE unsigned turn(unsigned heading) const {
-    const unsigned left_turn = (heading + 1) % 4;
-    const unsigned other = (edges() >> heading & 1) != 0 ? heading : (heading + 3) % 4;
-    return (edges() >> left_turn & 1) != 0 ? left_turn : other;
+    // By the edges ahead and to the left: three left turns without either, then none, one and one.
+    const unsigned ahead = (edges() | edges() << 4) >> heading;
+    return (heading + (0x53U >> 2 * (ahead % 4))) % 4;
   }
 
  private:
@@ -86,16 +86,15 @@ struct LabelGrid {
     }
   }
 
-  /// The corner at column `x` between two rows, if all its four pixels are in the image.
-  [[nodiscard]] TRANSECT_RULE unsigned inner_edges(const Sample* above, const Sample* below,
-                                                   std::size_t x) const {
-    return edges_between(read(above[x - 1]), read(above[x]), read(below[x - 1]), read(below[x]));
-  }
-  [[nodiscard]] TRANSECT_RULE PixelCorner inner_corner(const Sample* above, const Sample* below,
-                                                       std::int32_t y, std::int32_t x) const {
-    const unsigned edges = inner_edges(above, below, x);
-    const unsigned voids = by_heading(is_void(read(below[x])), is_void(read(below[x - 1])),
-                                      is_void(read(above[x - 1])), is_void(read(above[x])));
+  /// A corner whose four pixels are all in the image.
+  [[nodiscard]] TRANSECT_RULE PixelCorner inner_corner(std::int32_t y, std::int32_t x) const {
+    const Sample* below = row(y) + x;
+    const Label a = read(below[-row_stride - 1]);
+    const Label b = read(below[-row_stride]);
+    const Label c = read(below[-1]);
+    const Label d = read(below[0]);
+    const unsigned edges = edges_between(a, b, c, d);
+    const unsigned voids = by_heading(is_void(d), is_void(c), is_void(a), is_void(b));
     return {grid_point(y, x), edges, edges & ~voids};
   }
 
