@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "polygon/slabs.hpp"
+#include "polygon/tangle.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace transect::polygon {
 namespace {
@@ -15,6 +17,7 @@ class ArcFinder {
     for (std::size_t i = 0; i < paths.size(); ++i) {
       builder_.connect_path(paths_.start_of(i), paths[i].size(), paths.all_rings, 1);
     }
+    check_interrupt();
     builder_.finish(graph_);
     graph_.merge_repeated_edges();
     place_.assign(graph_.points.size(), none);
@@ -31,6 +34,8 @@ class ArcFinder {
     for (Index v = 0; v < graph_.size(); ++v) {
       if (place_[v] == none) append(v);
     }
+    for (Edge& edge : found_.edges) edge = {place_[edge.low], place_[edge.high], 0};
+    check_interrupt();
     keep_parallel_arcs_apart();
     found_.place_of.resize(paths_.vertices().size());
     for (std::size_t i = 0; i < found_.place_of.size(); ++i) {
@@ -58,7 +63,17 @@ class ArcFinder {
     const auto keep_edge = [&](Index edge) {
       stays_[graph_.edges[edge].low] = stays_[graph_.edges[edge].high] = 1;
     };
-    Meetings meetings = find_meetings_in_slabs(workers_, graph_);
+    // A tangle has crossings in proportion to the square of its edges.
+    const std::size_t enough = std::min(graph_.edges.size() + 4096, vertex_limit - 2);
+    Meetings meetings = find_meetings_in_slabs(workers_, graph_, enough);
+    if (meetings.crossings.size() > enough) {
+      // This also keeps the edges at a vertex that an edge holds, so no arc ends there.
+      const Array<std::uint8_t> met = find_met_edges(workers_, graph_);
+      for (Index edge = 0; edge < std::ssize(met); ++edge) {
+        if (met[edge] != 0) keep_edge(edge);
+      }
+      return;
+    }
     for (const Meetings::Crossing& crossing : meetings.crossings) {
       keep_edge(crossing.edge);
       keep_edge(crossing.other);
@@ -105,28 +120,30 @@ class ArcFinder {
   void cut_into_arcs(std::size_t path) {
     load_walk(path);
     if (walk_.size() < 2) return;
+    bool is_free_ring = false;
     if (paths_.is_ring(path)) {
       Index* start = std::ranges::find_if(walk_, [&](Index v) { return stays_[v] != 0; });
-      if (start == walk_.end()) start = std::ranges::min_element(walk_);
+      is_free_ring = start == walk_.end();
+      if (is_free_ring) start = std::ranges::min_element(walk_);
       stays_[*start] = 1;
       std::ranges::rotate(walk_, start);
       walk_.push_back(walk_[0]);
     }
     for (std::size_t first = 0, last = 1; last < walk_.size(); ++last) {
       if (stays_[walk_[last]] == 0) continue;
-      add_arc(std::span(walk_).subspan(first, last - first + 1));
+      add_arc(std::span(walk_).subspan(first, last - first + 1), is_free_ring);
       first = last;
     }
   }
 
-  void add_arc(std::span<const Index> arc) {
+  void add_arc(std::span<const Index> arc, bool is_free_ring) {
     if (arc.size() > 2 && place_[arc[1]] != none) return;
     const auto [low, high] = std::minmax(arc.front(), arc.back());
     spans_.push_back({low, high, arc.size() - 2, found_.arcs.size()});
-    if (arc.size() == 2) return;
+    if (arc.size() == 2) return found_.edges.push_back({low, high, 0});
     const std::size_t first = found_.points.size();
     for (const Index v : arc) append(v);
-    found_.arcs.push_back({first, first + arc.size() - 1, low == high ? 2 : 0});
+    found_.arcs.push_back({first, first + arc.size() - 1, low == high ? 2 : 0, is_free_ring});
   }
 
   /// Of the arcs between two vertices, only the shortest may become a single edge.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/interrupt.hpp"
 #include "transect/rules/distance.hpp"
 
 namespace transect::polygon {
@@ -73,6 +74,7 @@ void DouglasPeucker::divide(Shortcut whole, int forced, Array<Shortcut>& parts) 
   while (!pending_.empty()) {
     const Shortcut shortcut = pending_.back();
     pending_.pop_back();
+    if (shortcut.last - shortcut.first > 1 << 14) check_interrupt();
     Farthest worst = farthest(shortcut, 0);
     if (fits(shortcut, worst)) {
       parts.push_back(shortcut);

@@ -7,19 +7,15 @@
 #include "polygon/path_groups.hpp"
 #include "polygon/plane_graph.hpp"
 #include "polygon/shortcuts.hpp"
+#include "transect/error.hpp"
 
 namespace transect::polygon {
 namespace {
 
-void keep_together(const Workers& workers, const Paths& paths, double tolerance,
-                   std::span<std::uint8_t> kept) {
-  Arcs arcs = find_arcs(workers, paths, kept);
-  choose_shortcuts(workers, arcs, tolerance);
-  std::ranges::transform(arcs.place_of, kept.begin(), [&](Index i) { return arcs.kept[i]; });
-}
-
-void keep_by_group(const Workers& workers, const Paths& paths, const PathGroups& found,
-                   double tolerance, std::span<std::uint8_t> kept, decltype(keep_topology) keep) {
+/// Calls `work(paths, marks)` on a copy of each group, and puts the marks back.
+template <class Work>
+void for_each_group(const Workers& workers, const Paths& paths, const PathGroups& found,
+                    std::span<std::uint8_t> kept, const Work& work) {
   const auto marks_of = [&](Index path) {
     return kept.subspan(paths.start_of(path), paths[path].size());
   };
@@ -35,7 +31,7 @@ void keep_by_group(const Workers& workers, const Paths& paths, const PathGroups&
       members.end_ring();
       marks.append(marks_of(i));
     }
-    keep(workers, {members.rings(), paths.all_rings}, tolerance, marks);
+    work(Paths{members.rings(), paths.all_rings}, marks);
     const std::uint8_t* mark = marks.data();
     for (Index i = first; i != none; i = found.next[i]) {
       std::copy_n(std::exchange(mark, mark + paths[i].size()), paths[i].size(),
@@ -44,7 +40,28 @@ void keep_by_group(const Workers& workers, const Paths& paths, const PathGroups&
   });
 }
 
+PathGroups group_by_number(const Paths& paths, std::span<const std::int64_t> map) {
+  check_graph_size(paths.size());
+  PathGroups found;
+  found.next.resize(paths.size());
+  std::map<std::int64_t, PathGroups::Group> groups;
+  for (auto i = static_cast<Index>(paths.size()); i-- > 0;) {
+    PathGroups::Group& group = groups[map[i]];
+    found.next[i] = std::exchange(group.first, i);
+    group.vertices += paths[i].size();
+  }
+  for (const auto& [number, group] : groups) {
+    if (group.vertices > 0) found.groups.push_back(group);
+  }
+  return found;
+}
+
 }  // namespace
+
+double checked_tolerance(double tolerance) {
+  if (!(tolerance >= 0)) throw InvalidInput("the tolerance must be a number, and not negative");
+  return rules::flushed(std::min(tolerance, rules::longest_distance));
+}
 
 void keep_plainly(const Workers& workers, const Paths& paths, double tolerance,
                   std::span<std::uint8_t> kept) {
@@ -76,43 +93,38 @@ void keep_plainly(const Workers& workers, const Paths& paths, double tolerance,
   });
 }
 
-// A path stays within its box, so groups whose boxes keep apart cannot affect one another. Each
-// then has a shorter sweep line, fits a nearer cache and can have a thread of its own.
-void keep_topology(const Workers& workers, const Paths& paths, double tolerance,
+void keep_together(const Workers& workers, const Paths& paths, double tolerance,
                    std::span<std::uint8_t> kept) {
-  constexpr std::size_t few_vertices = 512;
-  check_graph_size(kept.size());
-  if (kept.size() <= few_vertices || paths.size() == 1 || paths.size() >= vertex_limit) {
-    return keep_together(workers, paths, tolerance, kept);
-  }
-  const PathGroups found = group_paths(paths);
-  if (found.groups.size() == 1) return keep_together(workers, paths, tolerance, kept);
-
-  keep_by_group(workers, paths, found, tolerance, kept, keep_together);
+  Arcs arcs = find_arcs(workers, paths, kept);
+  choose_shortcuts(workers, arcs, tolerance);
+  std::ranges::transform(arcs.place_of, kept.begin(), [&](Index i) { return arcs.kept[i]; });
 }
 
-void keep_topology_of_maps(const Workers& workers, const Paths& paths,
-                           std::span<const std::int64_t> map, double tolerance,
-                           std::span<std::uint8_t> kept) {
-  check_graph_size(paths.size());
-  PathGroups found;
-  found.next.resize(paths.size());
-  std::map<std::int64_t, PathGroups::Group> groups;
-  for (auto i = static_cast<Index>(paths.size()); i-- > 0;) {
-    PathGroups::Group& group = groups[map[i]];
-    found.next[i] = std::exchange(group.first, i);
-    group.vertices += paths[i].size();
+// A path stays within its box, so groups whose boxes keep apart cannot affect one another. Each
+// then has a shorter sweep line, fits a nearer cache and can have a thread of its own.
+void mark_by_group(const Workers& workers, const Paths& paths, double tolerance,
+                   std::span<std::uint8_t> marks, MarkPaths mark,
+                   std::span<const std::int64_t> map) {
+  if (!map.empty()) {
+    return for_each_group(workers, paths, group_by_number(paths, map), marks,
+                          [&](const Paths& some, std::span<std::uint8_t> own) {
+                            mark_by_group(workers, some, tolerance, own, mark);
+                          });
   }
-  for (const auto& [number, group] : groups) {
-    if (group.vertices > 0) found.groups.push_back(group);
+  constexpr std::size_t few_vertices = 512;
+  check_graph_size(marks.size());
+  if (marks.size() <= few_vertices || paths.size() == 1 || paths.size() >= vertex_limit) {
+    return mark(workers, paths, tolerance, marks);
   }
-  keep_by_group(workers, paths, found, tolerance, kept, keep_topology);
+  const PathGroups found = group_paths(paths);
+  if (found.groups.size() == 1) return mark(workers, paths, tolerance, marks);
+  for_each_group(workers, paths, found, marks, [&](const Paths& some, std::span<std::uint8_t> own) {
+    mark(workers, some, tolerance, own);
+  });
 }
 
 std::pair<Buffer<Vertex>, Buffer<std::int64_t>> kept_paths(const Paths& paths,
                                                            std::span<const std::uint8_t> kept) {
-  // GEOS reads no polygon's ring with fewer coordinates, and no line.
-  const std::size_t fewest = paths.all_rings ? 4 : 2;
   RingList out;
   const std::uint8_t* keep = kept.data();
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -125,7 +137,7 @@ std::pair<Buffer<Vertex>, Buffer<std::int64_t>> kept_paths(const Paths& paths,
     if (out.coords.size() > start) {
       const Vertex first = out.coords[start];
       if (paths.is_ring(i) && !(out.coords.back() == first)) out.coords.push_back(first);
-      while (out.coords.size() < start + fewest) out.coords.push_back(first);
+      while (out.coords.size() < start + paths.fewest_coordinates()) out.coords.push_back(first);
     }
     out.end_ring();
   }

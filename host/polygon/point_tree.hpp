@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "polygon/rings.hpp"
@@ -15,6 +16,22 @@ class PointTree {
 
   /// In an order that keeps near points together.
   [[nodiscard]] std::span<const NumberedPoint> entries() const { return entries_; }
+
+  /// Makes the boxes hold `box_of(entry)`, for entries that stand for more than a point.
+  template <class BoxOf>
+  void widen_boxes(const BoxOf& box_of) {
+    const auto widen = [](Box& box, const Box& more) {
+      box = {std::min(box.x0, more.x0), std::min(box.y0, more.y0), std::max(box.x1, more.x1),
+             std::max(box.y1, more.y1)};
+    };
+    for (std::size_t leaf = 0; leaf < leaves_; ++leaf) {
+      for (std::size_t i = start_of(leaf); i < start_of(leaf + 1); ++i) {
+        widen(boxes_[leaves_ + leaf], box_of(entries_[i]));
+      }
+    }
+    for (std::size_t node = 2 * leaves_ - 1; node > 1; --node)
+      widen(boxes_[node / 2], boxes_[node]);
+  }
 
   /// Whether `accepts(entry)` holds for some entry. Only boxes that pass `may_hold` are entered.
   template <class MayHold, class Accepts>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "polygon/box_about.hpp"
+#include "polygon/corridor.hpp"
 #include "polygon/douglas_peucker.hpp"
 #include "polygon/point_tree.hpp"
 
@@ -14,47 +14,6 @@ namespace {
 /// Each vertex that is put back can obstruct another shortcut. After this many such rounds, every
 /// vertex of other stretches counts as an obstacle, kept or not, which ends the chain.
 constexpr int rounds_before_caution = 24;
-
-/// Where a stretch and its shortcut may enclose a point: in their box, and in a band along the
-/// shortcut.
-class Corridor {
- public:
-  explicit Corridor(Path stretch)
-      : start_(stretch.front()),
-        along_{stretch.back().x - start_.x, stretch.back().y - start_.y},
-        box_(box_about(stretch)) {
-    for (const Vertex& p : stretch) {
-      const double side = side_of(p.x, p.y);
-      rightmost_ = std::min(rightmost_, side);
-      leftmost_ = std::max(leftmost_, side);
-    }
-    // Each side is within 4u of products that the box bounds, and two of them are compared.
-    const double doubt = 32 * rules::roundoff<double> * (box_.x1 - box_.x0) * (box_.y1 - box_.y0);
-    rightmost_ -= doubt;
-    leftmost_ += doubt;
-  }
-
-  [[nodiscard]] bool may_meet(const Box& other) const {
-    const Box box{std::max(box_.x0, other.x0), std::max(box_.y0, other.y0),
-                  std::min(box_.x1, other.x1), std::min(box_.y1, other.y1)};
-    if ((box.x0 > box.x1) | (box.y0 > box.y1)) return false;
-    const bool rises = along_.y > 0;
-    const bool eastward = along_.x > 0;
-    return side_of(rises ? box.x0 : box.x1, eastward ? box.y1 : box.y0) >= rightmost_ &&
-           side_of(rises ? box.x1 : box.x0, eastward ? box.y0 : box.y1) <= leftmost_;
-  }
-
- private:
-  [[nodiscard]] double side_of(double x, double y) const {
-    return along_.x * (y - start_.y) - along_.y * (x - start_.x);
-  }
-
-  Vertex start_;
-  Vertex along_;
-  Box box_;
-  double rightmost_ = 0;
-  double leftmost_ = 0;
-};
 
 bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree> obstacles) {
   // Each test reads the whole stretch. Keeping a vertex more is cheaper than many long tests.
@@ -66,7 +25,7 @@ bool obstructed(Path points, const Shortcut& shortcut, std::span<const PointTree
   const auto obstructs = [&](const NumberedPoint& entry) {
     const Vertex& p = entry.point;
     const auto place = static_cast<std::size_t>(entry.number);
-    if (!corridor.may_meet({p.x, p.y, p.x, p.y}) || p == stretch.front() || p == stretch.back() ||
+    if (!corridor.may_hold(p) || p == stretch.front() || p == stretch.back() ||
         (shortcut.first < place && place < shortcut.last)) {
       return false;
     }
@@ -99,7 +58,11 @@ Array<Shortcut> divide_each(const Workers& workers, Arcs& arcs, double tolerance
 void choose_shortcuts(const Workers& workers, Arcs& arcs, double tolerance) {
   Array<Shortcut> fresh = divide_each(
       workers, arcs, tolerance, arcs.arcs.size(), [&](auto& divider, std::size_t i, auto& parts) {
-        divider.divide({arcs.arcs[i].first, arcs.arcs[i].last}, arcs.arcs[i].forced, parts);
+        const Arcs::Arc& arc = arcs.arcs[i];
+        for (std::size_t first = arc.first, last = first + 1; last <= arc.last; ++last) {
+          if (arcs.kept[last] != 0)
+            divider.divide({std::exchange(first, last), last}, arc.forced, parts);
+        }
       });
   std::vector<PointTree> obstacles;  // One tree for the vertices of each round.
   Array<Shortcut> cleared;           // Against all trees but the latest.

@@ -55,9 +55,10 @@ struct Slab {
 
 }  // namespace
 
-Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last) {
+Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last,
+                               std::size_t enough) {
   const Slab slab(graph, first, last);
-  Meetings found = find_meetings(slab.graph);
+  Meetings found = find_meetings(slab.graph, enough);
   found.winding = found.touch_steps = {};
   const auto lower_edges = static_cast<Index>(slab.lower_edges.size());
   const auto restore = [&](Index& edge) {
@@ -77,23 +78,27 @@ Meetings find_meetings_in_slab(const PlaneGraph& graph, Index first, Index last)
   return found;
 }
 
-Meetings find_meetings_in_slabs(const Workers& workers, const PlaneGraph& graph) {
+Meetings find_meetings_in_slabs(const Workers& workers, const PlaneGraph& graph,
+                                std::size_t enough) {
   constexpr Index least_vertices = 1 << 13;  // About half a millisecond.
   // Each slab finds the crossings of long edges again, and more would gain the caller little.
   constexpr int most_slabs = 8;
   const std::int64_t count =
       std::min({workers.threads(), most_slabs, graph.size() / least_vertices});
-  if (count < 2) return find_meetings(graph);
+  if (count < 2) return find_meetings(graph, enough);
   std::vector<Meetings> slabs(count);
   workers.for_each(count, [&](std::int64_t i) {
     slabs[i] = find_meetings_in_slab(graph, static_cast<Index>(graph.size() * i / count),
-                                     static_cast<Index>(graph.size() * (i + 1) / count));
+                                     static_cast<Index>(graph.size() * (i + 1) / count), enough);
   });
   for (const Meetings& more : std::span(slabs).subspan(1)) {
     slabs[0].touches.append(more.touches);
     slabs[0].crossings.append(more.crossings);
   }
-  return std::move(slabs[0]);
+  // Slabs count some crossings twice, so only one sweep can tell that there are too many.
+  if (slabs[0].crossings.size() <= enough) return std::move(slabs[0]);
+  slabs.clear();
+  return find_meetings(graph, enough);
 }
 
 }  // namespace transect::polygon

@@ -1,6 +1,9 @@
 #include "polygon/simplify_checks.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
 
 #include "oracle/geos_shape.hpp"
 #include "oracle/polygons.hpp"
@@ -82,6 +85,52 @@ testing::AssertionResult has_same_topology(const PolygonView& before, const Poly
   if (faces == faces_now) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "faces by holes were " << testing::PrintToString(faces)
                                      << " and are " << testing::PrintToString(faces_now);
+}
+
+bool stays_near(RingSpan points, RingSpan path, double distance) {
+  return std::ranges::all_of(points, [&](const Point<double>& p) {
+    const auto is_near = [&](const Point<double>& a, const Point<double>& b) {
+      // Exact arithmetic is slow, so most edges are ruled out by their boxes.
+      return std::max(std::min(a.x, b.x) - p.x, p.x - std::max(a.x, b.x)) <= 2 * distance &&
+             std::max(std::min(a.y, b.y) - p.y, p.y - std::max(a.y, b.y)) <= 2 * distance &&
+             oracle::within({a, b}, p, distance);
+    };
+    return std::ranges::adjacent_find(path, is_near) != path.end();
+  });
+}
+
+double outline_length(const PolygonView& polygons) {
+  std::vector<std::array<double, 4>> edges;
+  for (const RingSpan ring : rings_in(polygons)) {
+    for (std::size_t i = 1; i < ring.size(); ++i) {
+      edges.push_back({ring[i - 1].x, ring[i - 1].y, ring[i].x, ring[i].y});
+    }
+  }
+  std::ranges::sort(edges);
+  double length = 0;
+  for (const auto& [x0, y0, x1, y1] : edges) {
+    if (!std::ranges::binary_search(edges, std::array{x1, y1, x0, y0})) {
+      length += std::hypot(x1 - x0, y1 - y0);
+    }
+  }
+  return length;
+}
+
+testing::AssertionResult is_sealed(const PolygonView& polygons, double area, double outline) {
+  for (std::size_t i = 0; i < polygons.size(); ++i) {
+    if (!oracle::GeosShape(slice(polygons, i)).valid() ||
+        oracle::area_sign(rings_in(slice(polygons, i))[0]) <= 0) {
+      return testing::AssertionFailure() << "polygon " << i << " is invalid or clockwise";
+    }
+  }
+  const double found_area = oracle::signed_area(polygons);
+  const double found_outline = outline_length(polygons);
+  if (std::fabs(found_area - area) <= 1e-11 * area &&
+      std::fabs(found_outline - outline) <= 1e-11 * outline) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "the area is " << found_area << ", not " << area
+                                     << ", or the outline " << found_outline << ", not " << outline;
 }
 
 }  // namespace transect::test

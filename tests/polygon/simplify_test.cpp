@@ -7,10 +7,12 @@
 #include "oracle/geos_shape.hpp"
 #include "polygon/simplify_checks.hpp"
 #include "polygon/slabs.hpp"
+#include "polygon/tangle.hpp"
 #include "support/awkward_rings.hpp"
 #include "support/refusal.hpp"
 #include "support/same_bytes.hpp"
 #include "support/terrain.hpp"
+#include "transect/interrupt.hpp"
 #include "transect/shapes.hpp"
 
 namespace transect::test {
@@ -208,6 +210,56 @@ TEST(Simplify, SlabsFindTheMeetingsOfOneSweep) {
     }
     ASSERT_TRUE(found == expected) << i;
   }
+}
+
+TEST(Simplify, SearchOfATangleFindsTheEdgesThatASweepDoes) {
+  using namespace polygon;
+  const Workers workers(1, Context::cpu().instruction_set());
+  Random random(23);
+  for (int i = 0; i < scaled_count(100); ++i) {
+    const PolygonBuilder polygons =
+        i % 2 == 0 ? lattice_walks(random) : lattice_polygons(random, 1);
+    PlaneGraph graph;
+    GraphBuilder().build(rings_of(polygons, 0, PolygonView(polygons).size()), graph);
+    graph.merge_repeated_edges();
+    std::vector<std::uint8_t> expected(graph.edges.size());
+    const Meetings meetings = find_meetings(graph);
+    for (const auto& [edge, other, point] : meetings.crossings)
+      expected[edge] = expected[other] = 1;
+    for (const auto& [edge, vertex] : meetings.touches) {
+      expected[edge] = 1;
+      for (std::size_t j = 0; j < expected.size(); ++j) {
+        if (graph.edges[j].low == vertex || graph.edges[j].high == vertex) expected[j] = 1;
+      }
+    }
+    ASSERT_TRUE(std::ranges::equal(find_met_edges(workers, graph), expected)) << i;
+  }
+}
+
+/// Its turns cut across one another, so its crossings grow with the square of its vertices.
+Ring tangled_spiral(int vertices) {
+  Ring line(vertices);
+  for (int i = 0; i < vertices; ++i) line[i] = {(100 + i) * std::cos(i), (100 + i) * std::sin(i)};
+  return line;
+}
+
+TEST(Simplify, TangleStaysWhileTheRestIsSimplified) {
+  Ring line = tangled_spiral(20'000);
+  const Point<double> end = line.back();
+  for (int i = 2; i < 100; ++i) line.push_back({i * end.x, i * end.y});
+  const Lines simpler = simplify(Context::cpu(), lines_of({line}), 5);
+  EXPECT_LE(simpler.coords.size(), 20'002);
+  EXPECT_TRUE(same_bytes(std::span(simpler.coords).first(19'999), std::span(line).first(19'999)));
+  EXPECT_TRUE(same_bytes(simplify(Context::cpu(1), lines_of({line}), 5).coords, simpler.coords));
+}
+
+TEST(Simplify, OneLongLineCanBeInterrupted) {
+  const Lines lines = lines_of({tangled_spiral(20'000)});
+  const InterruptScope scope([] { return true; });
+  const auto for_ever = [&] {
+    for (;;) std::ignore = simplify(Context::cpu(1), lines, 5);
+  };
+  EXPECT_THROW(for_ever(), Interrupted);
 }
 
 TEST(Simplify, ThreadCountChangesNoByte) {
