@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Measures the time and peak resident memory of `transect contour` on float32 mosaics of one tile,
-# to lines and to bands in a GeoPackage. Needs GDAL's programs and GNU time. Files go under TMPDIR,
+# to lines and to bands in a GeoPackage: whole, in tiles, and finished.
+# Needs GDAL's programs and GNU time. Files go under TMPDIR,
 # which should be on a disk with 10 GiB free.
 # Usage: large-maps.sh TRANSECT TILE [INTERVAL [SIDES [TRANSECT OPTION...]]]
 set -euo pipefail
@@ -11,6 +12,7 @@ tile=${2:?a raster to repeat}
 interval=${3:-500}
 read -ra sides <<<"${4:-4000 12000 40000}"
 options=("${@:5}")
+finish=(--min-area 9000 --simplify 15 --smooth 15) # The mosaic's cells are 30 wide.
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -33,7 +35,7 @@ write_mosaic() {
   echo "</VRTRasterBand></VRTDataset>"
 }
 
-# Usage: measure SIDE WORK [OPTION]
+# Usage: measure SIDE WORK [OPTION...]
 measure() {
   local output=$work/out.gpkg seconds kibibytes
   env time -f '%e %M' -o "$work/usage" "$transect" contour "$work/mosaic.vrt" \
@@ -51,4 +53,7 @@ for side in "${sides[@]}"; do
   write_mosaic "$side" >"$work/mosaic.vrt"
   measure "$side" lines
   measure "$side" bands --polygonize
+  measure "$side" 'bands in tiles' --polygonize --tile 1000
+  measure "$side" 'finished lines' "${finish[@]}"
+  measure "$side" 'finished bands in tiles' --polygonize --tile 1000 "${finish[@]}"
 done

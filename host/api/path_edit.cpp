@@ -149,5 +149,10 @@ StackBands PathEdit::operator()(const StackBands& bands) const {
           buffer_of(bands.raster_offsets)};
 }
 
+StackRegions PathEdit::operator()(const StackRegions& regions) const {
+  return {{edit_stack<Polygons>(regions), buffer_of(regions.label)},
+          buffer_of(regions.raster_offsets)};
+}
+
 }  // namespace detail
 }  // namespace transect

@@ -25,6 +25,7 @@ class PathEdit {
   Lines operator()(const Lines& lines) const;
   StackLines operator()(const StackLines& lines) const;
   StackBands operator()(const StackBands& bands) const;
+  StackRegions operator()(const StackRegions& regions) const;
 
  private:
   /// `map` is empty, or has a number for each path.

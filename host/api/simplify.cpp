@@ -47,4 +47,9 @@ StackBands simplify(const Context& context, const StackBands& bands, double tole
   return simplifier(context, tolerance, options)(bands);
 }
 
+StackRegions simplify(const Context& context, const StackRegions& regions, double tolerance,
+                      const SimplifyOptions& options) {
+  return simplifier(context, tolerance, options)(regions);
+}
+
 }  // namespace transect

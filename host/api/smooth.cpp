@@ -56,6 +56,11 @@ StackBands smooth(const Context& context, const StackBands& bands, double tolera
   return smoother(context, tolerance, options)(bands);
 }
 
+StackRegions smooth(const Context& context, const StackRegions& regions, double tolerance,
+                    const SmoothOptions& options) {
+  return smoother(context, tolerance, options)(regions);
+}
+
 MeasuredLines smooth_measured(const Context& context, const LinesView& lines,
                               std::span<const Point<double>> zm, double tolerance,
                               const SmoothOptions& options) {

@@ -7,6 +7,7 @@
 #include "transect/isolines.hpp"
 #include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
+#include "transect/regions.hpp"
 #include "transect/stack.hpp"
 #include "transect/trace.hpp"
 
@@ -48,5 +49,7 @@ struct SimplifyOptions {
                                   const SimplifyOptions& options = {});
 [[nodiscard]] StackBands simplify(const Context& context, const StackBands& bands, double tolerance,
                                   const SimplifyOptions& options = {});
+[[nodiscard]] StackRegions simplify(const Context& context, const StackRegions& regions,
+                                    double tolerance, const SimplifyOptions& options = {});
 
 }  // namespace transect

@@ -7,6 +7,7 @@
 #include "transect/isolines.hpp"
 #include "transect/lines_view.hpp"
 #include "transect/polygon_view.hpp"
+#include "transect/regions.hpp"
 #include "transect/stack.hpp"
 #include "transect/trace.hpp"
 
@@ -46,6 +47,8 @@ struct SmoothOptions {
                                 const SmoothOptions& options = {});
 [[nodiscard]] StackBands smooth(const Context& context, const StackBands& bands, double tolerance,
                                 const SmoothOptions& options = {});
+[[nodiscard]] StackRegions smooth(const Context& context, const StackRegions& regions,
+                                  double tolerance, const SmoothOptions& options = {});
 
 /// Lines with two more numbers at each vertex, such as a height and a measure.
 struct MeasuredLines : Polylines {

@@ -56,6 +56,14 @@ void keep_places(std::vector<T>& values, const Places& places) {
 
 }  // namespace
 
+std::vector<std::uint8_t> starts_of_measures(const ShapeInput& input) {
+  std::vector<std::uint8_t> pinned(input.measures.size());
+  for (const std::int64_t start : input.ring_offsets) {
+    if (start < std::ssize(pinned)) pinned[start] = 1;
+  }
+  return pinned;
+}
+
 void keep_vertices(ShapeInput& input, std::span<const Point<double>> coords,
                    std::span<const std::int64_t> offsets) {
   if (input.heights.empty() && input.measures.empty()) {

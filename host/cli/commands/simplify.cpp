@@ -15,11 +15,7 @@ struct SimplifyCommandOptions {
 
 void simplify_lines(const Context& context, ShapeInput& input,
                     const SimplifyCommandOptions& options) {
-  // Measures run from a line's start, which a closed one could otherwise lose.
-  std::vector<std::uint8_t> pinned(input.measures.size());
-  for (const std::int64_t start : input.ring_offsets) {
-    if (start < std::ssize(pinned)) pinned[start] = 1;
-  }
+  const std::vector<std::uint8_t> pinned = starts_of_measures(input);
   const Polylines simpler = simplify(context, LinesView(input.coords, input.ring_offsets),
                                      options.tolerance, {.plain = options.plain, .pinned = pinned});
   keep_vertices(input, simpler.coords, simpler.offsets);

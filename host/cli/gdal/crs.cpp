@@ -9,20 +9,16 @@
 #include "cli/gdal/handle.hpp"
 
 namespace transect::cli {
-namespace {
-
 std::string crs_name(OGRSpatialReferenceH crs) {
   const char* name = OSRGetName(crs);
   return name != nullptr ? name : "unnamed";
 }
 
-bool is_same(const Crs& first, const Crs& second) {
+bool is_same_crs(const Crs& first, const Crs& second) {
   // Drivers give easting first, whatever order the definition lists its axes in.
   constexpr std::array<const char*, 2> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
   return OSRIsSameEx(first.get(), second.get(), options.data()) != 0;
 }
-
-}  // namespace
 
 Crs keep_crs(OGRSpatialReferenceH crs) {
   // GeoPackage spells "none" as "Undefined geographic SRS" or "Undefined Cartesian SRS".
@@ -44,7 +40,7 @@ Crs parse_crs(const std::string& text) {
 
 Crs wgs84() { return parse_crs(SRS_WKT_WGS84_LAT_LONG); }
 
-bool is_wgs84(const Crs& crs) { return crs && is_same(crs, wgs84()); }
+bool is_wgs84(const Crs& crs) { return crs && is_same_crs(crs, wgs84()); }
 
 Crs undefined_plane() { return parse_crs(R"(LOCAL_CS["Undefined Cartesian SRS"])"); }
 
@@ -59,7 +55,7 @@ std::string wkt_of(const Crs& crs) {
 Crs joint_crs(const std::string& first_path, const Crs& first, const std::string& second_path,
               const Crs& second) {
   if (!first || !second) return first ? first : second;
-  if (!is_same(first, second)) {
+  if (!is_same_crs(first, second)) {
     throw FileError(second_path, "its CRS (" + crs_name(second.get()) + ") differs from that of " +
                                      first_path + " (" + crs_name(first.get()) +
                                      "); reproject one of them with ogr2ogr -t_srs");

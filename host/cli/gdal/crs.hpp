@@ -16,6 +16,9 @@ using Crs = std::shared_ptr<std::remove_pointer_t<OGRSpatialReferenceH>>;
 
 /// From WKT, or a code such as EPSG:32618; null if the text is neither.
 [[nodiscard]] Crs parse_crs(const std::string& text);
+[[nodiscard]] std::string crs_name(OGRSpatialReferenceH crs);
+/// Neither is null.
+[[nodiscard]] bool is_same_crs(const Crs& first, const Crs& second);
 [[nodiscard]] Crs wgs84();
 [[nodiscard]] bool is_wgs84(const Crs& crs);
 /// How to say "none" in a format whose readers would otherwise assume degrees.

@@ -3,8 +3,12 @@
 #include <cpl_string.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/file_error.hpp"
 #include "cli/gdal/dataset.hpp"
+#include "cli/number_text.hpp"
 #include "cli/output/csv_writer.hpp"
 #include "cli/output/layer_writer.hpp"
 #include "cli/output/progress_writer.hpp"
@@ -85,6 +89,25 @@ Destination::Destination(const OutputOptions& options)
 std::unique_ptr<FeatureWriter> Destination::open(const Schema& schema, const Frame& frame,
                                                  std::size_t features) {
   return std::make_unique<ProgressWriter>(open_format(schema, frame), is_terminal() ? 0 : features);
+}
+
+bool Destination::takes_zooms() const {
+  return std::ranges::any_of(std::array{"MBTiles", "MVT", "PMTiles"},
+                             [&](const char* driver) { return EQUAL(format_.c_str(), driver); });
+}
+
+void Destination::suggest_zooms(int least, int most) {
+  const CPLStringList chosen = list_of(creation_.dataset);
+  const auto suggest = [&](const char* name, const char* other, const auto& fit) {
+    if (chosen.FetchNameValue(name) != nullptr) return;
+    const char* const text = chosen.FetchNameValue(other);
+    const std::optional<double> bound = text != nullptr ? parse_number(text) : std::nullopt;
+    creation_.dataset.push_back(std::string(name) + '=' + number_text(fit(bound)));
+  };
+  suggest("MINZOOM", "MAXZOOM",
+          [&](auto top) { return std::min<double>(least, top.value_or(least)); });
+  suggest("MAXZOOM", "MINZOOM",
+          [&](auto low) { return std::max<double>(most, low.value_or(most)); });
 }
 
 bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }

@@ -40,6 +40,10 @@ class Destination {
   [[nodiscard]] StagedOutput* file() const { return file_.get(); }
   [[nodiscard]] const CreationOptions& creation() const { return creation_; }
 
+  /// Gives a format of vector tiles these zoom levels, as far as the user has not chosen any.
+  void suggest_zooms(int least, int most);
+  [[nodiscard]] bool takes_zooms() const;
+
   /// Whether rows go to a terminal, where progress would garble them.
   [[nodiscard]] bool is_terminal() const;
   /// Beside the output if that is a file, since the system's temporary folder may be in memory.

@@ -217,7 +217,7 @@ class LayerWriter final : public FeatureWriter {
     if (bytes > (takes_large ? most_large_feature_bytes : most_feature_bytes)) {
       throw FileError(output_.name(), "a feature of " + std::to_string(geometry.vertices()) +
                                           " vertices is too large for the format; write CSV, or "
-                                          "take the map in parts");
+                                          "cut the map with the --tile of contour or trace");
     }
     // FlatGeobuf takes NaN, unlike the others, but drops a feature whose geometry is empty.
     if (geometry.parts() == 0 || (driver_ != "FlatGeobuf" && !geometry.is_finite())) {

@@ -10,7 +10,7 @@ from . import _core, _numbers
 from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
-from ._options import real
+from ._options import real, whole
 from ._rasters import GeoTransform, Raster, raster_of, samples_of
 from ._shapes import Bands, Lines
 
@@ -27,6 +27,8 @@ def isolines(
     y: AnyArray | None = None,
     period: float | None = None,
     extend: bool = False,
+    min_area: float = 0,
+    tile: int | None = None,
     context: Context | None = None,
 ) -> Lines:
     """The contour lines of a raster at all the levels, in one pass.
@@ -46,9 +48,11 @@ def isolines(
         period: The first column follows the last again, so far on in x. By default 360 for an
             xarray's longitudes that go round the globe; 0 is none.
         extend: Reach the edges of the outer pixels and of voids, as gdal_contour does.
+        min_area: Drop each closed line of less area, with what is inside it.
+        tile: Cut the output every so many cells. These two need `z` in host memory.
     """
     context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
-    return Lines(*_contour(context, raster, levels, interval, offset, False))
+    return Lines(*_contour(context, raster, levels, interval, offset, False, min_area, tile))
 
 
 def isobands(
@@ -63,6 +67,8 @@ def isobands(
     y: AnyArray | None = None,
     period: float | None = None,
     extend: bool = False,
+    min_area: float = 0,
+    tile: int | None = None,
     context: Context | None = None,
 ) -> Bands:
     """The regions between consecutive levels, as OGC-valid polygons, from the lowest band up.
@@ -71,7 +77,7 @@ def isobands(
     the whole range of the data.
     """
     context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
-    return Bands(*_contour(context, raster, levels, interval, offset, True))
+    return Bands(*_contour(context, raster, levels, interval, offset, True, min_area, tile))
 
 
 def _contour(
@@ -81,11 +87,22 @@ def _contour(
     interval: float | None,
     offset: float,
     bands: bool,
+    min_area: float,
+    tile: int | None,
 ) -> list[Any]:
     chosen = chosen_levels(
         levels, interval, offset, bands, lambda: _core.value_range(context, raster)
     )
-    return _core.contour(context, raster, chosen, bands)
+    return _core.contour(context, raster, chosen, bands, real("min_area", min_area), tile_of(tile))
+
+
+def tile_of(tile: int | None) -> int:
+    """The cells to a tile's side, or 0 for no tiles."""
+    if tile is None:
+        return 0
+    if whole("tile", tile) == 0:
+        raise InvalidInput("tile must be at least 1, or None")
+    return whole("tile", tile)
 
 
 def chosen_levels(

@@ -10,6 +10,7 @@ from ._arguments import AnyArray, host_numbers, require_one_each
 from ._context import DEFAULT, Context
 from ._options import real
 from ._polygons import AnyPolygons, polygon_arrays
+from ._regions import Regions
 from ._reshape import LinesOrPolygons, _moved
 from ._shapes import Bands, Lines, Polygons, Region
 
@@ -51,7 +52,7 @@ def smooth(
     pins = None
     if pinned is not None:
         pins = _numbers.aligned(np.ma.filled(host_numbers("pinned", pinned) != 0, False), np.uint8)
-    rasters = shapes.raster if isinstance(shapes, Lines | Bands) else None
+    rasters = shapes.raster if isinstance(shapes, Lines | Bands | Regions) else None
     if isinstance(shapes, Lines):
         lines = shapes.to_host()
         paths = lines.coords, lines.offsets

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from . import _core, _numbers
 from ._arguments import AnyArray, host_numbers
 from ._context import DEFAULT, Context
-from ._contours import chosen_levels
+from ._contours import chosen_levels, tile_of
 from ._errors import InvalidInput
 from ._grids import GeoTransform, even_transform, grid_of
-from ._options import whole
+from ._options import real, whole
 from ._rasters import readable, samples_of, void_value
 from ._regions import Regions, readable_labels, regions_from, void_label
 from ._shapes import Bands, Lines
@@ -90,11 +90,22 @@ class RasterStream:
         *,
         interval: float | None = None,
         offset: float = 0,
+        min_area: float = 0,
+        tile: int | None = None,
+        simplify: float | None = None,
+        smooth: float | None = None,
     ) -> None:
-        """Calls the sink with lines as they are completed. An `interval` reads the raster twice."""
+        """Calls the sink with lines as they are completed. An `interval` reads the raster twice.
+
+        Args:
+            min_area, tile: As for `transect.isolines`. A `min_area` reads the raster once more.
+            simplify, smooth: The tolerances of those calls, which then run within the budget. Lines
+                come once the last row has been read.
+        """
+        steps = _steps(min_area, tile, simplify, smooth)
         chosen = chosen_levels(levels, interval, offset, False, self.value_range)
         _core.stream_contours(
-            self._context, self._streaming(), chosen, False, lambda arrays: sink(Lines(*arrays))
+            self._context, self._streaming(), chosen, False, lambda arrays: sink(Lines(*arrays)), steps
         )
 
     def isobands(
@@ -104,11 +115,19 @@ class RasterStream:
         *,
         interval: float | None = None,
         offset: float = 0,
+        min_area: float = 0,
+        tile: int | None = None,
+        simplify: float | None = None,
+        smooth: float | None = None,
     ) -> None:
-        """Calls the sink with polygons, once the last row has been read."""
+        """Calls the sink with polygons, once the last row of the raster or of their tile is read.
+
+        The arguments are those of `isolines`.
+        """
+        steps = _steps(min_area, tile, simplify, smooth)
         chosen = chosen_levels(levels, interval, offset, True, self.value_range)
         _core.stream_contours(
-            self._context, self._streaming(), chosen, True, lambda arrays: sink(Bands(*arrays))
+            self._context, self._streaming(), chosen, True, lambda arrays: sink(Bands(*arrays)), steps
         )
 
     def regions(self, sink: Callable[[Regions], object]) -> None:
@@ -148,3 +167,14 @@ class RasterStream:
                 f"{rows.shape}, but z is {dtype} with {self._z.shape[1]} columns"
             )
         return _numbers.aligned(rows, dtype)
+
+
+def _steps(
+    min_area: float, tile: int | None, simplify: float | None, smooth: float | None
+) -> tuple[float, int, float | None, float | None]:
+    return (
+        real("min_area", min_area),
+        tile_of(tile),
+        None if simplify is None else real("simplify", simplify),
+        None if smooth is None else real("smooth", smooth),
+    )
