@@ -1,7 +1,9 @@
 #include "stream/tiles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
+#include <variant>
 
 #include "backend/raster_input.hpp"
 #include "cpu/contours.hpp"
@@ -57,6 +59,7 @@ class Tile {
     remove_lines(lines, gone);
     if (!bands) return ShapeBatch(thinned<Lines>(workers_, plan_.refined(), std::move(lines)));
     specks.mend(lines.border, origin, plan_.mirrored());
+    meet_corners_of_voids(lines.border);
     const detail::Outlines outlines = outlines_of(lines, plan_.mirrored(), plan_.bands());
     return ShapeBatch(
         thinned(workers_, plan_.refined(), cpu::close_bands(workers_, outlines, plan_.levels())));
@@ -79,6 +82,35 @@ class Tile {
     const auto field =
         cpu::make_field(plan_.field(values_of(rows, columns), seams), workers_.instruction_set());
     return cpu::contours(workers_, *field, plan_.levels(), extras);
+  }
+
+  /// Where a void of the next tile begins or ends along a seam, that tile's polygon has a corner.
+  /// This one's gets a vertex there too, so that the two share whole edges.
+  void meet_corners_of_voids(std::span<rules::BorderSide> sides) const {
+    const PointRange rows = rows_.widened(tiling_.rows);
+    const PointRange columns = columns_.widened(tiling_.columns);
+    const rules::GridPoint origin =
+        rules::grid_point(rows_.first - rows.first, columns_.first - columns.first);
+    const auto mark = [&](const auto& values) {
+      const auto counts = [&](rules::GridPoint cell) {
+        if (cell / rules::next_row + 1 >= static_cast<std::uint64_t>(rows.size()) ||
+            rules::column_of(cell) >= columns.size() - 1) {
+          return false;
+        }
+        return std::ranges::none_of(std::array{0U, 1U, 2U, 3U}, [&](unsigned corner) {
+          return values.is_void(values[rules::corner_of(cell, corner)]);
+        });
+      };
+      for (rules::BorderSide& side : sides) {
+        const unsigned facing = rules::side_of(side.key);
+        const rules::GridPoint across =
+            origin + rules::cell_of(side.key) + rules::step_across(facing);
+        const rules::GridPoint ahead =
+            rules::step_across(rules::side_ahead(facing, plan_.mirrored()));
+        if (side.skipped == 0 && counts(across) != counts(across + ahead)) side.bends = 1;
+      }
+    };
+    std::visit(mark, detail::checked_samples(values_of(rows, columns)));
   }
 
   /// A line about a sample on a seam is part of a dot if the cells on both sides lack it too.

@@ -276,19 +276,19 @@ TEST(Finish, PiecesOfBlocksStayWithinTheTolerancesAndApart) {
   }
   Tapes reshaped(blocks.size(), 1 << 12, {});
   const Workers workers(1, Context::cpu().instruction_set());
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    stream::BlockPieces own(pieces, block);
+  for (std::size_t number = 0; number < blocks.size(); ++number) {
+    stream::BlockPieces own(pieces, number);
     own.reshape(workers, {.simplify = 0.7, .smooth = 0.3},
                 Ring{{0, 0}, {30, 0}, {0, 30}, {30, 30}});
-    own.write(reshaped, block);
+    own.write(reshaped, number);
   }
   PolygonBuilder joined;
   for (std::size_t r = 0; r < routes.size(); ++r) {
     Ring ring;
-    for (const std::uint32_t block : routes[r]) {
-      const auto count = reshaped.read<std::size_t>(block);
+    for (const std::uint32_t number : routes[r]) {
+      const auto count = reshaped.read<std::size_t>(number);
       ring.resize(ring.size() + count);
-      reshaped.read_all(block, &ring[ring.size() - count], count);
+      reshaped.read_all(number, &ring[ring.size() - count], count);
     }
     if (routes[r].size() > 1) ring.push_back(ring[0]);
     EXPECT_TRUE(stays_near(rings_in(bands)[r], ring, 1) && stays_near(ring, rings_in(bands)[r], 1));

@@ -36,8 +36,8 @@ def test_smooth_takes_rings_pins_regions_and_stacks(rough):
     corners = {*map(tuple, square)}
     assert corners & {*map(tuple, ts.smooth(square, 1, pinned=[0, 1, 0, 0]).coords)} == {(4, 0)}
 
-    region = ts.smooth(ts.trace("x - 3", bounds=(0, 0, 4, 4), cell=1, tile=2), 1)
-    assert ts.areas(region).sum() == 12 and len(region.tile) == 4
+    region = ts.smooth(ts.trace("x - 2.5", bounds=(0, 0, 4, 4), cell=1, tile=2), 1)
+    assert ts.areas(region).sum() == 10 and len(region.tile) == 4
 
     alone = ts.smooth(ts.isolines(rough, 0), 1)
     twice = ts.smooth(ts.isolines(np.stack([rough, rough]), 0), 1)
