@@ -34,8 +34,8 @@ class Uploads {
           return copy(first, raster.rows, stride, raster.columns);
         },
         raster.samples);
-    return {samples,           raster.rows,   raster.columns,
-            raster.row_stride, raster.nodata, raster.transform};
+    return {samples,       raster.rows,      raster.columns, raster.row_stride,
+            raster.nodata, raster.transform, raster.grid};
   }
 
   DeviceRasterStack operator()(const RasterStack& stack) {
