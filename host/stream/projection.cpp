@@ -17,31 +17,37 @@ Point<double> place_in_grid(const GeoTransform& t, const Point<double>& p) {
           (offset.y * t.x_per_column - offset.x * t.y_per_column) / determinant};
 }
 
-/// Calls `visit(point)` for the points of an even lattice that an edge runs through.
+/// Calls `visit(along, across)` at each whole `x` between the ends of an edge, in the lattice's own
+/// coordinates, if the edge runs on or close beside a whole `y`.
+template <class Visit>
+void for_whole_steps(Point<double> from, Point<double> to, const Visit& visit) {
+  // No crossing is as near to a point of the lattice.
+  constexpr double slack = rules::edge_margin / 2;
+  // More than a projection bends the side of a cell.
+  constexpr double close = 1.0 / 16;
+  // The same points come out whichever way the edge runs.
+  const bool backwards = to.x < from.x;
+  if (backwards) std::swap(from, to);
+  const double line = std::round(from.y);
+  const double aside = std::max(std::fabs(from.y - line), std::fabs(to.y - line));
+  if (aside >= close) return;
+  const auto first = static_cast<std::int64_t>(std::ceil(from.x + slack));
+  const auto last = static_cast<std::int64_t>(std::floor(to.x - slack));
+  for (std::int64_t i = first; i <= last; ++i) {
+    const auto x = static_cast<double>(backwards ? first + last - i : i);
+    visit(x, aside < slack ? line : from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x)));
+  }
+}
+
+/// Calls `visit(point)` where an edge passes the points of an even lattice.
 template <class Visit>
 void for_even_points(const GeoTransform& transform, const Segment<double>& edge,
                      const Visit& visit) {
-  // No crossing is as near to a point of the lattice.
-  constexpr double slack = rules::edge_margin / 2;
-  const auto for_integers = [](double from, double to, const auto& each) {
-    const std::int64_t way = to > from ? 1 : -1;
-    const auto last = static_cast<std::int64_t>(std::floor(static_cast<double>(way) * to - slack));
-    for (auto i = static_cast<std::int64_t>(std::ceil(static_cast<double>(way) * from + slack));
-         i <= last; ++i) {
-      each(static_cast<double>(way * i));
-    }
-  };
-  const auto on_one_line = [](double a, double b) {
-    return std::fabs(a - b) < slack && std::fabs(a - std::round(b)) < slack &&
-           std::fabs(b - std::round(a)) < slack;
-  };
   const Point<double> from = place_in_grid(transform, edge.start);
   const Point<double> to = place_in_grid(transform, edge.end);
-  if (on_one_line(from.y, to.y)) {
-    for_integers(from.x, to.x, [&](double x) { visit(transform(x, std::round(to.y))); });
-  } else if (on_one_line(from.x, to.x)) {
-    for_integers(from.y, to.y, [&](double y) { visit(transform(std::round(to.x), y)); });
-  }
+  for_whole_steps(from, to, [&](double x, double y) { visit(transform(x, y)); });
+  for_whole_steps({from.y, from.x}, {to.y, to.x},
+                  [&](double y, double x) { visit(transform(x, y)); });
 }
 
 /// The same where x and y are each a monotone vector.
@@ -66,7 +72,7 @@ void for_uneven_points(const detail::Lattice& lattice, const Segment<double>& ed
   }
 }
 
-/// Calls `visit(point)` for each vertex of a ring, and for the samples between them.
+/// Calls `visit(point)` for each vertex of a path, and where its edges pass the lattice's points.
 template <class Visit>
 void for_vertices_and_samples(const detail::Lattice& lattice, polygon::Path ring,
                               const Visit& visit) {
@@ -81,7 +87,7 @@ void for_vertices_and_samples(const detail::Lattice& lattice, polygon::Path ring
   }
 }
 
-void add_border_samples(const detail::Lattice& lattice, ShapeBatch& batch) {
+void add_lattice_points(const detail::Lattice& lattice, ShapeBatch& batch) {
   const polygon::Rings rings = batch.paths();
   Buffer<std::int64_t> offsets(rings.size() + 1);
   offsets[0] = 0;
@@ -113,8 +119,11 @@ void project_points(const FinishOptions& finish, std::span<Point<double>> points
 
 void project_shapes(const Workers& workers, const FinishOptions& finish,
                     const detail::Lattice& lattice, ShapeBatch& batch) {
-  // The border of a curvilinear grid has those vertices already.
-  if (batch.has_polygons() && !lattice.positions.bend()) add_border_samples(lattice, batch);
+  // Only a border passes by points of the lattice, unless that is refined. On a curvilinear grid it
+  // has those vertices already.
+  if ((batch.has_polygons() || lattice.refinement.on) && !lattice.positions.bend()) {
+    add_lattice_points(lattice, batch);
+  }
   workers.for_ranges(batch.coords.size(), 4096, [&](std::size_t first, std::size_t last) {
     project_points(finish, std::span(batch.coords).subspan(first, last - first));
   });

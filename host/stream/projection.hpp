@@ -12,6 +12,7 @@ namespace transect::stream {
 void project_points(const FinishOptions& finish, std::span<Point<double>> points);
 
 /// A border that is straight in the raster may bend, so it is first given a vertex at each sample.
+/// So is a line that runs close beside it.
 void project_shapes(const Workers& workers, const FinishOptions& finish,
                     const detail::Lattice& lattice, ShapeBatch& batch);
 

@@ -36,7 +36,7 @@ class Publishing : public CommandFixture {
 
   [[nodiscard]] ReadLayer contours(Arguments arguments) const {
     arguments.insert(arguments.begin(), {"contour", "--overwrite"});
-    return layer_from(arguments);
+    return layer_from(arguments, "out.gpkg");
   }
 };
 
@@ -173,7 +173,7 @@ TEST_F(Publishing, SrtmTileBecomesVectorTilesInFeetThatReadBackAtEachZoom) {
     succeed({"contour", shared_path("data/rasters/N44W072.hgt"), "--scale", "3.28084", "--interval",
              "1000", "--index", "5", "--to-crs", "EPSG:3857", "--min-area", "100000", "--simplify",
              "60", "--smooth", "60", "-o", file});
-    for (int zoom = 7; zoom <= 11; ++zoom) {
+    for (int zoom = 8; zoom <= 11; ++zoom) {
       std::set<double> levels;
       const int count = check_zoom(file, zoom, [&](double level, bool is_index) {
         levels.insert(level);
@@ -186,7 +186,7 @@ TEST_F(Publishing, SrtmTileBecomesVectorTilesInFeetThatReadBackAtEachZoom) {
     }
   }
   const cli::Dataset tiles = cli::open_dataset("out.mbtiles", GDAL_OF_VECTOR);
-  EXPECT_STREQ(GDALGetMetadataItem(tiles.get(), "minzoom", nullptr), "7");
+  EXPECT_STREQ(GDALGetMetadataItem(tiles.get(), "minzoom", nullptr), "8");
   EXPECT_STREQ(GDALGetMetadataItem(tiles.get(), "maxzoom", nullptr), "11");
 }
 

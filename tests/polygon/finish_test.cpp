@@ -327,6 +327,21 @@ TEST(Finish, AreasAreThoseOfTheOutputAndBordersBendWithIt) {
   }
 }
 
+TEST(Finish, LinesThatHugASeamBendWithIt) {
+  const auto bent = [](std::span<Point<double>> points) {
+    for (Point<double>& p : points) p = {p.x + p.y * p.y / 500, p.y + p.x * p.x / 500};
+  };
+  Random random(44);
+  for (int i = 0; i < scaled_count(20); ++i) {
+    AwkwardRaster made(random, 2 * i);
+    made.raster.transform = {};
+    const Bands bands =
+        isobands(Context::cpu(), made.raster, made.levels, {.project = bent, .tile = 4});
+    const Bands whole = isobands(Context::cpu(), made.raster, made.levels, {.project = bent});
+    ASSERT_TRUE(is_sealed(bands, oracle::signed_area(whole), outline_length(whole))) << i;
+  }
+}
+
 TEST(Finish, TakesEachRasterOfAStackAlone) {
   const Heights grid = hills<std::int16_t>(60, 30, 9);
   Raster raster = grid.raster();

@@ -98,16 +98,11 @@ bool Destination::takes_zooms() const {
 
 void Destination::suggest_zooms(int least, int most) {
   const CPLStringList chosen = list_of(creation_.dataset);
-  const auto suggest = [&](const char* name, const char* other, const auto& fit) {
-    if (chosen.FetchNameValue(name) != nullptr) return;
-    const char* const text = chosen.FetchNameValue(other);
-    const std::optional<double> bound = text != nullptr ? parse_number(text) : std::nullopt;
-    creation_.dataset.push_back(std::string(name) + '=' + number_text(fit(bound)));
-  };
-  suggest("MINZOOM", "MAXZOOM",
-          [&](auto top) { return std::min<double>(least, top.value_or(least)); });
-  suggest("MAXZOOM", "MINZOOM",
-          [&](auto low) { return std::max<double>(most, low.value_or(most)); });
+  if (chosen.FetchNameValue("MAXZOOM") != nullptr) return;
+  const char* const lowest = chosen.FetchNameValue("MINZOOM");
+  if (lowest == nullptr) creation_.dataset.push_back("MINZOOM=" + std::to_string(least));
+  const double floor = lowest != nullptr ? parse_number(lowest).value_or(0) : 0;
+  creation_.dataset.push_back("MAXZOOM=" + number_text(std::max<double>(most, floor)));
 }
 
 bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }

@@ -40,7 +40,7 @@ class Destination {
   [[nodiscard]] StagedOutput* file() const { return file_.get(); }
   [[nodiscard]] const CreationOptions& creation() const { return creation_; }
 
-  /// Gives a format of vector tiles these zoom levels, as far as the user has not chosen any.
+  /// Gives a format of vector tiles these zoom levels, unless the user has chosen the highest.
   void suggest_zooms(int least, int most);
   [[nodiscard]] bool takes_zooms() const;
 
