@@ -5,6 +5,7 @@
 #include "labels.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
+#include "transect/finish.hpp"
 #include "transect/levels.hpp"
 
 namespace transect::python {
@@ -12,28 +13,42 @@ namespace {
 
 template <Memory Where>
 nb::list contour_in(const Context& context, const nb::tuple& parts, std::span<const double> levels,
-                    bool bands) {
+                    bool bands, const FinishOptions& finish) {
   const Array array(parts[0]);
   const BasicRaster<Where> raster = raster_of<Where>(parts);
-  const auto contour = [&](const auto& input) {
+  const auto contour = [&](const auto& input, const auto&... steps) {
     const std::size_t items = array.size() * levels.size();
     if (bands) {
-      return arrays_of(
-          context, call<Where>(context, items, [&] { return isobands(context, input, levels); }));
+      return arrays_of(context, call<Where>(context, items, [&] {
+                         return isobands(context, input, levels, steps...);
+                       }));
     }
-    return arrays_of(context,
-                     call<Where>(context, items, [&] { return isolines(context, input, levels); }));
+    return arrays_of(context, call<Where>(context, items, [&] {
+                       return isolines(context, input, levels, steps...);
+                     }));
   };
-  return array.dimensions == 2 ? contour(raster)
-                               : contour(BasicRasterStack<Where>(raster, array.shape[0]));
+  const auto contour_all = [&](const auto&... steps) {
+    return array.dimensions == 2
+               ? contour(raster, steps...)
+               : contour(BasicRasterStack<Where>(raster, array.shape[0]), steps...);
+  };
+  if constexpr (Where == Memory::host) {
+    return contour_all(finish);
+  } else {
+    if (finish.min_area != 0 || finish.tile != 0) {
+      throw InvalidInput("min_area and tile take a raster in host memory");
+    }
+    return contour_all();
+  }
 }
 
-nb::list contour(const Context& context, const nb::tuple& parts, nb::handle level_array,
-                 bool bands) {
+nb::list contour(const Context& context, const nb::tuple& parts, nb::handle level_array, bool bands,
+                 double min_area, std::int64_t tile) {
   const std::span<const double> levels = Array(level_array).items<double>();
+  const FinishOptions finish{.min_area = min_area, .tile = tile};
   return Array(parts[0]).memory == Memory::host
-             ? contour_in<Memory::host>(context, parts, levels, bands)
-             : contour_in<Memory::device>(context, parts, levels, bands);
+             ? contour_in<Memory::host>(context, parts, levels, bands, finish)
+             : contour_in<Memory::device>(context, parts, levels, bands, finish);
 }
 
 template <Memory Where>

@@ -1,4 +1,5 @@
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 
 #include <cstring>
 
@@ -7,6 +8,7 @@
 #include "labels.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
+#include "transect/finish.hpp"
 #include "transect/stream.hpp"
 
 namespace transect::python {
@@ -62,8 +64,12 @@ void stream_regions(const Context& context, nb::handle sink, const nb::tuple& pa
   without_gil([&] { regions(context, source, deliver, options); });
 }
 
-void stream_contours(const Context& context, const Streaming& streaming, nb::handle level_array,
-                     bool bands, nb::handle sink) {
+void stream_contours(
+    const Context& context, const Streaming& streaming, nb::handle level_array, bool bands,
+    nb::handle sink,
+    const std::tuple<double, std::int64_t, std::optional<double>, std::optional<double>>& steps) {
+  FinishOptions finish;
+  std::tie(finish.min_area, finish.tile, finish.simplify, finish.smooth) = steps;
   const std::span<const double> levels = Array(level_array).items<double>();
   const auto deliver = [&](auto batch) {
     const nb::gil_scoped_acquire gil;
@@ -76,8 +82,9 @@ void stream_contours(const Context& context, const Streaming& streaming, nb::han
     deliver(Bands{copy_of(some), buffer_of(some.low), buffer_of(some.high)});
   };
   without_gil([&] {
-    if (bands) return isobands(context, streaming.source, levels, deliver_bands, streaming.options);
-    isolines(context, streaming.source, levels, deliver_lines, streaming.options);
+    if (bands)
+      return isobands(context, streaming.source, levels, finish, deliver_bands, streaming.options);
+    isolines(context, streaming.source, levels, finish, deliver_lines, streaming.options);
   });
 }
 
