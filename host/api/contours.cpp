@@ -26,7 +26,8 @@ ContourPlan checked_plan(const Context& context, const BasicRasterStack<Where>& 
                          std::span<const double> levels) {
   detail::check_size(stack.first.rows, stack.first.columns);
   std::ignore = detail::checked_samples(as_one(stack));
-  return {Kind::shapes, levels, stack.first.samples, detail::checked_lattice(context, stack.first)};
+  return {Kind::shapes, levels, stack.first.samples,
+          detail::checked_lattice(context, stack.first, stack.count)};
 }
 
 template <class Kind>

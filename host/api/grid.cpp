@@ -1,125 +1,112 @@
-// Cells that are convex and all turn one way can only overlap if the grid's outline meets itself,
-// or if one part of the grid lies within another.
 #include "api/grid.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <vector>
 
+#include "api/grid_outline.hpp"
 #include "backend/context_state.hpp"
 #include "backend/coordinate_table.hpp"
 #include "backend/raster_input.hpp"
-#include "transect/rules/predicates.hpp"
-#include "transect/walls.hpp"
+#include "stream/row_blocks.hpp"
 
 namespace transect {
 namespace detail {
 namespace {
 
-/// The sides of the cells that have positions and face none, each with its cell on the left.
-struct GridOutline {
-  std::vector<rules::BorderEnds> ends;
-  std::vector<Segment<double>> segments;
-};
+using VisitRows = std::function<void(const stream::RowBlock&)>;
 
-GridOutline outline_of(const Lattice& lattice) {
-  const auto counts = [&](rules::GridPoint cell) {
-    const std::int32_t row = rules::row_of(cell);
-    const std::int32_t column = rules::column_of(cell);
-    if (row < 0 || row >= lattice.rows - 1 || column >= lattice.columns - 1) return false;
-    const rules::Positions& at = lattice.positions;
-    return !lattice.has_voids || !(at.is_void(row, column) || at.is_void(row, column + 1) ||
-                                   at.is_void(row + 1, column) || at.is_void(row + 1, column + 1));
+bool is_curvilinear(const GridLayout& grid) {
+  const auto varies_both_ways = [](Coordinate values) {
+    return values.per_row != 0 && values.per_column != 0;
   };
-  const auto position = [&](rules::GridPoint point) {
-    return lattice.positions(rules::row_of(point), rules::column_of(point));
-  };
-  GridOutline outline;
-  for (std::int64_t row = 0; row + 1 < lattice.rows; ++row) {
-    const bool only_ends = !lattice.has_voids && row > 0 && row + 2 < lattice.rows;
-    const std::int64_t step = only_ends ? std::max<std::int64_t>(lattice.columns - 2, 1) : 1;
-    for (std::int64_t column = 0; column + 1 < lattice.columns; column += step) {
-      const rules::GridPoint cell = rules::grid_point(row, column);
-      if (!counts(cell)) continue;
-      for (unsigned side = rules::top; side <= rules::left; ++side) {
-        if (counts(cell + rules::step_across(side))) continue;
-        const rules::BorderEnds ends(rules::border_key(cell, side), lattice.mirrored);
-        outline.ends.push_back(ends);
-        outline.segments.push_back({position(ends.from), position(ends.to)});
+  return grid.x.values != nullptr && grid.y.values != nullptr &&
+         (varies_both_ways(grid.x) || varies_both_ways(grid.y));
+}
+
+Box finite_bounds(std::span<const double> xs, std::span<const double> ys) {
+  rules::Extremes<double> x;
+  rules::Extremes<double> y;
+  for (const double value : xs) x.add(value, !std::isfinite(value));
+  for (const double value : ys) y.add(value, !std::isfinite(value));
+  return x.low > x.high || y.low > y.high ? Box{} : Box{x.low, y.low, x.high, y.high};
+}
+
+Lattice lattice_as_given(const Context& context, const Raster& shape) {
+  Lattice lattice =
+      lattice_of(context.state().workers(), shape.rows, shape.columns, shape.transform, shape.grid);
+  if (lattice.positions.bend()) check_outline(context, lattice);
+  return lattice;
+}
+
+/// `for_rows(visit)` gives the samples of one raster of this shape after another.
+Lattice lattice_or_that_of_samples(const Context& context, Raster shape,
+                                   const std::function<void(const VisitRows&)>& for_rows) {
+  check_size(shape.rows, shape.columns);
+  try {
+    return lattice_as_given(context, shape);
+  } catch (const InvalidInput&) {
+    if (!is_curvilinear(shape.grid)) throw;
+  }
+  std::vector<double> x(shape.rows * shape.columns, rules::undefined<double>);
+  for_rows([&](const stream::RowBlock& block) {
+    const auto keep_positions = [&](const auto& samples) {
+      for (std::int64_t i = 0; i < samples.rows; ++i) {
+        const std::int64_t row = (block.first_row + i) % shape.rows;
+        for (std::int64_t column = 0; column < shape.columns; ++column) {
+          if (samples.is_void(samples[rules::grid_point(i, column)])) continue;
+          x[row * shape.columns + column] = shape.grid.x(row, column);
+        }
       }
-    }
-  }
-  return outline;
-}
-
-/// A ray outwards from the middle of each side, past all others.
-std::vector<Segment<double>> outward_rays(std::span<const Segment<double>> sides) {
-  double reach = 0;
-  for (const Segment<double>& side : sides) {
-    reach = std::max(reach, std::fabs(side.start.x) + std::fabs(side.start.y));
-  }
-  std::vector<Segment<double>> rays;
-  for (const auto& [start, end] : sides) {
-    const Point<double> middle = rules::part_way(start, end, 0.5);
-    const double scale = 2 * reach / std::hypot(end.x - start.x, end.y - start.y);
-    rays.push_back(
-        {middle, {middle.x + scale * (end.y - start.y), middle.y - scale * (end.x - start.x)}});
-  }
-  return rays;
-}
-
-void check_outline(const Context& context, const Lattice& lattice) {
-  const GridOutline outline = outline_of(lattice);
-  const auto place = [&](std::size_t side) {
-    const rules::GridPoint point = std::min(outline.ends[side].from, outline.ends[side].to);
-    return lattice.place_of(rules::row_of(point), rules::column_of(point));
-  };
-  const Walls walls(context, outline.segments);
-  for (Page page{.limit = 1 << 20}; page.first < outline.ends.size();) {
-    const auto meetings = walls.self_join({.page = page});
-    for (const auto& [one, other] : meetings.pairs) {
-      const rules::BorderEnds& a = outline.ends[one];
-      const rules::BorderEnds& b = outline.ends[other];
-      if (a.to == b.from || a.from == b.to || a.from == b.from || a.to == b.to) continue;
-      throw InvalidInput("the outline of the grid meets itself, at " + place(one) + " and at " +
-                         place(other) + "; leave out the samples that overlap");
-    }
-    page.first = meetings.next;
-  }
-  if (!lattice.has_voids) return;
-
-  // From within another part, a ray meets that part's outline from the inside. One that hits a
-  // corner may be told of either side there, so only a ray that crosses a side counts.
-  const std::vector<Segment<double>> rays = outward_rays(outline.segments);
-  std::vector<std::int32_t> own(rays.size());
-  std::iota(own.begin(), own.end(), 0);
-  std::vector<RayHit<double>> hits(rays.size());
-  walls.raycast(rays, hits, {.ignore = own});
-  for (std::size_t i = 0; i < hits.size(); ++i) {
-    if (hits[i].wall < 0 || hits[i].side != Side::left) continue;
-    const Segment<double>& wall = outline.segments[hits[i].wall];
-    const auto side_of = [&](Point<double> p) {
-      return rules::orientation(rays[i].start, rays[i].end, p);
     };
-    if (side_of(wall.start) == 0 || side_of(wall.end) == 0) continue;
-    throw InvalidInput("the grid lies over itself at " + place(i) +
-                       "; leave out the samples that overlap");
-  }
+    std::visit(keep_positions, checked_samples(block.raster));
+  });
+  shape.grid.x = Coordinate::of_samples(x.data(), shape.columns);
+  Lattice lattice = lattice_as_given(context, shape);
+  lattice.storage = std::make_shared<std::pair<std::shared_ptr<const void>, std::vector<double>>>(
+      std::move(lattice.storage), std::move(x));
+  return lattice;
+}
+
+void visit_on_host(const Context& /*context*/, const Raster& raster, const VisitRows& visit) {
+  visit({raster, 0});
+}
+
+void visit_on_host(const Context& context, const DeviceRaster& raster, const VisitRows& visit) {
+  const auto download_rows = [&]<class Sample>(const rules::SampleGrid<Sample>& samples) {
+    const std::int64_t reach = (samples.rows - 1) * samples.row_stride;
+    const std::int64_t lowest = std::min<std::int64_t>(reach, 0);
+    const Buffer<Sample> copy =
+        download(context, DeviceSpan(samples.data + lowest, std::abs(reach) + samples.columns));
+    visit(
+        {{copy.data() - lowest, raster.rows, raster.columns, raster.row_stride, raster.nodata}, 0});
+  };
+  if (raster.rows > 0) std::visit(download_rows, checked_samples(raster));
 }
 
 }  // namespace
 
 template <Memory Where>
-Lattice checked_lattice(const Context& context, const BasicRaster<Where>& raster) {
-  check_size(raster.rows, raster.columns);
-  Lattice lattice = lattice_of(context.state().workers(), raster.rows, raster.columns,
-                               raster.transform, raster.grid);
-  if (lattice.positions.bend()) check_outline(context, lattice);
-  return lattice;
+Lattice checked_lattice(const Context& context, const BasicRaster<Where>& raster,
+                        std::int64_t count) {
+  const Raster shape{.rows = raster.rows,
+                     .columns = raster.columns,
+                     .transform = raster.transform,
+                     .grid = raster.grid};
+  return lattice_or_that_of_samples(context, shape, [&](const VisitRows& visit) {
+    visit_on_host(context, as_one(BasicRasterStack(raster, count)), visit);
+  });
 }
 
-template Lattice checked_lattice(const Context&, const Raster&);
-template Lattice checked_lattice(const Context&, const DeviceRaster&);
+template Lattice checked_lattice(const Context&, const Raster&, std::int64_t);
+template Lattice checked_lattice(const Context&, const DeviceRaster&, std::int64_t);
+
+Lattice checked_lattice(const Context& context, const RasterSource& source,
+                        const StreamOptions& options) {
+  return lattice_or_that_of_samples(context, source.shape, [&](const VisitRows& visit) {
+    stream::for_row_blocks(source, options.memory, visit);
+  });
+}
 
 }  // namespace detail
 
@@ -152,20 +139,29 @@ bool goes_round(const Raster& raster, double period) {
 
 Box extent(const Context& context, const Raster& raster) {
   detail::check_size(raster.rows, raster.columns);
-  const detail::Lattice lattice = detail::lattice_of(context.state().workers(), raster.rows,
-                                                     raster.columns, raster.transform, raster.grid);
-  rules::Extremes<double> x;
-  rules::Extremes<double> y;
-  for (const double value : lattice.x_values) x.add(value, !std::isfinite(value));
-  for (const double value : lattice.y_values) y.add(value, !std::isfinite(value));
-  for (unsigned corner = 0; corner < 4 && !lattice.positions.given(); ++corner) {
-    const Point<double> p =
-        lattice.transform(static_cast<double>(corner % 2 == 0 ? 0 : lattice.columns - 1),
-                          static_cast<double>(corner < 2 ? 0 : lattice.rows - 1));
-    x.add(p.x, false);
-    y.add(p.y, false);
+  detail::Lattice lattice;
+  try {
+    lattice = detail::lattice_of(context.state().workers(), raster.rows, raster.columns,
+                                 raster.transform, raster.grid);
+  } catch (const InvalidInput&) {
+    // Only the samples can tell whether the faulty cells count.
+    if (!detail::is_curvilinear(raster.grid)) throw;
+    const detail::CoordinateTable xs(raster.rows, raster.columns, raster.grid.x);
+    const detail::CoordinateTable ys(raster.rows, raster.columns, raster.grid.y);
+    return detail::finite_bounds(xs.values(), ys.values());
   }
-  return x.low > x.high || y.low > y.high ? Box{} : Box{x.low, y.low, x.high, y.high};
+  if (lattice.positions.given()) return detail::finite_bounds(lattice.x_values, lattice.y_values);
+  std::vector<double> x;
+  std::vector<double> y;
+  for (const std::int64_t row : {std::int64_t{0}, lattice.rows - 1}) {
+    for (const std::int64_t column : {std::int64_t{0}, lattice.columns - 1}) {
+      const Point<double> corner =
+          lattice.transform(static_cast<double>(column), static_cast<double>(row));
+      x.push_back(corner.x);
+      y.push_back(corner.y);
+    }
+  }
+  return detail::finite_bounds(x, y);
 }
 
 }  // namespace transect

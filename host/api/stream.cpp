@@ -13,7 +13,7 @@ void run(const Context& context, const RasterSource& source, std::span<const dou
          const StreamOptions& options) {
   stream::check(source);
   const detail::ContourPlan plan(Kind::shapes, levels, source.shape.samples,
-                                 detail::checked_lattice(context, source.shape));
+                                 detail::checked_lattice(context, source, options));
   const Backend backend =
       context.state().choose(detail::contouring_cost(Kind::shapes, source.shape, plan));
   if (!plan.gives_nothing()) return Kind::in_windows(context, backend, source, plan, options, sink);

@@ -147,7 +147,7 @@ CellReport check_quadrilaterals(const Workers& workers, const Lattice& lattice, 
   report.tightest = rules::grid_point(row, column);
   if (std::isinf(report.rounding)) {
     report.fault = "the cell at " + lattice.place_of(row, column) +
-                   " is folded, concave or flat; to leave it out, make a corner's position NaN";
+                   " is folded, concave or flat; to leave it out, make one of its corners a void";
   }
   return report;
 }

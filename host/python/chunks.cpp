@@ -38,13 +38,15 @@ void bind_lattice(nb::module_& core) {
   nb::class_<detail::Lattice>(core, "Lattice")
       .def(
           "__init__",
-          [](detail::Lattice* lattice, const Context& context, std::int64_t rows,
-             std::int64_t columns, nb::handle grid) {
-            const Raster shape = shape_of(rows, columns, grid);
-            new (lattice) detail::Lattice(
-                call(context, many_items, [&] { return detail::checked_lattice(context, shape); }));
+          [](detail::Lattice* lattice, const Context& context, const nb::tuple& parts,
+             std::int64_t rows, nb::handle read) {
+            // As for a stream, `parts` holds a raster of no rows.
+            const RasterSource source{raster_of<Memory::host>(parts, rows),
+                                      reader_of(read, Array(parts[0]))};
+            new (lattice) detail::Lattice(call(
+                context, many_items, [&] { return detail::checked_lattice(context, source); }));
           },
-          nb::keep_alive<1, 5>())
+          nb::keep_alive<1, 3>())
       .def_prop_ro("wraps", [](const detail::Lattice& lattice) { return lattice.wraps; })
       .def("for_chunk", [](const detail::Lattice& lattice, const Context& context,
                            const ChunkCorner& place, std::int64_t rows, std::int64_t columns) {

@@ -3,6 +3,9 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 
+#include <cstring>
+#include <utility>
+
 #include "array.hpp"
 #include "transect/levels.hpp"
 #include "transect/raster.hpp"
@@ -83,6 +86,20 @@ BasicRaster<Where> raster_of(const nb::tuple& parts, std::optional<std::int64_t>
   raster.nodata = nb::cast<std::optional<double>>(parts[1]);
   place(raster, parts[2]);
   return raster;
+}
+
+/// Calls `read(first, count)`, which gives rows of the width and type that `no_rows` has.
+inline auto reader_of(nb::handle read, const Array& no_rows) {
+  return [read, scalar = no_rows.scalar, columns = no_rows.shape[1]](
+             std::int64_t first, std::int64_t count, void* samples) {
+    const nb::gil_scoped_acquire gil;
+    // Copied here, so that Python never holds the library's memory.
+    const nb::object block = read(first, count);
+    const Array array(block);
+    Array::require(array.memory == Memory::host && array.scalar == scalar &&
+                   array.is_contiguous() && std::cmp_equal(array.size(), count * columns));
+    std::memcpy(samples, array.data, array.size() * scalar.size);
+  };
 }
 
 /// A raster without samples.

@@ -1,8 +1,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 
-#include <cstring>
-
 #include "bindings.hpp"
 #include "call.hpp"
 #include "labels.hpp"
@@ -13,20 +11,6 @@
 
 namespace transect::python {
 namespace {
-
-/// Calls `read(first, count)`, which gives rows of the width and type that `no_rows` has.
-auto reader_of(nb::handle read, const Array& no_rows) {
-  return [read, scalar = no_rows.scalar, columns = no_rows.shape[1]](
-             std::int64_t first, std::int64_t count, void* samples) {
-    const nb::gil_scoped_acquire gil;
-    // Copied here, so that Python never holds the library's memory.
-    const nb::object block = read(first, count);
-    const Array array(block);
-    Array::require(array.memory == Memory::host && array.scalar == scalar &&
-                   array.is_contiguous() && std::cmp_equal(array.size(), count * columns));
-    std::memcpy(samples, array.data, array.size() * scalar.size);
-  };
-}
 
 StreamOptions options_of(std::size_t memory, const std::string& spill_folder, nb::handle progress) {
   if (progress.is_none()) return {memory, spill_folder};

@@ -25,7 +25,7 @@ struct GridLayout {
   /// Where the samples lie, in place of the geotransform: two strictly monotone vectors, or values
   /// for each sample. They are in host memory, wherever the samples are. A position that is not
   /// finite makes its sample a void, and longitudes that jump by 360 are unwrapped. A cell that is
-  /// folded or concave is refused, and so is a grid that lies over itself.
+  /// folded or concave is refused, and so is a grid that lies over itself, unless voids hide that.
   Coordinate x{};
   Coordinate y{};
   /// Unless 0, the first column follows the last again, so far on in x. Shapes are cut there.

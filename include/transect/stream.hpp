@@ -20,7 +20,7 @@ struct RasterSource {
   /// The size, sample type, nodata, geotransform and grid. The sample pointer is null, of that
   /// type.
   Raster shape;
-  /// Writes `count` whole rows, one after another. Each row is asked for once, top to bottom.
+  /// Writes `count` whole rows, one after another. Each pass asks for each row once, top to bottom.
   std::function<void(std::int64_t first_row, std::int64_t count, void* samples)> read;
   /// Reads start at multiples of this if memory allows, such as the height of the file's tiles.
   std::int64_t block_rows = 1;

@@ -136,6 +136,15 @@ TEST_P(Grids, AGridThatLiesOverItselfIsRefusedByPlace) {
                       "lies over itself at row 0, column 3"));
 }
 
+TEST_P(Grids, AFoldAmongVoidsDoesNotCount) {
+  const double z[] = {0, 2, not_a_number, 0, 2, 2};
+  const double x[] = {0, 1, -5, 0, 1, 2};
+  const double y[] = {1, 1, 1, 0, 0, 0};
+  const Raster upside_down{z + 3, 2, 3, -3, {}, {}, {{x + 3, -3, 1}, {y + 3, -3, 1}}};
+  EXPECT_TRUE(same_bytes(runner().isolines(upside_down, {1}).coords,
+                         std::vector<Point<double>>{{0.5, 1}, {0.5, 0}}));
+}
+
 TEST_P(StreamedGrids, WindowsGiveTheVerticesOfTheWhole) {
   const PlacedNoise noise;
   for (const GridLayout& grid : noise.grids()) {

@@ -9,6 +9,7 @@ from samples import assert_same, hills
 
 import transect as ts
 import transect.dask as td
+from transect._rasters import readable
 
 ROWS, COLUMNS = 23, 31
 LEVELS = [20, 40, 50, 70]
@@ -158,6 +159,26 @@ def test_a_void_position_is_a_void_sample():
     assert_same(found, ts.isobands(z + 0 * x, ALL_BANDS, **place))
 
 
+def test_a_fold_among_voids_does_not_count(twin):
+    z, place = hills(ROWS, COLUMNS).astype("i2"), fan()
+    z[5:9, 10:20] = -1
+    expected = ts.isobands(z, ALL_BANDS, nodata=-1, **place)
+    options = {name: np.where(z == -1, 0, values) for name, values in place.items()} | {
+        "nodata": -1
+    }
+    assert_same(ts.isobands(z, ALL_BANDS, **options), expected)
+    on_card = ts.to_device(z, context=twin)
+    assert_same(ts.isobands(on_card, ALL_BANDS, **options, context=twin), expected)
+    batches = []
+    ts.RasterStream(z, **options, memory=20_000).isobands(batches.append, ALL_BANDS)
+    assert_same(ts.Bands.concatenate(batches), expected)
+    chunked = td.isobands(da.from_array(z, 12), ALL_BANDS, **options)
+    assert_same(chunked.compute(scheduler="sync"), expected)
+    assert len(ts.isobands(np.stack([z, z]), ALL_BANDS, **options)) == 2 * len(expected)
+    with pytest.raises(ts.InvalidInput, match="folded"):
+        ts.isobands(np.stack([z, z + 1]), ALL_BANDS, **options)
+
+
 def test_extended_bands_cover_exactly_the_pixels_that_count():
     for rows, columns in ((ROWS, COLUMNS), (1, 9), (9, 1), (1, 1)):
         z = with_voids(hills(rows, columns), 0.4, seed=4)
@@ -245,10 +266,10 @@ def test_masks_and_half_floats_are_read_in_place(dtype, gpu, monkeypatch):
     levels = [-3e-7, 1e-6, 0.5, 300]
     expected = ts.isobands(z.astype("f4"), levels)
     on_card = ts.to_device(z, context=gpu)
-    monkeypatch.setattr(
-        "transect._numbers.aligned",
-        lambda array, dtype: np.asarray(array, dtype) if array.ndim == 1 else pytest.fail("copied"),
-    )
+    monkeypatch.setattr(ts.DeviceArray, "to_host", None)
+    found = ts.isobands(on_card, levels, context=gpu)
+    monkeypatch.undo()
+    assert_same(found, expected)
+    assert readable(z, None) is z
     assert_same(ts.isobands(z, levels), expected)
-    assert_same(ts.isobands(on_card, levels, context=gpu), expected)
     assert ts.value_range(on_card, context=gpu) == ts.value_range(z.astype("f4"))

@@ -19,7 +19,7 @@ from ._arguments import gpu_of, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import Unavailable
 from ._grids import GeoTransform, Grid
-from ._rasters import raster_of, readable
+from ._rasters import raster_of, readable, void_value
 from ._regions import label_image_of, readable_labels, regions_from
 from ._shapes import Bands, Lines
 
@@ -138,6 +138,13 @@ def _corner(rows: int | None, columns: int | None, block: Any) -> Any:
     return block[:rows, :columns].copy()
 
 
+def _rows(raster: Any, nodata: float | None, first: int, count: int) -> NDArray[np.float64]:
+    """With NaN for voids."""
+    rows = readable(host_numbers("z", raster[first : first + count].compute()), nodata)
+    values = np.where(rows == void_value(nodata), np.nan, rows)
+    return _numbers.aligned(values, np.float64)
+
+
 class _Graph:
     def __init__(self, raster: Any, job: Job, lattice: _core.Lattice, token: str) -> None:
         self._job = job
@@ -209,7 +216,11 @@ class _Graph:
 
 def trace_chunks(raster: Any, job: Job, grid: Grid) -> Bag:
     """A bag with one `Partition` for each chunk, and one for each join."""
-    lattice = _core.Lattice(Context("cpu"), raster.shape[0], raster.shape[1], grid)
+    # The client reads rows only to learn whether a fault of the grid lies among voids.
+    no_rows = np.empty((0, raster.shape[1])), None, grid
+    lattice = _core.Lattice(
+        Context("cpu"), no_rows, len(raster), partial(_rows, raster, job.nodata)
+    )
     # A vector is hashed once, not once for each row that it is spread over.
     vectors = [
         v[:1] if v.strides[0] == 0 else v[:, :1] if v.strides[1] == 0 else v
