@@ -115,7 +115,9 @@ struct HoleTable {
 Scratch<SortKey> list_holes(Executor& executor, RingView view, const Rings& rings,
                             Event* first_events) {
   const auto keep_first = [=] TRANSECT_STEP(std::size_t node, Event event) {
-    if (event != no_event) atomic_min(first_events + view.ring(node), event);
+    // Where a chunk leaves lines out, what remains of a ring may run on through other bands.
+    if (event == no_event || view.band(node) != view.band(view.links[node].highest)) return;
+    atomic_min(first_events + view.ring(node), event);
   };
   for_line_events<true>(executor, view.outlines, keep_first);
   for_border_events<true>(executor, view, keep_first);

@@ -42,6 +42,15 @@ def test_any_chunks_give_the_bytes_of_one_machine(name, chunks):
     assert_same(found.compute(scheduler="sync"), getattr(ts, name)(z, **options))
 
 
+def test_a_hole_finds_its_shell_beside_the_remains_of_other_bands():
+    random = np.random.default_rng(9)
+    z = np.minimum(random.integers(0, 7, (60, 60)), 3).astype(float)
+    z[random.random(z.shape) < 0.02] = np.nan
+    levels = [0, 0.5, 1.5, 2.5, 9]
+    found = td.isobands(da.from_array(z, 30), levels).compute(scheduler="sync")
+    assert_same(found, ts.isobands(z, levels))
+
+
 @BOTH
 def test_awkward_rasters(name):
     z = hills(20, 20)
