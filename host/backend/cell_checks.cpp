@@ -156,7 +156,7 @@ CellReport check_quadrilaterals(const Workers& workers, const Lattice& lattice, 
 
 CellReport check_cells(const Workers& workers, const Lattice& lattice) {
   if (!lattice.positions.bend()) return check_vectors(lattice);
-  const CellReport report = check_quadrilaterals(workers, lattice, mostly_mirrored(lattice, 4));
+  CellReport report = check_quadrilaterals(workers, lattice, mostly_mirrored(lattice, 4));
   if (report.fault.empty()) return report;
   // The few cells that were asked may have been voids, or the faulty ones.
   return check_quadrilaterals(workers, lattice, mostly_mirrored(lattice, 4 * max_raster_side));

@@ -40,22 +40,29 @@ bool CoordinateTable::is_within(double reach) const {
 }
 
 bool CoordinateTable::unwrap(double period) {
-  // A value is compared with the one to its left, or else the last above it, or else the latest.
+  // A value is compared with the one to its left, or else the last above it, or else the nearest of
+  // those to either side.
   std::vector<double> above(columns_, rules::undefined<double>);
+  const auto nearest_above = [&](std::int64_t column) {
+    for (std::int64_t reach = 0; reach < columns_; ++reach) {
+      for (const std::int64_t near : {column - reach, column + reach}) {
+        if (near >= 0 && near < columns_ && !std::isnan(above[near])) return above[near];
+      }
+    }
+    return rules::undefined<double>;
+  };
   double left = rules::undefined<double>;
-  double latest = rules::undefined<double>;
   bool any_moved = false;
   const Coordinate given = view();
   CoordinateTable unwrapped(rows_, columns_, [&](std::int64_t row, std::int64_t column) {
     double value = given(row, column);
     if (!std::isfinite(value)) return left = rules::undefined<double>;
-    const double before = std::isnan(above[column]) ? latest : above[column];
-    const double jump = value - (column == 0 || std::isnan(left) ? before : left);
+    const double jump = value - (column == 0 || std::isnan(left) ? nearest_above(column) : left);
     if (std::fabs(jump) > 0.75 * period) {
       value -= period * std::round(jump / period);
       any_moved = true;
     }
-    return left = latest = above[column] = value;
+    return left = above[column] = value;
   });
   if (any_moved) *this = std::move(unwrapped);
   return any_moved;

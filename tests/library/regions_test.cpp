@@ -76,8 +76,8 @@ TEST_P(Labelling, EachConnectedSetIsOneValidPolygonInTheOrderOfLastPixels) {
       const Regions found = regions_by<std::int32_t>(runner(), {image_of(pixels, nodata), 1});
       EXPECT_EQ(oracle::first_fault(found), "");
       const std::vector<double> areas = oracle::areas(found);
-      std::vector<std::pair<std::int64_t, double>> sets;
-      for (std::size_t i = 0; i < found.size(); ++i) sets.emplace_back(found.label[i], areas[i]);
+      std::vector<std::pair<std::int64_t, double>> sets(found.size());
+      for (std::size_t i = 0; i < found.size(); ++i) sets[i] = {found.label[i], areas[i]};
       EXPECT_EQ(sets, flooded(pixels, nodata));
       const Regions plain = regions(Runner::plainest().context(), image_of(pixels, nodata));
       EXPECT_TRUE(

@@ -141,6 +141,8 @@ def test_a_period_repeats_the_first_column():
     assert_sealed(ts.isobands(z, ALL_BANDS, x=-LONGITUDES, y=y, period=360), 360 * np.ptp(y))
     xs, ys = np.meshgrid(LONGITUDES, y)
     assert_sealed(ts.isobands(z, ALL_BANDS, x=xs + ys, y=ys, period=360), 360 * np.ptp(y))
+    xs[0, 0] = np.nan
+    assert_sealed(ts.isobands(z, ALL_BANDS, x=xs, y=ys, period=360))
     with pytest.raises(ts.InvalidInput, match="span more than the period"):
         ts.isolines(z, 50, x=LONGITUDES, y=y, period=300)
 

@@ -100,7 +100,7 @@ def grid_of(
         grid = _grid_from(x, y, z, shape)
     else:
         grid = Grid(z.transform) if isinstance(z, PlacedRaster) else PIXELS
-    if period is None and _is_named(x, LONGITUDE) and _core.goes_round(*shape[-2:], grid):
+    if period is None and _is_named(x, LONGITUDE) and _core.goes_round(shape[-2], shape[-1], grid):
         period = FULL_CIRCLE
     if period is None and not extend:
         return grid
