@@ -111,13 +111,18 @@ struct HoleTable {
   }
 };
 
+/// Where a chunk leaves lines out, what remains of a ring may run on through other bands. Its
+/// events there must not count, or it could take the place of a true hole.
+TRANSECT_RULE bool is_in_own_band(const RingView& view, std::size_t node) {
+  return view.band(node) == view.band(view.links[node].highest);
+}
+
 /// `first_events` has `no_event` for each ring. Waits for the number of holes.
 Scratch<SortKey> list_holes(Executor& executor, RingView view, const Rings& rings,
                             Event* first_events) {
   const auto keep_first = [=] TRANSECT_STEP(std::size_t node, Event event) {
-    // Where a chunk leaves lines out, what remains of a ring may run on through other bands.
-    if (event == no_event || view.band(node) != view.band(view.links[node].highest)) return;
-    atomic_min(first_events + view.ring(node), event);
+    if (event != no_event && is_in_own_band(view, node))
+      atomic_min(first_events + view.ring(node), event);
   };
   for_line_events<true>(executor, view.outlines, keep_first);
   for_border_events<true>(executor, view, keep_first);
@@ -164,7 +169,8 @@ void find_left_neighbours(Executor& executor, RingView view, const Scratch<SortK
   const auto keep_nearest = [=] TRANSECT_STEP(std::size_t node, Event event) {
     if (event % 2 != 0) return;
     const std::uint32_t hole = table.after(event, view.band(node));
-    if (hole != no_node) atomic_min(nearest + hole, ~event << 32 | view.ring(node));
+    if (hole != no_node && is_in_own_band(view, node))
+      atomic_min(nearest + hole, ~event << 32 | view.ring(node));
   };
   for_line_events<false>(executor, view.outlines, keep_nearest);
   for_border_events<false>(executor, view, keep_nearest);
