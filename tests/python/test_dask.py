@@ -42,8 +42,9 @@ def test_any_chunks_give_the_bytes_of_one_machine(name, chunks):
     assert_same(found.compute(scheduler="sync"), getattr(ts, name)(z, **options))
 
 
-def test_a_hole_finds_its_shell_beside_the_remains_of_other_bands():
-    random = np.random.default_rng(9)
+@pytest.mark.parametrize("seed", [9, 215])
+def test_a_hole_finds_its_shell_beside_the_remains_of_other_bands(seed):
+    random = np.random.default_rng(seed)
     z = np.minimum(random.integers(0, 7, (60, 60)), 3).astype(float)
     z[random.random(z.shape) < 0.02] = np.nan
     levels = [0, 0.5, 1.5, 2.5, 9]
