@@ -107,6 +107,7 @@ WORKS = {
     "inspect RINGS": RINGS,
     "decompose RINGS --into convex": RINGS,
     "simplify RINGS --tolerance 0.01": RINGS,
+    "smooth RINGS --tolerance 0.01": RINGS,
     "inflate RINGS --by 0.0001": RINGS,
     "cut RINGS --line 0,1,1000,999": RINGS,
     "contour RASTER --interval STEP": RASTERS,

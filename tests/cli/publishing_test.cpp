@@ -93,7 +93,10 @@ TEST_F(Publishing, ToCrsRefusesWhatItCannotMove) {
   expect_refusal({"contour", "cone.asc", "-i", "9", "--to-crs", "EPSG:3857"},
                  {"cone.asc", "no CRS"});
   expect_refusal({"contour", "cone.asc", "-i", "9", "--to-crs", "flat"}, {"--to-crs", "flat"});
+  expect_refusal({"contour", "cone.asc", "-i", "9", "--to-crs", "EPSG:5703"}, {"projected"});
   write_slope(179.6);
+  EXPECT_TRUE(
+      contains(run({"contour", "slope.tif", "-i", "9", "-o", "out.mbtiles"}).err, "antimeridian"));
   expect_refusal({"contour", "slope.tif", "-i", "2", "--to-crs", "EPSG:3857"}, {"antimeridian"});
 }
 
@@ -188,6 +191,19 @@ TEST_F(Publishing, SrtmTileBecomesVectorTilesInFeetThatReadBackAtEachZoom) {
   const cli::Dataset tiles = cli::open_dataset("out.mbtiles", GDAL_OF_VECTOR);
   EXPECT_STREQ(GDALGetMetadataItem(tiles.get(), "minzoom", nullptr), "8");
   EXPECT_STREQ(GDALGetMetadataItem(tiles.get(), "maxzoom", nullptr), "11");
+}
+
+TEST_F(Publishing, AllBandsShareTheirLevelsAndOneLayer) {
+  write_file("in.ppm",
+             std::string("P6\n2 2\n255\n") + "\x01\x15\x01\x0e\x22\x01\x01\x15\x01\x0e\x22\x01");
+  const ReadLayer layer = contours({"in.ppm", "--all-bands", "-i", "10", "--index", "3"});
+  std::string rows;
+  for (const ReadFeature& line : layer.features) {
+    rows +=
+        line.cells.at("band") + ':' + line.cells.at("level") + ':' + line.cells.at("index") + ' ';
+  }
+  EXPECT_EQ(rows, "1:10:0 2:30:1 ");
+  expect_refusal({"contour", "in.ppm", "--all-bands", "-i", "10", "-a", "band"}, {"named band"});
 }
 
 TEST_F(Publishing, ChosenZoomLevelBoundsTheOther) {

@@ -20,7 +20,10 @@ void add_finish_options(CLI::App& command, ContourFinishOptions& options) {
       ->type_name("CRS")
       ->check([](const std::string& text) -> std::string {
         const CPLErrorHandlerPusher quiet(CPLQuietErrorHandler);
-        return parse_crs(text) ? "" : "'" + text + "' is not a CRS code, WKT or PROJ string";
+        const Crs crs = parse_crs(text);
+        if (!crs) return "'" + text + "' is not a CRS code, WKT or PROJ string";
+        const bool is_flat = OSRIsProjected(crs.get()) != 0 || OSRIsGeographic(crs.get()) != 0;
+        return is_flat ? "" : "'" + text + "' is neither a projected nor a geographic CRS";
       });
   command
       .add_option("--min-area", options.steps.min_area,

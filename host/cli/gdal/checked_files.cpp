@@ -59,7 +59,8 @@ void forward_file_calls(VSIFilesystemPluginCallbacksStruct& calls) {
   calls.truncate = [](void* file, vsi_l_offset size) {
     return checked(VSIFTruncateL(as_file(file), size));
   };
-  calls.close = [](void* file) { return checked(VSIFCloseL(as_file(file))); };
+  // The PMTiles driver closes its file twice, and the second time there is none.
+  calls.close = [](void* file) { return file != nullptr ? checked(VSIFCloseL(as_file(file))) : 0; };
 
   calls.read = [](void* file, void* data, std::size_t size, std::size_t count) {
     return VSIFReadL(data, size, count, as_file(file));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/gdal/reprojection.hpp"
+#include "cli/run/messages.hpp"
 
 namespace transect::cli {
 
@@ -14,6 +15,11 @@ void fit_zooms(Destination& destination, const Crs& crs, const Box& bounds, doub
   if (!destination.takes_zooms() || !crs) return;
   const auto image = Reprojection(crs, parse_crs("EPSG:3857")).image_of(bounds);
   if (!image) return;
+  if (image->is_torn) {
+    add_notice(destination.file()->name() +
+               ": the map runs over the antimeridian, where tiles end; shapes that cross it will "
+               "be drawn wrongly");
+  }
   const double width = std::min(image->bounds.x1 - image->bounds.x0, world);
   const double height = std::min(image->bounds.y1 - image->bounds.y0, world);
   if (!(width * height > 0)) return;

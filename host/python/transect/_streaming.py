@@ -105,7 +105,12 @@ class RasterStream:
         steps = _steps(min_area, tile, simplify, smooth)
         chosen = chosen_levels(levels, interval, offset, False, self.value_range)
         _core.stream_contours(
-            self._context, self._streaming(), chosen, False, lambda arrays: sink(Lines(*arrays)), steps
+            self._context,
+            self._streaming(),
+            chosen,
+            False,
+            lambda arrays: sink(Lines(*arrays)),
+            steps,
         )
 
     def isobands(
@@ -127,7 +132,12 @@ class RasterStream:
         steps = _steps(min_area, tile, simplify, smooth)
         chosen = chosen_levels(levels, interval, offset, True, self.value_range)
         _core.stream_contours(
-            self._context, self._streaming(), chosen, True, lambda arrays: sink(Bands(*arrays)), steps
+            self._context,
+            self._streaming(),
+            chosen,
+            True,
+            lambda arrays: sink(Bands(*arrays)),
+            steps,
         )
 
     def regions(self, sink: Callable[[Regions], object]) -> None:
