@@ -35,7 +35,7 @@ void stream_finished(const Context& context, const RasterSource& source,
                      const StreamOptions& options) {
   stream::check(source);
   const detail::ContourPlan plan(Kind::shapes, levels, source.shape.samples,
-                                 detail::checked_lattice(context, source.shape));
+                                 detail::checked_lattice(context, source, options));
   Backend backend = Backend::cpu;
   if (finish.tile > 0) {
     context.state().use_cpu();

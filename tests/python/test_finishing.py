@@ -80,3 +80,8 @@ def test_stream_finishes_within_its_budget_as_the_whole_raster_does(rough):
 def test_bad_finishing_options_are_refused(rough, options):
     with pytest.raises(ts.InvalidInput, match=r"area|tile"):
         ts.isolines(rough, 0, **options)
+
+
+def test_a_raster_on_the_device_is_not_finished(rough, gpu):
+    with pytest.raises(ts.InvalidInput, match="host memory"):
+        ts.isolines(ts.to_device(rough, context=gpu), 0, min_area=1, context=gpu)

@@ -27,7 +27,7 @@ def isolines(
     y: AnyArray | None = None,
     period: float | None = None,
     extend: bool = False,
-    min_area: float = 0,
+    min_area: float = 0.0,
     tile: int | None = None,
     context: Context | None = None,
 ) -> Lines:
@@ -67,7 +67,7 @@ def isobands(
     y: AnyArray | None = None,
     period: float | None = None,
     extend: bool = False,
-    min_area: float = 0,
+    min_area: float = 0.0,
     tile: int | None = None,
     context: Context | None = None,
 ) -> Bands:
