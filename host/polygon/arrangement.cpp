@@ -150,7 +150,7 @@ void Arrangement::flood_components() {
       const Index h = pending_.back();
       pending_.pop_back();
       for (const Index side : {h, h ^ 1}) reach(halves_[side ^ 1].clockwise, halves_[side].winding);
-      if (step % (1 << 18) == 0) check_interrupt();
+      check_interrupt_at(step);
     }
     components_.push_back({lowest, none, none, 0});
   }
@@ -189,10 +189,9 @@ bool Arrangement::place_components(const EdgeTree& tree, const Workers* workers)
   if (left < 0) return false;
 
   // Each waits for the one below it, until its own constant is known.
-  sides_.assign(components_.size(), 0);
   for (Index first = 0; first < std::ssize(components_); ++first) {
-    for (Index i = first; i != none && sides_[i] == 0;) {
-      sides_[i] = 1;
+    for (Index i = first; i != none && !components_[i].is_placed;) {
+      components_[i].is_placed = true;
       pending_.push_back(i);
       i = components_[i].below == none ? none : arcs_[components_[i].below / 2].component;
     }
