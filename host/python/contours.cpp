@@ -5,6 +5,7 @@
 #include "labels.hpp"
 #include "rasters.hpp"
 #include "shapes.hpp"
+#include "transect/error.hpp"
 #include "transect/finish.hpp"
 #include "transect/levels.hpp"
 
