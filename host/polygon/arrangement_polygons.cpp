@@ -2,18 +2,12 @@
 #include <tuple>
 
 #include "polygon/arrangement.hpp"
+#include "runtime/bucket_sort.hpp"
 #include "runtime/disjoint_sets.hpp"
+#include "runtime/interrupt.hpp"
 
 // Reading polygons off an arrangement.
 namespace transect::polygon {
-namespace {
-
-// What lies on the left of a half-arc.
-constexpr std::uint8_t outside = 0;
-constexpr std::uint8_t inside = 1;
-constexpr std::uint8_t traced = 2;
-
-}  // namespace
 
 /// Takes the end of the trail, from `start` on, as a ring.
 void Arrangement::end_loop(std::size_t start) {
@@ -54,23 +48,24 @@ void Arrangement::trace_loops(Inside rule) {
     const Index component = arcs_[h / 2].component;
     sides_[h] =
         component != none && is_inside(halves_[h].winding + components_[component].winding, rule)
-            ? inside
-            : outside;
+            ? Side::inside
+            : Side::outside;
   }
   loops_.clear();
   loop_halves_.clear();
   trail_.clear();
   place_in_trail_.assign(node_ends_.size(), none);
   for (Index first = 0; first < std::ssize(halves_); ++first) {
-    if (sides_[first] != inside || sides_[first ^ 1] != outside) continue;
-    for (Index h = first; sides_[h] != traced;) {
-      sides_[h] = traced;
+    check_interrupt_at(first);
+    if (sides_[first] != Side::inside || sides_[first ^ 1] != Side::outside) continue;
+    for (Index h = first; sides_[h] != Side::traced;) {
+      sides_[h] = Side::traced;
       Index& place = place_in_trail_[halves_[h].node];
       if (place != none) end_loop(place);
       place = static_cast<Index>(trail_.size());
       trail_.push_back(h);
       h = halves_[h ^ 1].clockwise;
-      while (sides_[h ^ 1] != outside) h = halves_[h].clockwise;
+      while (sides_[h ^ 1] != Side::outside) h = halves_[h].clockwise;
     }
     end_loop(0);
   }
@@ -80,12 +75,13 @@ void Arrangement::trace_loops(Inside rule) {
 void Arrangement::find_parts(std::size_t shells) {
   DisjointSets faces(halves_.size());
   for (Index h = 0; h < std::ssize(halves_); ++h) {
-    if (sides_[h] == outside) continue;
+    check_interrupt_at(h);
+    if (sides_[h] == Side::outside) continue;
     faces.unite(h, halves_[h ^ 1].clockwise);
-    if (h % 2 == 0 && sides_[h ^ 1] != outside) faces.unite(h, h ^ 1);
+    if (h % 2 == 0 && sides_[h ^ 1] != Side::outside) faces.unite(h, h ^ 1);
   }
   for (const Component& component : components_) {
-    if (sides_[component.outside] != outside) faces.unite(component.outside, component.below);
+    if (sides_[component.outside] != Side::outside) faces.unite(component.outside, component.below);
   }
   Array<Index>& part_of = by_node_;
   for (std::size_t i = 0; i < loops_.size(); ++i) {
@@ -114,7 +110,9 @@ void Arrangement::copy_loop(const Loop& loop, Vertex* out) const {
 
 void Arrangement::write_polygons(Inside rule, const Workers* workers, PieceList& pieces) {
   trace_loops(rule);
-  std::ranges::sort(loops_, [](const Loop& a, const Loop& b) {
+  std::size_t steps = 0;
+  std::ranges::sort(loops_, [&](const Loop& a, const Loop& b) {
+    check_interrupt_at(steps++);
     if (a.is_shell != b.is_shell) return a.is_shell;
     return a.lowest == b.lowest ? sweeps_before(a.second, b.second)
                                 : sweeps_before(a.lowest, b.lowest);
@@ -125,7 +123,10 @@ void Arrangement::write_polygons(Inside rule, const Workers* workers, PieceList&
   }
   if (shells > 1 && shells < loops_.size()) {
     find_parts(shells);
-    std::ranges::stable_sort(loops_, {}, &Loop::part);
+    const Array<Loop> by_place = loops_;
+    Array<Index> ends(shells, 0);
+    distribute([&](std::size_t i) { return by_place[i]; },
+               [](const Loop& loop) { return loop.part; }, ends, std::span(loops_));
   }
   RingList& list = pieces.list;
   const std::size_t first_ring = list.offsets.size() - 1;
