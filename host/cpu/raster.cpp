@@ -23,7 +23,8 @@ template <class Sample>
 class RasterReader final : public Field {
  public:
   RasterReader(const rules::RasterField<Sample>& raster, InstructionSet instruction_set)
-      : Field(raster.samples.rows, raster.samples.columns, raster.passages, seams_of(raster)),
+      : Field(raster.samples.rows, raster.samples.columns, raster.passages, seams_of(raster),
+              raster.positions.bend()),
         raster_(raster),
         ranker_(raster),
         instruction_set_(instruction_set) {}
@@ -57,6 +58,22 @@ class RasterReader final : public Field {
     return raster_.border_side(key);
   }
 
+  void prepare_to_place(std::int32_t first_row, std::int32_t last_row,
+                        std::size_t count) const override {
+    const rules::Positions& at = raster_.positions;
+    const std::size_t size = static_cast<std::size_t>(last_row - first_row + 1) * columns;
+    // Memory gives all positions in order about as fast as those of one cell in sixteen at random.
+    if (!at.bend() || count < size / 16) return;
+    const std::int64_t first = (raster_.first_row + first_row - at.first_row) * at.x.per_row;
+    for (std::size_t i = 0; i < size; i += 64 / sizeof(double)) {
+      // Loads, since a processor may drop so many prefetches.
+      asm volatile(""
+                   :
+                   : "r"(rules::bits_of(at.x.values[first + i])),
+                     "r"(rules::bits_of(at.y.values[first + i])));
+    }
+  }
+
   void place(const GridEdge* edges, const std::int32_t* levels, std::size_t count,
              Point<double>* vertices) const override {
     for (std::size_t first = 0; first < count; first += piece) {
@@ -68,7 +85,7 @@ class RasterReader final : public Field {
       for (std::size_t i = first; crowded && i < first + size; ++i) {
         vertices[i] = raster_.vertex(edges[i], levels[i]);
         if (std::isnan(vertices[i].x)) {
-          detail::refuse_crowded_edge(edges[i], raster_.first_row, raster_.first_column);
+          detail::refuse_crowded_edge(edges[i], raster_);
         }
       }
     }
@@ -107,13 +124,55 @@ class RasterReader final : public Field {
       level[i] = raster.levels[levels[i]];
     }
     std::int64_t crowded = 0;
+    if (raster.positions.given()) {
+      crowded = place_by_positions(edges, a, b, level, count, vertices);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) {
+        Point<double> vertex =
+            raster.along_even(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
+        vertices[i].x = vertex.x;
+        vertices[i].y = vertex.y;
+        crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
+      }
+    }
+    // Only float64 values make a refined lattice.
+    if constexpr (std::is_same_v<Sample, double>) {
+      for (std::size_t i = 0; raster.refinement.on && i < count; ++i) {
+        if (raster.is_within_cell(edges[i])) vertices[i].x = rules::dropped;
+      }
+    }
+    return crowded != 0;
+  }
+
+  /// Gathering is a loop of its own, so that many of its loads are in flight at once.
+  std::int64_t place_by_positions(const GridEdge* __restrict edges, const Sample* a,
+                                  const Sample* b, const double* level, std::size_t count,
+                                  Point<double>* __restrict vertices) const {
+    rules::RasterField<Sample> raster = raster_;
+    const Coordinate x = raster.positions.x;
+    const Coordinate y = raster.positions.y;
+    const std::int64_t top = raster.first_row - raster.positions.first_row;
+    const std::int64_t left = raster.first_column - raster.positions.first_column;
+    double ends[4][piece];
     for (std::size_t i = 0; i < count; ++i) {
-      Point<double> vertex = raster.along(edges[i], rules::crossing_fraction(a[i], b[i], level[i]));
+      const std::int64_t row = top + rules::row_of(rules::start_of(edges[i]));
+      const std::int64_t column = left + rules::column_of(rules::start_of(edges[i]));
+      const auto down = static_cast<std::int64_t>(edges[i] & 1);
+      ends[0][i] = x(row, column);
+      ends[1][i] = y(row, column);
+      ends[2][i] = x(row + down, column + 1 - down);
+      ends[3][i] = y(row + down, column + 1 - down);
+      asm volatile("");  // As a vector loop, this would be slower.
+    }
+    std::int64_t crowded = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      Point<double> vertex = rules::part_way({ends[0][i], ends[1][i]}, {ends[2][i], ends[3][i]},
+                                             rules::crossing_fraction(a[i], b[i], level[i]));
       vertices[i].x = vertex.x;
       vertices[i].y = vertex.y;
       crowded += raster.crowded(a[i], b[i]) ? 1 : 0;
     }
-    return crowded != 0;
+    return crowded;
   }
 
   rules::RasterField<Sample> raster_;

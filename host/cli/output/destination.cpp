@@ -3,8 +3,12 @@
 #include <cpl_string.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/file_error.hpp"
 #include "cli/gdal/dataset.hpp"
+#include "cli/number_text.hpp"
 #include "cli/output/csv_writer.hpp"
 #include "cli/output/layer_writer.hpp"
 #include "cli/output/progress_writer.hpp"
@@ -85,6 +89,20 @@ Destination::Destination(const OutputOptions& options)
 std::unique_ptr<FeatureWriter> Destination::open(const Schema& schema, const Frame& frame,
                                                  std::size_t features) {
   return std::make_unique<ProgressWriter>(open_format(schema, frame), is_terminal() ? 0 : features);
+}
+
+bool Destination::takes_zooms() const {
+  return std::ranges::any_of(std::array{"MBTiles", "MVT", "PMTiles"},
+                             [&](const char* driver) { return EQUAL(format_.c_str(), driver); });
+}
+
+void Destination::suggest_zooms(int least, int most) {
+  const CPLStringList chosen = list_of(creation_.dataset);
+  if (chosen.FetchNameValue("MAXZOOM") != nullptr) return;
+  const char* const lowest = chosen.FetchNameValue("MINZOOM");
+  if (lowest == nullptr) creation_.dataset.push_back("MINZOOM=" + std::to_string(least));
+  const double floor = lowest != nullptr ? parse_number(lowest).value_or(0) : 0;
+  creation_.dataset.push_back("MAXZOOM=" + number_text(std::max<double>(most, floor)));
 }
 
 bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }

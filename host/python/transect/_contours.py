@@ -10,7 +10,7 @@ from . import _core, _numbers
 from ._arguments import AnyArray, few_floats, host_numbers
 from ._context import DEFAULT, Context
 from ._errors import InvalidInput
-from ._options import real
+from ._options import real, whole
 from ._rasters import GeoTransform, Raster, raster_of, samples_of
 from ._shapes import Bands, Lines
 
@@ -23,6 +23,12 @@ def isolines(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
+    min_area: float = 0.0,
+    tile: int | None = None,
     context: Context | None = None,
 ) -> Lines:
     """The contour lines of a raster at all the levels, in one pass.
@@ -37,9 +43,16 @@ def isolines(
         nodata: By default, an xarray's `_FillValue` or the like.
         transform: By default sample [row, column] is at (column, row), or for an xarray at its
             coordinates.
+        x, y: In place of `transform`, where the samples lie: two monotone vectors, or two arrays of
+            shape (rows, columns). Longitudes are unwrapped, and a NaN makes its sample a void.
+        period: The first column follows the last again, so far on in x. By default 360 for an
+            xarray's longitudes that go round the globe; 0 is none.
+        extend: Reach the edges of the outer pixels and of voids, as gdal_contour does.
+        min_area: Drop each closed line of less area, with what is inside it.
+        tile: Cut the output every so many cells. These two need `z` in host memory.
     """
-    context, raster = raster_of(z, nodata, transform, context)
-    return Lines(*_contour(context, raster, levels, interval, offset, False))
+    context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
+    return Lines(*_contour(context, raster, levels, interval, offset, False, min_area, tile))
 
 
 def isobands(
@@ -50,6 +63,12 @@ def isobands(
     offset: float = 0,
     nodata: float | None = None,
     transform: GeoTransform | None = None,
+    x: AnyArray | None = None,
+    y: AnyArray | None = None,
+    period: float | None = None,
+    extend: bool = False,
+    min_area: float = 0.0,
+    tile: int | None = None,
     context: Context | None = None,
 ) -> Bands:
     """The regions between consecutive levels, as OGC-valid polygons, from the lowest band up.
@@ -57,8 +76,8 @@ def isobands(
     The arguments are those of `isolines`. Levels may also be -inf and inf, and an `interval` covers
     the whole range of the data.
     """
-    context, raster = raster_of(z, nodata, transform, context)
-    return Bands(*_contour(context, raster, levels, interval, offset, True))
+    context, raster = raster_of(z, nodata, transform, context, x, y, period, extend)
+    return Bands(*_contour(context, raster, levels, interval, offset, True, min_area, tile))
 
 
 def _contour(
@@ -68,11 +87,22 @@ def _contour(
     interval: float | None,
     offset: float,
     bands: bool,
+    min_area: float,
+    tile: int | None,
 ) -> list[Any]:
     chosen = chosen_levels(
         levels, interval, offset, bands, lambda: _core.value_range(context, raster)
     )
-    return _core.contour(context, raster, chosen, bands)
+    return _core.contour(context, raster, chosen, bands, real("min_area", min_area), tile_of(tile))
+
+
+def tile_of(tile: int | None) -> int:
+    """The cells to a tile's side, or 0 for no tiles."""
+    if tile is None:
+        return 0
+    if whole("tile", tile) == 0:
+        raise InvalidInput("tile must be at least 1, or None")
+    return whole("tile", tile)
 
 
 def chosen_levels(
