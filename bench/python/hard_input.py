@@ -94,6 +94,7 @@ def polygon_calls(rings: NDArray[Any], unit: float = 1) -> Calls:
         "triangulate": lambda: ts.triangulate(polygons, **options),
         "decompose, convex": lambda: ts.decompose(polygons, "convex", **options),
         "simplify": lambda: ts.simplify(polygons, 0.05 * unit, **options),
+        "smooth": lambda: ts.smooth(polygons, 0.05 * unit, **options),
         "inflate": lambda: ts.inflate(polygons, 0.05 * unit, **options),
         "cut": lambda: ts.cut(polygons, (x, y + 0.1 * unit, x + 1, y + 0.1 * unit), **options),
     }
@@ -113,4 +114,13 @@ def polygon_cases() -> Cases:
     yield "A million rings of 4", polygon_calls(rings_in_a_row(np.ones((10**6, 4)))), ordinary
 
 
-FAMILIES = segment_cases, raster_cases, polygon_cases
+def spiral_cases() -> Cases:
+    ordinary = polygon_calls(rings_in_a_row(rough_radii(5000, 100)))
+    for count in (200_000, 2_000_000):
+        angle = 0.1 * np.arange(count)
+        calls = polygon_calls(np.c_[angle * np.cos(angle), angle * np.sin(angle)][None], 10)
+        chosen = {name: calls[name] for name in ("simplify", "smooth")}
+        yield f"A spiral of {count:,} that crosses itself", chosen, ordinary
+
+
+FAMILIES = segment_cases, raster_cases, polygon_cases, spiral_cases

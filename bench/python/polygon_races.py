@@ -73,6 +73,7 @@ def races(large: bool) -> Iterator[Race]:
             lambda plain=plain: shapely.simplify(geometries, 0.05, preserve_topology=not plain),
             0.01,
         )
+    yield Race("smooth", size, lambda: ts.smooth(polygons, 0.05, context=one))
     yield beside(
         "inflate",
         lambda: ts.inflate(polygons, 0.05, context=one),

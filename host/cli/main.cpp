@@ -30,6 +30,7 @@ static void add_commands(Program& program) {
   TRANSECT_COMMAND(inspect);
   TRANSECT_COMMAND(decompose);
   TRANSECT_COMMAND(simplify);
+  TRANSECT_COMMAND(smooth);
   TRANSECT_COMMAND(overlay);
   TRANSECT_COMMAND(dissolve);
   TRANSECT_COMMAND(crop);

@@ -173,13 +173,22 @@ void Dilation::move_island_with_holes() {
   move_faces();
 }
 
+/// Where the curve passes through vertices that are ulps apart, rounding can leave a speck of a
+/// ring.
 void Dilation::write_corners(PieceList& pieces) const {
-  const Rings rings = result_.list.rings();
-  std::size_t ring = 0;
-  for (const std::size_t end : result_.ring_ends) {
-    for (; ring < end; ++ring) {
-      append_corners(rings[ring], pieces.list.coords);
-      pieces.list.coords.push_back(rings[ring][0]);
+  const double brush = std::min(brush_->size().x, brush_->size().y);
+  const auto is_speck = [&](Path ring) {
+    const Box box = box_about(ring);
+    const double size = std::max(box.x1 - box.x0, box.y1 - box.y0);
+    return size < 0x1p-10 * brush && size < 0x1p-46 * std::max(brush, largest_coordinate(ring));
+  };
+  for (std::size_t piece = 0; piece < result_.size(); ++piece) {
+    const Rings rings = result_.rings_of(piece, piece + 1);
+    if (is_speck(rings[0])) continue;
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      if (i > 0 && is_speck(rings[i])) continue;
+      append_corners(rings[i], pieces.list.coords);
+      pieces.list.coords.push_back(rings[i][0]);
       pieces.list.end_ring();
     }
     pieces.end_piece();

@@ -14,6 +14,7 @@ nanobind_add_module(transect_python NB_SUPPRESS_WARNINGS ${nanobind_mode}
   polygons.cpp
   queries.cpp
   segments.cpp
+  smoothing.cpp
   streaming.cpp
   trace.cpp)
 if(TARGET nanobind-static)

@@ -14,6 +14,7 @@ void bind_device(nanobind::module_& core);
 void bind_polygons(nanobind::module_& core);
 void bind_queries(nanobind::module_& core);
 void bind_segments(nanobind::module_& core);
+void bind_smoothing(nanobind::module_& core);
 void bind_streaming(nanobind::module_& core);
 void bind_trace(nanobind::module_& core);
 

@@ -49,6 +49,7 @@ NB_MODULE(_core, core) {
   bind_polygons(core);
   bind_queries(core);
   bind_segments(core);
+  bind_smoothing(core);
   bind_streaming(core);
   bind_trace(core);
 }

@@ -76,7 +76,7 @@ TEST_F(Program, VerifyFindsTheBackEndsIdentical) {
 TEST_F(Program, TheManualsConsoleExamplesPrintWhatTheyShow) {
   std::string script = "transect() { '" TRANSECT_PROGRAM "' \"$@\"; }\n";
   std::string shown;
-  for (const char* page : {"/command-line.md", "/expressions.md"}) {
+  for (const char* page : {"/command-line.md", "/expressions.md", "/publishing.md"}) {
     std::istringstream text(read_file(std::string(TRANSECT_DOCS) + page));
     bool in_example = false;
     for (std::string line; std::getline(text, line);) {

@@ -3,6 +3,7 @@ add_executable(polygon_tests
   boolean_checks.cpp
   booleans_test.cpp
   decompose_test.cpp
+  finish_test.cpp
   measure_test.cpp
   offsets_test.cpp
   piece_checks.cpp
@@ -10,6 +11,7 @@ add_executable(polygon_tests
   rounding_test.cpp
   simplify_checks.cpp
   simplify_test.cpp
+  smooth_test.cpp
   visible_regions_test.cpp)
 # Some tests reach the fallbacks directly, since little input does.
 target_link_libraries(polygon_tests PRIVATE

@@ -62,6 +62,16 @@ TEST(RoundOffset, KeepsALineThatComesBackWithinUlps) {
   EXPECT_TRUE(is_round_offset(line, false, 20, 0.1, inflate(Context::cpu(), as_lines(line), 20)));
 }
 
+TEST(Inflate, LeavesNoSpeckWhereVerticesAreUlpsApart) {
+  const Ring ring{{4, -2.0869565217391304},
+                  {5.1199999999999992, -1.6000000000000005},
+                  {5.120000000000001, -1.5999999999999976},
+                  {5.5049999999999955, -0.90000000000000846},
+                  {6.0084615384615372, 0.28461538461538444},
+                  {4, -1.7931034482758614}};
+  EXPECT_EQ(inflate(Context::cpu(), PolygonBuilder().add(ring), -0.35).size(), 0U);
+}
+
 // Here the moved edges cross about n^2 times, nearly all far from the result's boundary.
 TEST(RoundOffset, IsRightWhereMovedEdgesCrowd) {
   const auto ellipse = [](double height) {

@@ -54,6 +54,7 @@ from ._records import (
 from ._relations import Relation, among
 from ._reshape import convex_hull, cut, inflate, minkowski_sum, simplify, transformed
 from ._shapes import Bands, LinePieces, Lines, OverlayPieces, Pieces, Polygons, Region, Triangles
+from ._smooth import smooth
 from ._streaming import RasterStream
 from ._trace import Expression, trace
 from ._walls import Walls, join
@@ -124,6 +125,7 @@ __all__ = [
     "segment_distances",
     "signed_areas",
     "simplify",
+    "smooth",
     "to_device",
     "trace",
     "transformed",

@@ -16,6 +16,7 @@ from ._context import DEFAULT, Context
 from ._errors import InvalidInput
 from ._options import choice, real
 from ._polygons import AnyPolygons, AnyShapes, Fill, is_non_zero, polygon_arrays, shape_arrays
+from ._regions import Regions
 from ._shapes import Bands, Lines, Pieces, Polygons, Region
 
 LinesOrPolygons = TypeVar("LinesOrPolygons", bound=Lines | Polygons)
@@ -62,7 +63,7 @@ def simplify(
     pins = None
     if pinned is not None:
         pins = _numbers.aligned(np.ma.filled(host_numbers("pinned", pinned) != 0, False), np.uint8)
-    rasters = shapes.raster if isinstance(shapes, Lines | Bands) else None
+    rasters = shapes.raster if isinstance(shapes, Lines | Bands | Regions) else None
     if isinstance(shapes, Lines):
         lines = shapes.to_host()
         level = _numbers.floats("level", lines.level)
