@@ -15,6 +15,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "peers"))
 
 import boolean_races
 import clearance_races
+import grid_races
 import hard_input
 import polygon_races
 import raster_races
@@ -40,7 +41,8 @@ def print_races(pattern: str) -> None:
     print("| Call | Input | Transect | Peer | Its time | Times as fast |")
     print("|---|---|--:|---|--:|--:|")
     flatten = chain.from_iterable
-    families = segment_races, clearance_races, raster_races, polygon_races, boolean_races
+    families = [segment_races, clearance_races, raster_races, grid_races]
+    families += [polygon_races, boolean_races]
     sizes = (zip(each.races(large=False), each.races(large=True), strict=True) for each in families)
     for race in chain(flatten(flatten(sizes)), boolean_races.map_races()):
         if not re.search(pattern, race.call):

@@ -14,6 +14,13 @@ int side_of(std::size_t cells) {
   return std::max(static_cast<int>(std::lround(std::sqrt(cells))), 2);
 }
 
+template <Memory Where>
+BasicPolygons<Where> region_polygons(const Context& context, const BasicRaster<Where>& raster) {
+  const auto labels =
+      std::visit([](const auto* samples) { return Labels(samples); }, raster.samples);
+  return regions(context, BasicLabelImage<Where>{labels, raster.rows, raster.columns});
+}
+
 /// Rounding decides most of these, so they take the exact paths that random input never does.
 void add_degenerate_rows() {
   constexpr std::size_t count = 100'000;
@@ -24,6 +31,16 @@ void add_degenerate_rows() {
   add_rows(clips<double>("clip-float64-ties", count, Ends::lattice, 1), run_clip);
   add_rows(ties("isolines-ties", side_of(count), {1}), run_isolines);
   add_rows(ties("isobands-ties", side_of(count), {0, 1, 2}), run_isobands);
+  add_rows(ties("isobands-extended", side_of(count), {0, 1, 2}),
+           [](const Context& context, const auto& input) {
+             auto raster = input.raster();
+             raster.nodata = 2;
+             raster.grid = {.period = static_cast<double>(raster.columns), .extend = true};
+             return isobands(context, raster, input.levels);
+           });
+  add_rows(ties("regions", side_of(count), {1}), [](const Context& context, const auto& input) {
+    return region_polygons(context, input.raster());
+  });
   add_rows(joins<double>("join-ties", count, Layout::lattice), run_join);
   add_rows(rays("raycast-ties", count, Layout::lattice), run_raycast);
 }

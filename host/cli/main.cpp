@@ -14,6 +14,7 @@ static void add_commands(Program& program) {
   void add_##name(Program&);   \
   add_##name(program)
   TRANSECT_COMMAND(contour);
+  TRANSECT_COMMAND(polygonize);
   TRANSECT_COMMAND(trace);
   TRANSECT_COMMAND(bake);
   TRANSECT_COMMAND(intersect);

@@ -16,6 +16,7 @@
 #include "transect/measure.hpp"
 #include "transect/pairs.hpp"
 #include "transect/polygon_index.hpp"
+#include "transect/regions.hpp"
 #include "transect/reshape.hpp"
 #include "transect/shapes.hpp"
 #include "transect/simplify.hpp"

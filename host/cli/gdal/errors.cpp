@@ -27,7 +27,9 @@ void (*before_fatal_exit)() = nullptr;
 
 void CPL_STDCALL keep_report(CPLErr severity, CPLErrorNum number, const char* message) {
   if (severity == CE_Warning) {
-    add_notice(message);
+    // The netCDF driver says this of coordinates that the command reads for itself.
+    if (std::string_view(message).find("not spaced evenly") == std::string_view::npos)
+      add_notice(message);
   } else if (severity == CE_Failure) {
     std::optional<std::string>& failure = first_failure();
     if (!failure) {

@@ -51,6 +51,7 @@ from ._records import (
     Side,
     SweepHits,
 )
+from ._regions import Regions, regions
 from ._relations import Relation, among
 from ._reshape import convex_hull, cut, inflate, minkowski_sum, simplify, transformed
 from ._shapes import Bands, LinePieces, Lines, OverlayPieces, Pieces, Polygons, Region, Triangles
@@ -94,6 +95,7 @@ __all__ = [
     "RasterStream",
     "RayHits",
     "Region",
+    "Regions",
     "Relation",
     "Side",
     "SweepHits",
@@ -121,6 +123,7 @@ __all__ = [
     "join",
     "levels_at_interval",
     "rectangle",
+    "regions",
     "regular_polygon",
     "segment_distances",
     "signed_areas",
