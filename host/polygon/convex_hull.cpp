@@ -16,7 +16,7 @@ class HullWriter {
     check_graph_size(points.size());
     const auto sorted = sorter_.sort(points.size() > 16 ? outer_points(points) : points);
     hull_.clear();
-    const auto add_chain = [&](auto first, auto last) {
+    const auto add_chain = [&](auto first, const auto& last) {
       for (const std::size_t start = hull_.size(); first != last; ++first) {
         while (hull_.size() > start + 1 &&
                orientation(hull_.end()[-2], hull_.back(), first->point) <= 0) {

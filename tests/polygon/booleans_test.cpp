@@ -258,6 +258,7 @@ std::vector<Ring> cropped(const Ring& line, const PolygonView& region) {
   const std::array<std::int64_t, 2> offsets{0, std::ssize(line)};
   const LinePieces parts = crop(Context::cpu(), LinesView(line, offsets), region);
   std::vector<Ring> lines;
+  lines.reserve(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i) {
     lines.emplace_back(&parts.coords[parts.offsets[i]],
                        &parts.coords[parts.offsets[i + 1] - 1] + 1);

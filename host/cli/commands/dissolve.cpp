@@ -21,6 +21,7 @@ Source with_only(const Source& source, std::size_t features,
                  const std::vector<std::string>& wanted) {
   const std::vector<Field>& fields = source.attributes.fields();
   std::vector<std::string_view> names;
+  names.reserve(fields.size());
   for (const Field& field : fields) names.emplace_back(field.name);
   std::vector<std::size_t> places;
   std::vector<Field> chosen;
