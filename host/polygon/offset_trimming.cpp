@@ -89,11 +89,19 @@ bool OffsetTrimmer::is_sound(Index before, const Entry& after) const {
   for (Index i = before + 1; i < after.site; ++i) {
     half_turns -= changes(site(i).in);
     half_turns += changes(site(i).out);
+    // The edges of a vertex at either end start at its foot, and lead away from the cusp.
+    const bool leads_away =
+        (i == before + 1 && !a.is_edge()) || (i + 1 == after.site && !b.is_edge());
+    if (leads_away || !site(i).is_edge()) continue;
     nearest = std::min(nearest, site(i).squared_distance(b, after.start));
   }
   half_turns -= changes(b.in);
   half_turns += changes(heading_at(b, after.start));
-  return (half_turns == 0 || half_turns == -1) && nearest >= nearly_one * distance_ * distance_;
+  // An edge within rounding of the distance might pass between the cusp and a foot.
+  const double lever =
+      std::sqrt(dot(after.start, after.start) + dot(after.previous_end, after.previous_end));
+  return (half_turns == 0 || half_turns == -1) &&
+         nearest > distance_ * (distance_ + 0x1p-42 * lever);
 }
 
 /// Takes in one more site, and returns whether its offset is on the stack.

@@ -62,6 +62,21 @@ TEST(RoundOffset, KeepsALineThatComesBackWithinUlps) {
   EXPECT_TRUE(is_round_offset(line, false, 20, 0.1, inflate(Context::cpu(), as_lines(line), 20)));
 }
 
+// The needle rises just outside the edge before it, and so within rounding of that edge's offset.
+TEST(RoundOffset, KeepsANeedleThatRunsBackAlongAnEdge) {
+  PolygonBuilder polygon;
+  polygon.add(Ring{{-8, -7},
+                   {-4, -7},
+                   {-6.9999999999999991, -2},
+                   {-6.9999999999999991, -3.6666666666666661},
+                   {-7.0000000000000009, -1},
+                   {-7, -3.6666666666666661},
+                   {-8, -4}});
+  const Pieces pieces = inflate(Context::cpu(), polygon, 1, round_joins);
+  EXPECT_TRUE(is_round_offset(polygon, true, 1, 0.005, pieces));
+  EXPECT_TRUE(any_holds(pieces, {-7, -0.1}));
+}
+
 TEST(Inflate, LeavesNoSpeckWhereVerticesAreUlpsApart) {
   const Ring ring{{4, -2.0869565217391304},
                   {5.1199999999999992, -1.6000000000000005},
