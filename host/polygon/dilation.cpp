@@ -1,5 +1,8 @@
 #include "polygon/dilation.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "polygon/box_about.hpp"
 #include "polygon/shape_rows.hpp"
 #include "polygon/unite.hpp"
@@ -173,20 +176,20 @@ void Dilation::move_island_with_holes() {
   move_faces();
 }
 
-/// Where the curve passes through vertices that are ulps apart, rounding can leave a speck of a
-/// ring.
+/// Where parts of a curve are only ulps apart, rounding can leave a sliver of a ring between them.
 void Dilation::write_corners(PieceList& pieces) const {
   const double brush = std::min(brush_->size().x, brush_->size().y);
-  const auto is_speck = [&](Path ring) {
+  const auto is_sliver = [&](Path ring) {
     const Box box = box_about(ring);
-    const double size = std::max(box.x1 - box.x0, box.y1 - box.y0);
-    return size < 0x1p-10 * brush && size < 0x1p-46 * std::max(brush, largest_coordinate(ring));
+    const double width = std::fabs(signed_area(ring)) / std::max(box.x1 - box.x0, box.y1 - box.y0);
+    return width < 0x1p-10 * brush &&
+           width < 0x1p-48 * std::max({brush, -box.x0, -box.y0, box.x1, box.y1});
   };
   for (std::size_t piece = 0; piece < result_.size(); ++piece) {
     const Rings rings = result_.rings_of(piece, piece + 1);
-    if (is_speck(rings[0])) continue;
+    if (is_sliver(rings[0])) continue;
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      if (i > 0 && is_speck(rings[i])) continue;
+      if (i > 0 && is_sliver(rings[i])) continue;
       append_corners(rings[i], pieces.list.coords);
       pieces.list.coords.push_back(rings[i][0]);
       pieces.list.end_ring();

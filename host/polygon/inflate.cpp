@@ -124,7 +124,13 @@ class DiscBrush final : public Brush {
       out_->coords.push_back(vertex_of(a.is_edge() ? (a.out == 0 ? on_a : on_b) : on_b));
       if (!b.is_edge() && is_mitred(b)) add(b, b.start(distance_));
     } else if (b.follows_concave_corner) {
-      for (const Lanes p : {distance_ * right_of(a.out), Lanes{}, next.start}) add(b, p);
+      // The way through the corner adds a wedge, which rounding could turn over if it is thin. It
+      // is not needed where it lies within the nearer halves of both strips.
+      const double room =
+          std::min(dot(before.end - before.start, a.out), dot(next.end - next.start, b.out));
+      add(b, distance_ * right_of(a.out));
+      if (dot(a.out, b.out) <= 0 || 2 * distance_ * cross(b.out, a.out) > room) add(b, Lanes{});
+      add(b, next.start);
     } else if (a.is_edge() != b.is_edge() && shape_of(a.is_edge() ? b : a) >= Shape::chord) {
       add(b, next.start);
     }

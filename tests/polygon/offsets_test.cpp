@@ -77,6 +77,26 @@ TEST(RoundOffset, KeepsANeedleThatRunsBackAlongAnEdge) {
   EXPECT_TRUE(any_holds(pieces, {-7, -0.1}));
 }
 
+TEST(Inflate, LeavesNoSliverAtACornerThatIsNearlyStraight) {
+  const Ring ring{{-3.0, -3.0},
+                  {-2.3000000000000003, -3.0},
+                  {-1.6000000000000003, -3.0},
+                  {-1.5999999999999999, -3.0},
+                  {-0.9000000000000004, -3.0},
+                  {-0.6900000000000004, -2.3},
+                  {-0.6900000000000005, -2.3},
+                  {-1.39, -2.3},
+                  {-1.0260000000000002, -2.02},
+                  {-0.48, -1.6},
+                  {-1.67, -0.9000000000000004},
+                  {-1.6700000000000004, -0.9000000000000017},
+                  {-1.6700000000000004, -0.9000000000000004},
+                  {-1.8100000000000003, -1.3666666666666671},
+                  {-1.8800000000000001, -1.6}};
+  EXPECT_EQ(
+      inflate(Context::cpu(), PolygonBuilder().add(ring), 14, round_joins).ring_offsets.size(), 2U);
+}
+
 TEST(Inflate, LeavesNoSpeckWhereVerticesAreUlpsApart) {
   const Ring ring{{4, -2.0869565217391304},
                   {5.1199999999999992, -1.6000000000000005},
